@@ -1,0 +1,50 @@
+/** How one agent is launched, and where its adapter needs help. All that it can do is asked over ACP instead. */
+import type { Readable } from 'node:stream'
+import type { Cursor, HistoryItem } from '../../shared/items'
+import type { Problem } from '../../shared/problem'
+import type { Environment } from './store'
+
+export interface Launch {
+  command: string
+  args: string[]
+  env: Environment
+  /** Opens file descriptor 3 as a pipe from the adapter to Rejoin. */
+  sidePipe?: boolean
+}
+
+export interface LiveContext {
+  sessionId: string
+  env: Environment
+  /** The end of the log when the session was attached. Undefined for a new session. */
+  position?: Cursor
+  /** Shared by all sessions of the adapter process. */
+  sidePipe?: Readable
+  emit(items: HistoryItem[]): void
+}
+
+/** Stands between the wire and the transcript of one attached session, for agents with further live sources. */
+export interface LiveMerger {
+  /** Takes everything that the channel would show, its own prompts and turn results included. */
+  take(items: HistoryItem[]): void
+  /** Resolves once the other sources have caught up with a turn that the wire has ended. */
+  settle(): Promise<void>
+  close(): void
+}
+
+export interface AgentDefinition {
+  id: string
+  name: string
+  /** The adapter's name on PATH. */
+  program: string
+  /** The tested npm package, for agents whose adapter Rejoin can install. */
+  package?: { name: string; version: string }
+  /** What one adapter process serves. */
+  sharing: 'agent' | 'folder' | 'session'
+  /** Completes the launch, or refuses it with a `Failure`. */
+  prepare?(launch: Launch): Promise<Launch>
+  /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */
+  explain?(error: { code?: number; text: string; data?: unknown }): Problem | undefined
+  merge?(context: LiveContext): LiveMerger
+  /** The program and arguments that continue a session in a terminal. */
+  resumeCommand?(sessionId: string): string[]
+}

@@ -1,0 +1,52 @@
+/** All live sessions, and all else that takes an adapter. Failures are thrown as `Failure`s. */
+import type { EventEmitter } from 'node:events'
+import type { ChannelState } from '../../shared/channel'
+import type { Handlers } from '../../shared/ipc'
+import type { chatCalls } from '../../shared/ipc/chat'
+import type { Cursor, HistoryItem, StopReason } from '../../shared/items'
+import type { SessionRef, SessionSummary } from '../../shared/session'
+import type { Settings } from '../../shared/settings'
+import type { Environment } from '../agents/store'
+import type { Library } from '../library/library'
+
+/** Earlier turns come from the log, up to `position`. Without a position, `items` is the whole session. */
+export interface LiveRecord {
+  position?: Cursor
+  items: HistoryItem[]
+}
+
+export interface ChannelEvents {
+  /** Null once the session is released and its agent has stopped writing. */
+  state: [ref: SessionRef, state: ChannelState | null]
+  /** The session has a new `LiveRecord`. Sent before anything is written for it. */
+  attached: [ref: SessionRef]
+  /** Sent as they are added to the record. */
+  items: [ref: SessionRef, items: HistoryItem[]]
+  turnEnded: [ref: SessionRef, reason: StopReason]
+}
+
+export interface ChannelsHost {
+  library: Library
+  settings(): Settings
+  /** Resolves once the login shell's environment is known. */
+  environment(): Promise<Environment>
+  /** The entry script of the adapter that Rejoin installed for an agent, if there is one. */
+  installedAdapter(agent: string): Promise<string | undefined>
+  /** The session's summary, also for one that only ACP lists. */
+  find(ref: SessionRef): Promise<SessionSummary | undefined>
+}
+
+export interface Channels {
+  readonly events: EventEmitter<ChannelEvents>
+  readonly handlers: Handlers<keyof typeof chatCalls>
+  states(): ChannelState[]
+  record(ref: SessionRef): LiveRecord | undefined
+  /** Whether the agent has an adapter running, which makes asking it cheap. */
+  isRunning(agent: string): boolean
+  /** `session/list`, to the last page. */
+  list(agent: string): Promise<SessionSummary[]>
+  /** `_session/read`, as whole messages. */
+  read(ref: SessionRef): Promise<HistoryItem[]>
+  /** Releases every session and ends every process. */
+  shutdown(): Promise<void>
+}

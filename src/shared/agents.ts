@@ -1,0 +1,36 @@
+import type { Problem } from './problem'
+
+/** An agent, as the window sees it. */
+export interface AgentInfo {
+  id: string
+  name: string
+  custom: boolean
+}
+
+export interface SignInMethod {
+  id: string
+  name: string
+  description?: string
+  /** The user has to give an API key, which goes straight to the agent. */
+  needsKey: boolean
+}
+
+export interface AgentStatus {
+  id: string
+  /** Where the adapter was found. */
+  source: 'settings' | 'path' | 'installed' | 'missing'
+  command?: string
+  version?: string
+  login: 'signed-in' | 'signed-out' | 'unknown'
+  signInMethods: SignInMethod[]
+  /** Rejoin can install the adapter itself. */
+  installable: boolean
+  problem?: Problem
+}
+
+export interface TrafficLine {
+  at: number
+  agent: string
+  direction: 'sent' | 'received' | 'stderr'
+  text: string
+}

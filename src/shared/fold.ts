@@ -1,0 +1,120 @@
+/**
+ * The one reducer from items to rows, for history and live streams alike.
+ *
+ * Rows keep the order in which their ids first appeared. Finished turns are kept apart from the active one and are
+ * shared between successive transcripts, so a streamed chunk costs the same however long the session is.
+ */
+import type { HistoryItem, PlanEntry, Usage } from './items'
+import { combine, known, type Row, type RowId, rowId, rowOf } from './rows'
+
+export interface Segment {
+  readonly rows: readonly Row[]
+  readonly positions: ReadonlyMap<RowId, number>
+}
+
+export interface Transcript {
+  /** Everything before the latest prompt. */
+  readonly settled: Segment
+  /** The latest prompt and all that follows it. */
+  readonly active: Segment
+  readonly plan?: readonly PlanEntry[]
+  readonly usage?: Usage
+}
+
+const emptySegment: Segment = { rows: [], positions: new Map() }
+
+export const emptyTranscript: Transcript = { settled: emptySegment, active: emptySegment }
+
+export function fold(transcript: Transcript, items: Iterable<HistoryItem>): Transcript {
+  const draft = new Draft(transcript)
+  let { plan, usage } = transcript
+  for (const item of items) {
+    const row = rowOf(item)
+    if (row) draft.upsert(row)
+    else if (item.type === 'event' && item.parent === undefined) {
+      if (item.event.type === 'plan') plan = item.event.entries
+      if (item.event.type === 'usage') {
+        const { type: _, ...fields } = item.event
+        usage = { ...usage, ...known(fields) }
+      }
+    }
+  }
+  return { ...draft.finish(), plan, usage }
+}
+
+/** Joins two stretches of one session. The result equals one fold over both. */
+export function join(earlier: Transcript, later: Transcript): Transcript {
+  const draft = new Draft(earlier)
+  for (const row of rowsOf(later)) draft.upsert(row)
+  return {
+    ...draft.finish(),
+    plan: later.plan ?? earlier.plan,
+    usage: (earlier.usage ?? later.usage) && { ...earlier.usage, ...later.usage },
+  }
+}
+
+export function rowsOf({ settled, active }: Transcript): Row[] {
+  return [...settled.rows, ...active.rows]
+}
+
+export function foldRows(items: Iterable<HistoryItem>): Row[] {
+  return rowsOf(fold(emptyTranscript, items))
+}
+
+export function findRow({ settled, active }: Transcript, id: RowId): Row | undefined {
+  return active.rows[active.positions.get(id) ?? -1] ?? settled.rows[settled.positions.get(id) ?? -1]
+}
+
+class Draft {
+  readonly #settled: SegmentDraft
+  #active: SegmentDraft
+
+  constructor({ settled, active }: Transcript) {
+    this.#settled = new SegmentDraft(settled)
+    this.#active = new SegmentDraft(active)
+  }
+
+  upsert(row: Row): void {
+    const id = rowId(row)
+    if (this.#active.update(id, row) || this.#settled.update(id, row)) return
+    if (row.type === 'user' && row.parent === undefined) {
+      for (const finished of this.#active.finish().rows) this.#settled.append(rowId(finished), finished)
+      this.#active = new SegmentDraft(emptySegment)
+    }
+    this.#active.append(id, row)
+  }
+
+  finish(): Pick<Transcript, 'settled' | 'active'> {
+    return { settled: this.#settled.finish(), active: this.#active.finish() }
+  }
+}
+
+/** Copies each part of its segment on the first write to it. */
+class SegmentDraft {
+  readonly #base: Segment
+  #rows?: Row[]
+  #positions?: Map<RowId, number>
+
+  constructor(base: Segment) {
+    this.#base = base
+  }
+
+  update(id: RowId, row: Row): boolean {
+    const position = (this.#positions ?? this.#base.positions).get(id)
+    if (position === undefined) return false
+    this.#rows ??= [...this.#base.rows]
+    const earlier = this.#rows[position]
+    this.#rows[position] = earlier ? combine(earlier, row) : row
+    return true
+  }
+
+  append(id: RowId, row: Row): void {
+    this.#rows ??= [...this.#base.rows]
+    this.#positions ??= new Map(this.#base.positions)
+    this.#positions.set(id, this.#rows.push(row) - 1)
+  }
+
+  finish(): Segment {
+    return this.#rows ? { rows: this.#rows, positions: this.#positions ?? this.#base.positions } : this.#base
+  }
+}

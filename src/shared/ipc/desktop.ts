@@ -1,0 +1,64 @@
+/** The app's own state, and what it asks of the operating system. */
+import { z } from 'zod'
+import type { AgentInfo } from '../agents'
+import type { CommandId } from '../commands'
+import type { Language } from '../locales'
+import type { Problem } from '../problem'
+import { type SessionRef, sessionRef } from '../session'
+import { type Draft, draft, type Marks, marks, type Settings, settings } from '../settings'
+import { takes } from './declare'
+
+export interface Preferences {
+  settings: Settings
+  /** The setting, resolved against the system's. */
+  language: Language
+  agents: AgentInfo[]
+}
+
+export interface Boot extends Preferences {
+  platform: 'linux' | 'darwin' | 'win32'
+  home: string
+  /** By session key. */
+  marks: Record<string, Marks>
+  /** The session of the link that started the app, or else the one that was last in view. */
+  selected?: SessionRef
+  /** What went wrong before there was a window to say it in. */
+  problems: Problem[]
+}
+
+/** A session key, or `new` for the new-session screen. */
+const draftKey = z.string().max(1100)
+
+export const desktopCalls = {
+  'app.boot': takes(z.void()).gives<Boot>(),
+  /** The session in view, which is restored at the next launch and raises no notification. */
+  'app.select': takes(sessionRef.nullable()).gives(),
+  'settings.save': takes(settings).gives(),
+  'marks.set': takes(sessionRef.extend({ marks })).gives(),
+  'drafts.get': takes(draftKey).gives<Draft | undefined>(),
+  'drafts.set': takes(z.object({ key: draftKey, draft: draft.nullable() })).gives(),
+  'system.copy': takes(z.string()).gives(),
+  /** Opens http, https and mailto links outside the app, and refuses all others. */
+  'system.openLink': takes(z.string()).gives(),
+  /** Opens a file in the user's editor, or reveals it. Never runs it. */
+  'system.openPath': takes(
+    z.object({ path: z.string(), cwd: z.string(), line: z.number().optional(), reveal: z.boolean().optional() }),
+  ).gives(),
+  'system.pickFolder': takes(z.object({ start: z.string().optional() })).gives<string | undefined>(),
+  /** Shows a native menu at the pointer, and gives the id of the chosen entry. A null entry is a separator. */
+  'system.contextMenu': takes(
+    z.array(z.object({ id: z.string(), label: z.string(), enabled: z.boolean().optional() }).nullable()),
+  ).gives<string | undefined>(),
+  /** Asks where to save, and gives the path. */
+  'session.export': takes(sessionRef).gives<string | undefined>(),
+}
+
+export interface DesktopEvents {
+  'app.preferences': Preferences
+  'app.marks': Record<string, Marks>
+  /** From a link, the tray or a notification. */
+  'app.show': SessionRef
+  /** From a native menu or the tray. */
+  'app.command': CommandId
+  'app.problem': Problem
+}

@@ -1,0 +1,2 @@
+/** Checking the agents and their stores, and mending them. */
+export const doctorCalls = {}

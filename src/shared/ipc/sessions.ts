@@ -1,0 +1,49 @@
+/** Listing, reading and searching. None of it attaches a session. */
+import { z } from 'zod'
+import type { HistoryItem, Page } from '../items'
+import { type SearchProgress, searchQuery } from '../search'
+import { type ListPatch, type SessionSetup, type SessionSummary, sessionRef } from '../session'
+import { takes } from './declare'
+
+/** The session in view. Batches of the same `view` with a higher number follow it. */
+export interface Snapshot {
+  view: number
+  batch: number
+  summary: SessionSummary
+  /** The newest page of the log, up to where the session was attached. */
+  page: Pick<Page, 'items' | 'before'>
+  /** All that happened since it was attached. */
+  live: HistoryItem[]
+}
+
+export interface Batch {
+  view: number
+  batch: number
+  items: HistoryItem[]
+}
+
+export const sessionCalls = {
+  'sessions.list': takes(z.void()).gives<ListPatch>(),
+  /** Reads the stores again, and asks the agents themselves. */
+  'sessions.refresh': takes(z.void()).gives(),
+  /** The rows on screen, whose titles are read first. */
+  'sessions.visible': takes(z.array(sessionRef).max(200)).gives(),
+  /** Brings a session into view in place of the last one. */
+  'session.open': takes(sessionRef).gives<Snapshot>(),
+  'session.leave': takes(z.void()).gives(),
+  'session.page': takes(sessionRef.extend({ before: z.string().optional() })).gives<Page>(),
+  'session.setup': takes(sessionRef).gives<SessionSetup>(),
+  /** Gives a `data:` URL. */
+  'session.image': takes(sessionRef.extend({ locator: z.string().max(4096) })).gives<string>(),
+  /** Cancels the last search of the same kind: across sessions, or within one. */
+  'search.start': takes(z.object({ id: z.number(), query: searchQuery })).gives(),
+  'search.stop': takes(z.object({ id: z.number() })).gives(),
+}
+
+export interface SessionEvents {
+  'sessions.patch': ListPatch
+  'session.batch': Batch
+  /** What is on screen no longer matches the log, so the session has to be opened again. */
+  'session.stale': { view: number }
+  'search.progress': SearchProgress & { id: number }
+}

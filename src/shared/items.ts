@@ -1,0 +1,150 @@
+/**
+ * The one vocabulary for conversations. Every source (a log, ACP, the dsh tap) is mapped to `HistoryItem`s.
+ *
+ * - An item upserts the row of its kind and `id`. Use the agent's own id where it has one, so that all sources agree.
+ * - History holds whole values only, which makes taking it in twice harmless. Deltas are for live streams.
+ * - A field that a source does not know is left out, and keeps the value that another item gave it.
+ */
+import type { Problem, Sentence } from './problem'
+
+export interface ImageBlock {
+  type: 'image'
+  mimeType: string
+  /** Base64. Logs give a `locator` instead, so that pages stay small. */
+  data?: string
+  /** Opaque: the session's store turns it back into bytes. */
+  locator?: string
+  name?: string
+}
+
+export type PromptBlock = { type: 'text'; text: string } | ImageBlock | { type: 'file'; name: string; uri?: string }
+
+export type ToolKind =
+  | 'read'
+  | 'edit'
+  | 'delete'
+  | 'move'
+  | 'search'
+  | 'execute'
+  | 'think'
+  | 'fetch'
+  | 'plan'
+  | 'subagent'
+  | 'other'
+
+export type ToolStatus = 'pending' | 'running' | 'completed' | 'failed' | 'rejected' | 'cancelled'
+
+/** The texts may be fragments of the file. `oldText` is null for a new file, `newText` for a deleted one. */
+export interface FileDiff {
+  path: string
+  oldText: string | null
+  newText: string | null
+}
+
+export interface ToolCall {
+  id: string
+  /** The agent's name for the tool. */
+  name?: string
+  kind?: ToolKind
+  /** One line about this call: what is searched for, the subagent's task. */
+  title?: string
+  status?: ToolStatus
+  /** The whole shell command. */
+  command?: string
+  paths?: string[]
+  /** Markdown meant for the user: a proposed plan, or a subagent's instructions. */
+  prose?: string
+  /** Arguments that no other field shows. */
+  input?: Record<string, unknown>
+  output?: string
+  images?: ImageBlock[]
+  diffs?: FileDiff[]
+  exitCode?: number
+  startedAt?: number
+  endedAt?: number
+  approval?: 'asked' | 'allowed' | 'rejected'
+  /** A subagent's own session, which the same agent's store can read. */
+  childSessionId?: string
+}
+
+export type StopReason =
+  | 'completed'
+  | 'cancelled'
+  | 'failed'
+  | 'blocked'
+  | 'refused'
+  | 'max-tokens'
+  | 'interrupted'
+  | 'forked'
+
+export interface PlanEntry {
+  content: string
+  status: 'pending' | 'in_progress' | 'completed'
+}
+
+/** `input` excludes cached input, so a prompt's size is `input + cacheRead + cacheWrite`. */
+export interface TokenCounts {
+  input: number
+  output: number
+  cacheRead?: number
+  cacheWrite?: number
+}
+
+export interface Usage {
+  contextUsed?: number
+  contextSize?: number
+  /** Of the latest model call or turn. */
+  tokens?: TokenCounts
+  cost?: { amount: number; currency: string }
+}
+
+export interface Compaction {
+  id: string
+  status?: 'running' | 'completed' | 'failed'
+  summary?: string
+  /** How much was folded away. */
+  tokens?: number
+  error?: string
+}
+
+export type ChatStreamEvent =
+  /** The whole text. An empty text withdraws a draft. */
+  | { type: 'message' | 'thought'; id: string; text: string }
+  | { type: 'message_delta' | 'thought_delta'; id: string; text: string }
+  | ({ type: 'tool_call' } & ToolCall)
+  | { type: 'tool_output_delta'; id: string; text: string }
+  | { type: 'turn_result'; id: string; stopReason: StopReason; problem?: Problem }
+  | ({ type: 'compaction' } & Compaction)
+  /** A quiet marker: Rejoin's own sentence, the agent's words, or both. */
+  | { type: 'notice'; id: string; level: 'info' | 'warning'; sentence?: Sentence; text?: string }
+  /** Context that the model was given and the user did not type. Hidden unless asked for. */
+  | { type: 'injected'; id: string; producer: string; text: string }
+  /** The whole current plan or todo list. Empty clears it. */
+  | { type: 'plan'; entries: PlanEntry[] }
+  | ({ type: 'usage' } & Usage)
+
+export interface Placement {
+  /** Epoch milliseconds. */
+  at?: number
+  /** The id of the subagent call that this happened under. */
+  parent?: string
+}
+
+export type HistoryItem = Placement &
+  ({ type: 'user'; id: string; blocks: PromptBlock[] } | { type: 'event'; event: ChatStreamEvent })
+
+/** A place in a log, between two rows. Only the store that made it can read it. */
+export type Cursor = string
+
+export interface Page {
+  /** Oldest first. */
+  items: HistoryItem[]
+  /** Where this page starts. Absent once the start of the session is reached. */
+  before?: Cursor
+  /** Where this page ends. Following carries on from here. */
+  end: Cursor
+}
+
+export function textOf(blocks: readonly PromptBlock[]): string {
+  return blocks.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
+}

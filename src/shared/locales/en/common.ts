@@ -1,0 +1,22 @@
+export const common = {
+  unexpected: 'Something went wrong: {{cause}}',
+  untitled: 'Untitled session',
+  cancel: 'Cancel',
+  close: 'Close',
+  copy: 'Copy',
+  copied: 'Copied',
+  save: 'Save',
+  details: 'Details',
+  dismiss: 'Dismiss',
+  loading: 'Loading…',
+  remedy: {
+    retry: 'Retry',
+    reconnect: 'Reconnect',
+    fork: 'Fork instead',
+    'sign-in': 'Sign in',
+    install: 'Install',
+    'locate-folder': 'Locate folder',
+    settings: 'Open settings',
+    doctor: 'Run doctor',
+  },
+}

@@ -1,0 +1,3 @@
+import type { command as english } from '../en/command'
+
+export const command: typeof english = {}

@@ -1,0 +1,3 @@
+import type { dsh as english } from '../en/dsh'
+
+export const dsh: typeof english = {}

@@ -1,0 +1,3 @@
+import type { rail as english } from '../en/rail'
+
+export const rail: typeof english = {}

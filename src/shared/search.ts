@@ -1,0 +1,43 @@
+import { z } from 'zod'
+import type { Row, RowId } from './rows'
+import { type SessionSummary, sessionRef } from './session'
+
+export const searchQuery = z.object({
+  text: z.string().min(1).max(1000),
+  agent: z.string().optional(),
+  /** This folder and those below it. */
+  cwd: z.string().optional(),
+  toolOutput: z.boolean().optional(),
+  /** Searches this session alone, and gives every matching row. */
+  session: sessionRef.optional(),
+})
+export type SearchQuery = z.infer<typeof searchQuery>
+
+export interface Snippet {
+  before: string
+  match: string
+  after: string
+}
+
+export interface SearchMatch extends Snippet {
+  /** Absent for a match in the title. */
+  rowId?: RowId
+  source: Row['type'] | 'title'
+  /** The subagent calls that the row is nested under, outermost first. */
+  under?: RowId[]
+}
+
+export interface SearchResult extends SessionSummary {
+  /** In transcript order. Across sessions, only the first few. */
+  matches: SearchMatch[]
+  /** How many rows match, when that is more than `matches` holds and is known. */
+  total?: number
+}
+
+export interface SearchProgress {
+  /** Further results, newest session first. */
+  results: SearchResult[]
+  searched: number
+  total: number
+  done: boolean
+}

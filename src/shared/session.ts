@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import type { Problem } from './problem'
+
+/** Names one session. Ids are opaque, and unique only within an agent. */
+export const sessionRef = z.object({ agent: z.string().min(1).max(64), sessionId: z.string().min(1).max(1024) })
+export type SessionRef = z.infer<typeof sessionRef>
+
+/** A `SessionRef` as one string, for maps and for what the user stores. */
+export type SessionKey = `${string}:${string}`
+
+export function sessionKey({ agent, sessionId }: SessionRef): SessionKey {
+  return `${agent}:${sessionId}`
+}
+
+export interface SessionSummary extends SessionRef {
+  /** Empty when the agent recorded none. */
+  cwd: string
+  /** One line. Absent while it is still being read, or when the session has none. */
+  title?: string
+  /** Epoch milliseconds; 0 when the agent's value is unusable. */
+  updatedAt: number
+  archived?: boolean
+  folderMissing?: boolean
+  /** Another program has the session open. */
+  held?: boolean
+  /** Something to know before reading or resuming, such as a log format that is too old. */
+  hint?: Problem
+}
+
+/** A change to the list of sessions. Applied to an empty list, it is the whole list. */
+export interface ListPatch {
+  upserts: SessionSummary[]
+  removed: SessionKey[]
+  /** Why an agent's sessions are missing or incomplete, by agent id. Replaces all earlier hints. */
+  hints: Record<string, Problem>
+  /** False while older sessions are still arriving. */
+  complete: boolean
+}
+
+/** What a session last ran with, as values of the agent's own options. */
+export interface SessionSetup {
+  model?: string
+  mode?: string
+  effort?: string
+}
