@@ -25,8 +25,8 @@ const timed = (item) => fc.tuple(item, maybe(fc.nat(9))).map(([item, at]) => (at
 const pages = fc.array(fc.array(timed(fc.oneof(whole, delta.map(event)))))
 const view = (transcript) => ({ rows: rowsOf(transcript), plan: transcript.plan, usage: transcript.usage })
 
-test('any paging, joined from the newest page back, equals one full fold', () => {
-  fc.assert(
+test('any paging, joined from the newest page back, equals one full fold', async () => {
+  await fc.assert(
     fc.property(pages, (pages) => {
       const paged = pages.reduceRight((later, page) => join(fold(emptyTranscript, page), later), emptyTranscript)
       expect(view(paged)).toEqual(view(fold(emptyTranscript, pages.flat())))
@@ -35,8 +35,8 @@ test('any paging, joined from the newest page back, equals one full fold', () =>
   )
 })
 
-test('any batching of a stream gives the same transcript', () => {
-  fc.assert(
+test('any batching of a stream gives the same transcript', async () => {
+  await fc.assert(
     fc.property(pages, (batches) => {
       expect(view(batches.reduce(fold, emptyTranscript))).toEqual(view(fold(emptyTranscript, batches.flat())))
     }),
@@ -44,8 +44,8 @@ test('any batching of a stream gives the same transcript', () => {
   )
 })
 
-test('any chunking of a message gives the same text', () => {
-  fc.assert(
+test('any chunking of a message gives the same text', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.string(), { minLength: 1 }), (chunks) => {
       const rows = foldRows(chunks.map((text) => event({ type: 'message_delta', id: 'm', text })))
       expect(rows).toMatchObject([{ type: 'message', text: chunks.join('') }])
@@ -54,8 +54,8 @@ test('any chunking of a message gives the same text', () => {
   )
 })
 
-test('taking the same history in twice changes nothing', () => {
-  fc.assert(
+test('taking the same history in twice changes nothing', async () => {
+  await fc.assert(
     fc.property(fc.array(timed(whole)), (history) => {
       const once = fold(emptyTranscript, history)
       expect(view(fold(once, history))).toEqual(view(once))
