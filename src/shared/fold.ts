@@ -42,15 +42,16 @@ export function fold(transcript: Transcript, items: Iterable<HistoryItem>): Tran
   return { ...draft.finish(), plan, usage }
 }
 
-/** Joins two stretches of one session. The result equals one fold over both. */
-export function join(earlier: Transcript, later: Transcript): Transcript {
-  const draft = new Draft(earlier)
-  for (const row of rowsOf(later)) draft.upsert(row)
-  return {
-    ...draft.finish(),
-    plan: later.plan ?? earlier.plan,
-    usage: (earlier.usage ?? later.usage) && { ...earlier.usage, ...later.usage },
+/** Joins stretches of one session, oldest first. The result equals one fold over them all. */
+export function join(...stretches: Transcript[]): Transcript {
+  const draft = new Draft(emptyTranscript)
+  let { plan, usage } = emptyTranscript
+  for (const stretch of stretches) {
+    for (const row of rowsOf(stretch)) draft.upsert(row)
+    plan = stretch.plan ?? plan
+    if (stretch.usage) usage = { ...usage, ...stretch.usage }
   }
+  return { ...draft.finish(), plan, usage }
 }
 
 export function rowsOf({ settled, active }: Transcript): Row[] {

@@ -1,3 +1,31 @@
 import type { command as english } from '../en/command'
 
-export const command: typeof english = {}
+export const command: typeof english = {
+  newSession: '新建会话',
+  search: '搜索所有会话',
+  find: '在会话中查找',
+  palette: '命令面板',
+  filterSessions: '筛选会话',
+  nextSession: '下一个会话',
+  previousSession: '上一个会话',
+  nextWaiting: '下一个等待你的会话',
+  focusComposer: '输入消息',
+  stop: '停止',
+  disconnect: '断开',
+  showTranscript: '显示对话',
+  showChanges: '显示改动',
+  showContext: '显示上下文',
+  outline: '提示大纲',
+  toggleRail: '显示或隐藏会话列表',
+  rename: '重命名…',
+  fork: '分叉',
+  togglePinned: '置顶或取消置顶',
+  toggleHidden: '隐藏或取消隐藏',
+  copyLink: '复制链接',
+  copyResumeCommand: '复制恢复命令',
+  export: '导出为 Markdown…',
+  refresh: '刷新会话',
+  settings: '设置',
+  doctor: '诊断',
+  trafficLog: '智能体通信日志',
+}

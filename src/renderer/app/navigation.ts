@@ -1,0 +1,58 @@
+import { create } from 'zustand'
+import type { SessionRef } from '../../shared/session'
+import { call } from './ipc'
+import { refOf } from './sessions'
+import { report } from './toasts'
+
+export type Screen =
+  | { kind: 'session'; ref: SessionRef }
+  | { kind: 'new'; cwd?: string; agent?: string }
+  | { kind: 'home' }
+
+export type Tab = 'transcript' | 'changes' | 'context'
+
+export type DialogRequest =
+  | { kind: 'search' | 'palette' | 'settings' | 'doctor' | 'traffic' }
+  | { kind: 'sign-in' | 'install'; agent: string; onDone?: () => void }
+  | { kind: 'repair'; from: string; to: string; onDone: () => void }
+  | { kind: 'rename'; ref: SessionRef; title: string }
+  | { kind: 'text'; text: string }
+  | { kind: 'image'; url: string }
+
+interface Navigation {
+  screen: Screen
+  tab: Tab
+  railOpen: boolean
+  /** Topmost last. */
+  dialogs: DialogRequest[]
+}
+
+export const useNavigation = create<Navigation>(() => ({
+  screen: { kind: 'home' },
+  tab: 'transcript',
+  railOpen: true,
+  dialogs: [],
+}))
+
+export function show(screen: Screen): void {
+  useNavigation.setState({ screen, tab: 'transcript' })
+  call('app.select', screen.kind === 'session' ? screen.ref : null).catch(report)
+}
+
+export function showSession(ref: SessionRef): void {
+  show({ kind: 'session', ref: refOf(ref) })
+}
+
+export function showTab(tab: Tab): void {
+  useNavigation.setState({ tab })
+}
+
+export function openDialog(dialog: DialogRequest): void {
+  useNavigation.setState(({ dialogs }) => ({
+    dialogs: [...dialogs.filter(({ kind }) => kind !== dialog.kind), dialog],
+  }))
+}
+
+export function closeDialog(dialog: DialogRequest): void {
+  useNavigation.setState(({ dialogs }) => ({ dialogs: dialogs.filter((open) => open !== dialog) }))
+}

@@ -1,0 +1,41 @@
+import type { Remedy } from '../../shared/problem'
+import type { SessionSummary } from '../../shared/session'
+import { call } from './ipc'
+import { openDialog, showSession } from './navigation'
+import { refOf } from './sessions'
+import { report } from './toasts'
+
+/** What a problem is about. A remedy is offered only where this holds what it needs. */
+export interface Subject {
+  agent?: string
+  session?: SessionSummary
+  retry?: () => unknown
+}
+
+export function remedyAction(
+  remedy: Remedy,
+  { session, agent = session?.agent, retry }: Subject,
+): (() => unknown) | undefined {
+  switch (remedy) {
+    case 'retry':
+      return retry
+    case 'reconnect':
+      return session ? () => call('chat.connect', refOf(session)) : retry
+    case 'fork':
+      return session && (async () => showSession(await call('chat.fork', refOf(session))))
+    case 'locate-folder':
+      return session && (() => locateFolder(session.cwd))
+    case 'sign-in':
+    case 'install':
+      return agent ? () => openDialog({ kind: remedy, agent }) : undefined
+    case 'settings':
+    case 'doctor':
+      return () => openDialog({ kind: remedy })
+  }
+}
+
+async function locateFolder(from: string): Promise<void> {
+  const to = await call('system.pickFolder', {})
+  if (!to) return
+  openDialog({ kind: 'repair', from, to, onDone: () => void call('sessions.refresh').catch(report) })
+}

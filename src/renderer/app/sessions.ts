@@ -1,0 +1,31 @@
+import { create } from 'zustand'
+import type { Problem } from '../../shared/problem'
+import { type ListPatch, type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
+import type { Marks } from '../../shared/settings'
+
+interface Sessions {
+  byKey: ReadonlyMap<string, SessionSummary>
+  hints: Record<string, Problem>
+  complete: boolean
+  marks: Record<string, Marks>
+}
+
+export const useSessions = create<Sessions>(() => ({ byKey: new Map(), hints: {}, complete: false, marks: {} }))
+
+export function applyListPatch({ upserts, removed, hints, complete }: ListPatch): void {
+  const byKey = new Map(useSessions.getState().byKey)
+  for (const key of removed) byKey.delete(key)
+  for (const summary of upserts) byKey.set(sessionKey(summary), summary)
+  useSessions.setState({ byKey, hints, complete })
+}
+
+/** The bare reference, for calls that should not carry a whole summary along. */
+export function refOf({ agent, sessionId }: SessionRef): SessionRef {
+  return { agent, sessionId }
+}
+
+/** The folders that have sessions and still exist, most recently used first. */
+export function recentFolders(sessions: Iterable<SessionSummary>): string[] {
+  const usable = [...sessions].filter(({ cwd, folderMissing }) => cwd && !folderMissing)
+  return [...new Set(usable.sort((a, b) => b.updatedAt - a.updatedAt).map(({ cwd }) => cwd))]
+}

@@ -1,0 +1,40 @@
+import { create } from 'zustand'
+import { type Problem, type Sentence, toProblem } from '../../shared/problem'
+
+export interface Toast {
+  problem: Problem
+  /** A failure stays until it is dismissed. */
+  failed: boolean
+}
+
+const shownAtOnce = 3
+const confirmationMs = 3500
+
+export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
+
+/** Confirms that something was done. */
+export function confirm(sentence: Sentence): void {
+  const toast = add({ problem: sentence, failed: false })
+  setTimeout(() => dismiss(toast), confirmationMs)
+}
+
+/** Shows an error that has no better place. Made to be passed to `catch`. */
+export function report(error: unknown): void {
+  reportProblem(toProblem(error))
+}
+
+export function reportProblem(problem: Problem): void {
+  add({ problem, failed: true })
+}
+
+export function dismiss(toast: Toast): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }))
+}
+
+function add(toast: Toast): Toast {
+  const text = JSON.stringify(toast)
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((other) => JSON.stringify(other) !== text), toast].slice(-shownAtOnce),
+  }))
+  return toast
+}

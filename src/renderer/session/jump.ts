@@ -1,0 +1,26 @@
+/** Taking the reader to one row, which may be unloaded, collapsed, or in another session. */
+import { create } from 'zustand'
+import type { RowId } from '../../shared/rows'
+import { type SessionRef, sessionKey } from '../../shared/session'
+import { showSession, showTab, useNavigation } from '../app/navigation'
+
+export interface Target {
+  rowId: RowId
+  /** The subagent calls that the row is nested under, outermost first. */
+  under?: RowId[]
+  /** The words to mark in it. */
+  text?: string
+}
+
+export const useJump = create<{ session?: string; target?: Target }>(() => ({}))
+
+export function jumpTo(ref: SessionRef, target: Target): void {
+  const { screen } = useNavigation.getState()
+  if (screen.kind === 'session' && sessionKey(screen.ref) === sessionKey(ref)) showTab('transcript')
+  else showSession(ref)
+  useJump.setState({ session: sessionKey(ref), target })
+}
+
+export function clearJump(): void {
+  useJump.setState({}, true)
+}

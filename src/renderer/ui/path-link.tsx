@@ -1,0 +1,41 @@
+import { clsx } from 'clsx'
+import { createContext, type ReactNode, use } from 'react'
+import { call } from '../app/ipc'
+import { t } from '../app/preferences'
+import { report } from '../app/toasts'
+import { showContextMenu } from './context-menu'
+import { shortPath } from './format'
+
+/** The folder that relative paths below here are in. */
+export const Folder = createContext('')
+
+interface Props {
+  path: string
+  line?: number
+  className?: string
+  children?: ReactNode
+}
+
+/** Opens a file in the user's editor, or reveals it. */
+export function PathLink({ path, line, className, children }: Props) {
+  const cwd = use(Folder)
+  const open = (reveal?: boolean) => call('system.openPath', { path, cwd, line, reveal })
+  return (
+    <button
+      type="button"
+      title={path}
+      className={clsx('max-w-full cursor-pointer text-left underline-offset-2 select-text hover:underline', className)}
+      onClick={() => void open().catch(report)}
+      onContextMenu={(event) => {
+        event.preventDefault()
+        showContextMenu([
+          { label: t('common.openFile'), action: () => open() },
+          { label: t('common.revealFile'), action: () => open(true) },
+          { label: t('common.copyPath'), action: () => call('system.copy', path) },
+        ])
+      }}
+    >
+      {children ?? shortPath(path, cwd)}
+    </button>
+  )
+}
