@@ -1,0 +1,136 @@
+/** What a session's log says about the model's context: what it was told, what was folded away, and what that cost. */
+import type { TokenCounts } from '../items'
+import type { Sentence } from '../problem'
+import type { Row, RowId } from '../rows'
+
+/** How a file on disk compares with what the log holds of it. */
+export type DiskState = 'unchanged' | 'changed' | 'missing' | 'unknown'
+
+export interface InstructionFile {
+  /** Absent when the log holds a text that cannot be traced to one file. */
+  path?: string
+  /** Where `path` leads, if it is a link. */
+  target?: string
+  /** What the model got. */
+  text?: string
+  disk: DiskState
+  /** The model got only the start of the file. */
+  truncated?: boolean
+  /** The log holds the text alone, and the path follows from where the agent looks. */
+  inferred?: boolean
+}
+
+/** A log without evidence gives `unknown`. `files` is empty only where the log records that nothing is left in force. */
+export type Instructions = { status: 'observed'; files: InstructionFile[] } | { status: 'unknown'; reason: Sentence }
+
+export interface TaskStack {
+  /** Outermost first. */
+  open: string[]
+  /** Ended, with a fold still to come. */
+  folding: string[]
+  /** Calls to begin or end a task that have no result yet. */
+  pending: { begin: number; end: number }
+}
+
+export interface ModelCall extends TokenCounts {
+  /** Counted in prompts, from 1. */
+  turn: number
+  prompt?: RowId
+  /** The first row that the call produced. */
+  row?: RowId
+}
+
+export interface SummaryCall {
+  tokens: TokenCounts
+  /** The share of its prompt that came from the cache, from 0 to 1. */
+  cacheHit: number
+  /** Its uncached input was larger than the span that it folded. */
+  paidAgain: boolean
+}
+
+export interface Fold {
+  /** The id of its `compaction` row. */
+  id: string
+  /** From 1. Absent when the fold failed. */
+  number?: number
+  title?: string
+  /** The estimated size of what was folded. */
+  tokens?: number
+  /** How many messages it holds, counting a fold within it as one. */
+  messages: number
+  error?: string
+  /** How many of the session's own calls came before it. */
+  afterCalls: number
+  /** Made before this session was forked off. */
+  inherited?: boolean
+  summaryCall?: SummaryCall
+}
+
+/** Estimated tokens, over the session's own calls and folds. */
+export interface Savings {
+  /** Input that later calls would have carried, less the summaries that they carried instead. */
+  avoided: number
+  /** Input and output of the calls that wrote the summaries. */
+  spent: number
+  net: number
+}
+
+export interface Cost {
+  /** Each of the session's own calls once, those for summaries included. */
+  totals: Required<TokenCounts> & { calls: number }
+  /** Calls that came with a fork's inherited rows, and are counted nowhere. */
+  inheritedCalls: number
+  savings?: Savings
+}
+
+export interface Producer {
+  name: string
+  messages: number
+  characters: number
+}
+
+export interface Forgotten {
+  rows: RowId[]
+  /** The first reply to each forgotten prompt. It identifies a prompt that is on screen under a local id. */
+  replies: RowId[]
+}
+
+export interface Facts {
+  instructions: Instructions
+  tasks: TaskStack
+  folds: Fold[]
+  calls: ModelCall[]
+  cost: Cost
+  injected: Producer[]
+  forgotten: Forgotten
+}
+
+/** A row in one line. The whole of it is read from the log when it is asked for. */
+export interface Excerpt {
+  id: RowId
+  type: Row['type']
+  /** The tool or the producer. */
+  label?: string
+  text: string
+}
+
+export interface FoldContent {
+  summary?: string
+  /** In the order that the model had them. A `compaction` among them is an earlier fold. */
+  originals: Excerpt[]
+}
+
+export const noTasks: TaskStack = { open: [], folding: [], pending: { begin: 0, end: 0 } }
+
+export function hasTasks({ open, folding, pending }: TaskStack): boolean {
+  return open.length + folding.length + pending.begin + pending.end > 0
+}
+
+export function promptSize({ input, cacheRead = 0, cacheWrite = 0 }: TokenCounts): number {
+  return input + cacheRead + cacheWrite
+}
+
+/** The share of a prompt that came from the cache, from 0 to 1. */
+export function cacheHit(tokens: TokenCounts): number {
+  return (tokens.cacheRead ?? 0) / (promptSize(tokens) || 1)
+}
