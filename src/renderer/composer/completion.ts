@@ -1,0 +1,43 @@
+/** Which word at the caret can be completed, and with which commands. */
+import type { SlashCommand } from '../../shared/channel'
+
+export interface Token {
+  kind: 'command' | 'file'
+  /** Where the word starts, with its sign. */
+  start: number
+  end: number
+  query: string
+}
+
+const longestQuery = 200
+
+export function tokenAt(text: string, caret: number): Token | undefined {
+  const before = text.slice(Math.max(0, caret - longestQuery), caret)
+  // Chinese has no spaces between words, so only what would make it an e-mail address or a path rules a mention out.
+  const mention = /(?<![\w./@-])@(\S*)$/.exec(before)
+  const command = caret <= longestQuery ? /^[/$](\S*)$/.exec(before) : null
+  const match = command ?? mention
+  if (!match) return undefined
+  return { kind: command ? 'command' : 'file', start: caret - match[0].length, end: caret, query: match[1] ?? '' }
+}
+
+/** A name that starts with a sign of its own, such as a `$skill`, is typed as it is. */
+export function invocation({ name }: SlashCommand): string {
+  return name.startsWith('$') ? name : `/${name}`
+}
+
+/** The exact name first, then those that start with the query, then those that hold it. `/` finds all kinds. */
+export function matchingCommands(commands: readonly SlashCommand[], typed: string): SlashCommand[] {
+  const query = typed.slice(1).toLowerCase()
+  const rank = (command: SlashCommand) => {
+    const name = invocation(command).slice(1).toLowerCase()
+    return [name === query, name.startsWith(query), name.includes(query)].indexOf(true)
+  }
+  return commands
+    .filter((command) => rank(command) >= 0 && (typed.startsWith('/') || invocation(command).startsWith('$')))
+    .sort((a, b) => rank(a) - rank(b))
+}
+
+export function mentionOf(path: string): string {
+  return /\s/.test(path) ? `@"${path}"` : `@${path}`
+}

@@ -1,0 +1,31 @@
+import type { LucideIcon } from 'lucide-react'
+import { type ReactNode, useId } from 'react'
+import { type AnswerButton, Answers } from './answers'
+
+interface Props {
+  icon: LucideIcon
+  title: string
+  aside?: string
+  buttons: AnswerButton[]
+  children: ReactNode
+}
+
+/** One open request. However much it has to show, its answers stay in view. */
+export function Card({ icon: Icon, title, aside, buttons, children }: Props) {
+  const id = useId()
+  return (
+    <div role="group" aria-labelledby={id} className="flex min-h-28 flex-col rounded-xl border border-waiting/45 bg-raised">
+      <div className="flex shrink-0 items-center gap-2 px-3 py-2">
+        <Icon aria-hidden size={15} className="shrink-0 text-waiting" />
+        <p id={id} role="alert" className="flex-1 font-medium">
+          {title}
+        </p>
+        {aside && <p className="max-w-1/2 truncate text-sm text-faint">{aside}</p>}
+      </div>
+      <div tabIndex={0} className="max-h-[42vh] min-h-0 space-y-2 overflow-y-auto px-3">
+        {children}
+      </div>
+      <Answers buttons={buttons} />
+    </div>
+  )
+}

@@ -1,0 +1,60 @@
+import { ShieldQuestion } from 'lucide-react'
+import type { OpenRequest, PermissionOption } from '../../shared/channel'
+import type { Answer } from '../../shared/ipc/chat'
+import type { ToolCall } from '../../shared/items'
+import { t } from '../app/preferences'
+import { ToolDetails } from '../ui/tool-details'
+import { Card } from './card'
+
+/** None of these types or edits text on any platform, nor is one slip away from a key that sends. */
+const keysByKind: Partial<Record<PermissionOption['kind'], string>> = {
+  allow_once: 'CmdOrCtrl+Shift+Y',
+  allow_always: 'CmdOrCtrl+Alt+Shift+Y',
+  reject_once: 'CmdOrCtrl+Shift+N',
+}
+
+interface Props {
+  request: Extract<OpenRequest, { type: 'permission' }>
+  agent: string
+  /** How many more wait behind this one. */
+  more: number
+  onAnswer: (answer: Answer) => void
+}
+
+export function Permission({ request: { call, options, subagent }, agent, more, onAnswer }: Props) {
+  const buttons = options.map((option) => {
+    const alike = options.filter(({ kind }) => kind === option.kind)
+    // Standing permissions differ too much for one key to pick among them.
+    const hasKeys = alike[0] === option && (option.kind !== 'allow_always' || alike.length === 1)
+    return {
+      label: option.name,
+      primary: hasKeys && option.kind === 'allow_once',
+      keys: hasKeys ? keysByKind[option.kind] : undefined,
+      onChoose: () => onAnswer({ type: 'option', optionId: option.id }),
+    }
+  })
+  const asides = [
+    subagent !== undefined && t('composer.request.subagent', { name: subagent }),
+    more > 0 && t('composer.request.more', { count: more }),
+  ]
+  const subject = call.title ?? call.name
+  return (
+    <Card
+      icon={ShieldQuestion}
+      title={t(`composer.request.${wishOf(call)}`, { agent })}
+      aside={asides.filter(Boolean).join(' · ')}
+      buttons={buttons}
+    >
+      {subject && subject !== call.command && !call.diffs?.length && call.kind !== 'plan' && (
+        <p className="wrap-anywhere text-soft">{subject}</p>
+      )}
+      <ToolDetails call={call} />
+    </Card>
+  )
+}
+
+function wishOf({ kind, command }: ToolCall) {
+  if (kind === 'plan' || kind === 'read' || kind === 'fetch') return kind
+  if (kind === 'edit' || kind === 'delete' || kind === 'move') return 'edit'
+  return command ? 'execute' : 'other'
+}

@@ -1,0 +1,51 @@
+/** All that waits for the user in one session. Permissions come one at a time, so that a shortcut has one meaning. */
+import { ExternalLink } from 'lucide-react'
+import type { ChannelState } from '../../shared/channel'
+import type { Answer } from '../../shared/ipc/chat'
+import { sessionKey } from '../../shared/session'
+import { call } from '../app/ipc'
+import { agentName, t } from '../app/preferences'
+import { refOf } from '../app/sessions'
+import { attempt } from '../composer/drafts'
+import { focusBox } from '../composer/focus'
+import { Card } from './card'
+import { Form } from './form'
+import { Permission } from './permission'
+
+export function Requests({ channel }: { channel: ChannelState }) {
+  const key = sessionKey(channel)
+  const agent = agentName(channel.agent)
+  const permissions = channel.requests.filter(({ type }) => type === 'permission')
+  return channel.requests.map((request) => {
+    const { id } = request
+    const onAnswer = (answer: Answer) => {
+      focusBox(key)
+      void attempt(key, () => call('chat.answer', { ...refOf(channel), id, answer }))
+    }
+    if (request.type === 'form') {
+      return <Form key={id} formKey={`${key} ${id}`} request={request} agent={agent} onAnswer={onAnswer} />
+    }
+    if (request.type === 'permission') {
+      if (request !== permissions[0]) return null
+      return <Permission key={id} request={request} agent={agent} more={permissions.length - 1} onAnswer={onAnswer} />
+    }
+    const open = async () => {
+      await call('system.openLink', request.url)
+      onAnswer({ type: 'accept', values: {} })
+    }
+    return (
+      <Card
+        key={id}
+        icon={ExternalLink}
+        title={t('composer.request.url', { agent })}
+        buttons={[
+          { label: t('composer.request.open'), primary: true, onChoose: () => void attempt(key, open) },
+          { label: t('composer.request.decline'), onChoose: () => onAnswer({ type: 'decline' }) },
+        ]}
+      >
+        <p className="wrap-anywhere whitespace-pre-wrap">{request.message}</p>
+        <p className="font-mono text-code wrap-anywhere text-soft">{request.url}</p>
+      </Card>
+    )
+  })
+}
