@@ -34,9 +34,12 @@ export const desktopCalls = {
   /** The session in view, which is restored at the next launch and raises no notification. */
   'app.select': takes(sessionRef.nullable()).gives(),
   'settings.save': takes(settings).gives(),
+  /** Changes the given marks and keeps the others. */
   'marks.set': takes(sessionRef.extend({ marks })).gives(),
   'drafts.get': takes(draftKey).gives<Draft | undefined>(),
   'drafts.set': takes(z.object({ key: draftKey, draft: draft.nullable() })).gives(),
+  /** Remembers where a missing folder went, for every session that ran in it. */
+  'folders.move': takes(z.object({ from: z.string().min(1), to: z.string().min(1) })).gives(),
   'system.copy': takes(z.string()).gives(),
   /** Opens http, https and mailto links outside the app, and refuses all others. */
   'system.openLink': takes(z.string()).gives(),

@@ -1,0 +1,61 @@
+/** All that Rejoin stores. None of it is conversation. */
+import { hash } from 'node:crypto'
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { Problem } from '../../shared/problem'
+import { sessionRef } from '../../shared/session'
+import { type Draft, draft, marks, type Settings, settings } from '../../shared/settings'
+import { readStored } from './read-stored'
+import { StoredFile } from './stored-file'
+
+const windowState = z.object({
+  bounds: z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() }).optional(),
+  maximized: z.boolean().default(false),
+  zoom: z.number().min(-4).max(6).default(0),
+  selected: sessionRef.optional(),
+})
+export type WindowState = z.infer<typeof windowState>
+
+const marksFile = z.object({ sessions: z.record(z.string(), marks).default({}) })
+const foldersFile = z.object({ moved: z.record(z.string(), z.string()).default({}) })
+const draftFile = z.object({ draft: draft.optional() })
+
+export class UserData {
+  readonly settings: StoredFile<Settings>
+  readonly marks: StoredFile<z.infer<typeof marksFile>>
+  readonly folders: StoredFile<z.infer<typeof foldersFile>>
+  readonly window: StoredFile<WindowState>
+  readonly #folder: string
+  readonly #onProblem: (problem: Problem) => void
+  readonly #drafts = new Map<string, StoredFile<{ draft?: Draft }>>()
+
+  constructor(folder: string, onProblem: (problem: Problem) => void) {
+    this.#folder = folder
+    this.#onProblem = onProblem
+    // Strict, so that a misspelt setting is reported instead of ignored.
+    this.settings = new StoredFile(join(folder, 'settings.json'), settings.strict(), onProblem)
+    this.marks = new StoredFile(join(folder, 'marks.json'), marksFile, onProblem)
+    this.folders = new StoredFile(join(folder, 'folders.json'), foldersFile, onProblem)
+    this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem)
+  }
+
+  /** A file each, so that typing in one session does not rewrite the images pasted into another. */
+  draft(key: string): StoredFile<{ draft?: Draft }> {
+    const path = join(this.#folder, 'drafts', `${hash('sha256', key).slice(0, 32)}.json`)
+    const file = this.#drafts.get(key) ?? new StoredFile(path, draftFile, this.#onProblem)
+    this.#drafts.set(key, file)
+    return file
+  }
+
+  /** Waits for every write. Rejects if something that the user typed is still not on disk. */
+  async flush(): Promise<void> {
+    const typed = [this.settings, ...this.#drafts.values()].map((file) => file.flush())
+    await Promise.allSettled([...typed, this.marks.flush(), this.folders.flush(), this.window.flush()])
+    await Promise.all(typed)
+  }
+}
+
+/** For the command line, which changes none of the app's files. */
+export function readSettings(folder: string): Settings {
+  return readStored(join(folder, 'settings.json'), settings).value
+}
