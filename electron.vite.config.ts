@@ -4,7 +4,13 @@ import { defineConfig } from 'electron-vite'
 
 export default defineConfig({
   main: {
-    build: { rollupOptions: { input: { index: 'src/main/index.ts' } } },
+    build: {
+      rollupOptions: {
+        input: { index: 'src/main/index.ts' },
+        // One flat folder, so that `import.meta.dirname` is the same in every module.
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
   },
   // A sandboxed preload script has to be one CommonJS file.
   preload: { build: { rollupOptions: { output: { format: 'cjs', entryFileNames: 'index.cjs' } } } },

@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+/** The `rejoin` command. Subcommands run on Electron's own Node, which has zstd and needs no display. */
+import { spawn } from 'node:child_process'
+import { constants } from 'node:os'
+import { fileURLToPath } from 'node:url'
+import { electronPath, rootFlags } from './electron.js'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const args = process.argv.slice(2)
+const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
+const subcommand = /^(list|show|search|doctor|repair|help|-h|--help|-v|--version|--json)$/.test(args[0] ?? '')
+
+function fail(error) {
+  console.error(`rejoin: ${error.message}`)
+  process.exit(1)
+}
+
+function start() {
+  if (subcommand) {
+    const options = { stdio: 'inherit', env: { ...env, ELECTRON_RUN_AS_NODE: '1' } }
+    return spawn(electronPath(), [`${root}out/main/cli.js`, ...args], options)
+  }
+  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+    throw new Error('there is no display to open the app on. `rejoin --help` lists the commands that need none.')
+  }
+  return spawn(electronPath(), [...rootFlags, root, ...args], { stdio: 'inherit', env })
+}
+
+try {
+  const child = start()
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
+  child.on('error', fail).on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]))
+} catch (error) {
+  fail(error)
+}

@@ -1,0 +1,39 @@
+/**
+ * Takes a fresh clone to a built app: `setup.js build`. `run` adds Electron's binary and its system libraries,
+ * and `test` the tools that the tests drive. Each step is skipped when it is already done.
+ */
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { electronPath } from '../bin/electron.js'
+import { npm, root, stop } from './run.js'
+import { ensureSystemPackages } from './system-packages.js'
+
+const goal = process.argv[2]
+const readJson = (path) => existsSync(join(root, path)) && JSON.parse(readFileSync(join(root, path), 'utf8'))
+const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
+
+function isInstalled() {
+  const { packages } = readJson('package-lock.json')
+  const folders = Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).map(
+    (name) => `node_modules/${name}`,
+  )
+  return folders.every((folder) => readJson(`${folder}/package.json`).version === packages[folder].version)
+}
+
+function isBuilt() {
+  const sources = ['src', 'resources'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)),
+  )
+  // The page is the last thing that a build writes.
+  const builtAt = changedAt('out/renderer/index.html')
+  return [...sources, 'package-lock.json', 'electron.vite.config.ts'].every((path) => changedAt(path) < builtAt)
+}
+
+// `npm install --global <git URL>` passes its flags on to this script.
+if (!isInstalled()) npm(['install', '--no-save', '--include=dev', '--global=false', '--location=project'])
+if (!isBuilt()) npm(['run', 'build'])
+try {
+  if (goal !== 'build') ensureSystemPackages(electronPath(), { testing: goal === 'test' })
+} catch (error) {
+  stop(error.message)
+}
