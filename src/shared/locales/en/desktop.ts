@@ -27,6 +27,10 @@ export const desktop = {
     noEditor: 'The editor “{{command}}” could not be started. Check its command in Settings.',
     notExported: 'The session could not be written to {{path}}. Choose another place.',
   },
+  install: {
+    unavailable: 'Rejoin cannot install this agent. Install it yourself, then give its command in Settings.',
+    failed: '{{name}} could not be installed, and nothing was changed. Check the network and the free disk space.',
+  },
   notify: {
     waiting: '{{agent}} is waiting for you.',
     finished: '{{agent}} finished its turn.',

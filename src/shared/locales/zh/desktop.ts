@@ -28,6 +28,10 @@ export const desktop: typeof english = {
     noEditor: '无法启动编辑器“{{command}}”。请在设置中检查它的命令。',
     notExported: '无法将会话写入 {{path}}。请另选一个位置。',
   },
+  install: {
+    unavailable: 'Rejoin 无法安装此智能体。请自行安装，然后在设置中填写它的命令。',
+    failed: '未能安装 {{name}}，没有做任何更改。请检查网络和磁盘剩余空间。',
+  },
   notify: {
     waiting: '{{agent}} 正在等你回应。',
     finished: '{{agent}} 已完成本轮。',
