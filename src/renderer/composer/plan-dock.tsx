@@ -31,7 +31,12 @@ export const PlanDock = memo(function PlanDock() {
           const { Icon, tint } = marks[status]
           return (
             <li key={index} className={clsx('flex gap-2 py-0.5 wrap-anywhere', status === 'completed' && 'text-faint')}>
-              <Icon role="img" aria-label={t(`composer.plan.${status}`)} size={14} className={`mt-0.75 shrink-0 ${tint}`} />
+              <Icon
+                role="img"
+                aria-label={t(`composer.plan.${status}`)}
+                size={14}
+                className={`mt-0.75 shrink-0 ${tint}`}
+              />
               {content}
             </li>
           )

@@ -31,7 +31,11 @@ export function Queue({ channel }: { channel: ChannelState }) {
   return (
     <ul aria-label={t('composer.queue.list')} className={list}>
       {channel.queue.map((message) => (
-        <Line key={message.id} blocks={message.blocks} icon={<Clock aria-hidden size={14} className="shrink-0 text-faint" />}>
+        <Line
+          key={message.id}
+          blocks={message.blocks}
+          icon={<Clock aria-hidden size={14} className="shrink-0 text-faint" />}
+        >
           <span className="shrink-0 text-faint">{t(paused ? 'composer.queue.paused' : 'composer.queue.waiting')}</span>
           <span className="flex">
             {(paused || (kind === 'working' && channel.abilities.steer)) && (

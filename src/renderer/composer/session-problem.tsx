@@ -20,7 +20,13 @@ export function SessionProblem({ session, channel, retry }: Props) {
   }
   if (session.folderMissing && !channel) {
     const values = { folder: session.cwd }
-    return <ProblemNote tone="waiting" problem={{ key: 'composer.folderMissing', values, remedies: ['locate-folder'] }} {...subject} />
+    return (
+      <ProblemNote
+        tone="waiting"
+        problem={{ key: 'composer.folderMissing', values, remedies: ['locate-folder'] }}
+        {...subject}
+      />
+    )
   }
   if (session.held) return <ProblemNote tone="quiet" problem={{ key: 'composer.held' }} />
   return session.hint ? <ProblemNote tone="quiet" problem={session.hint} {...subject} /> : null

@@ -11,7 +11,7 @@ export function useRecall(draftKey: string): (event: KeyboardEvent<HTMLTextAreaE
 
   async function go(index: number) {
     const { text: shown } = draftOf(draftKey)
-    for (let tried; index >= prompts().length && useView.getState().before !== tried; ) {
+    for (let tried; index >= prompts().length && useView.getState().before !== tried;) {
       tried = useView.getState().before
       await loadOlder()
     }

@@ -60,13 +60,11 @@ function useFiles(cwd: string, query: string | undefined): Suggestions | undefin
   if (found?.cwd !== cwd) return { entries: [], note: t('common.loading'), stale: true }
   const stale = found.query !== query
   if ('problem' in found.outcome) return { entries: [], note: say(found.outcome.problem), stale }
-  const entries = found.outcome.value.map(
-    (path): Suggestion => ({
-      text: mentionOf(path),
-      label: baseName(path),
-      description: path.slice(0, -baseName(path).length),
-      attachment: { type: 'file', name: path, uri: fileUri(`${cwd.replace(/[\\/]$/, '')}/${path}`) },
-    }),
-  )
+  const entries = found.outcome.value.map((path): Suggestion => ({
+    text: mentionOf(path),
+    label: baseName(path),
+    description: path.slice(0, -baseName(path).length),
+    attachment: { type: 'file', name: path, uri: fileUri(`${cwd.replace(/[\\/]$/, '')}/${path}`) },
+  }))
   return { entries, note: t('composer.complete.noFiles'), stale }
 }

@@ -54,7 +54,9 @@ export class FreshSession {
     const ref = await call('chat.prepare', { agent: this.#agent, cwd })
     // The model goes first, since it decides which other options there are.
     const seen = this.store.getState().offer?.options ?? []
-    for (const { id, value } of seen.toSorted((a, b) => Number(b.category === 'model') - Number(a.category === 'model'))) {
+    for (const { id, value } of seen.toSorted(
+      (a, b) => Number(b.category === 'model') - Number(a.category === 'model'),
+    )) {
       const now = this.#channel(ref)?.options.find((option) => option.id === id)
       if (now?.value !== value) await call('chat.setOption', { ...ref, id, value })
     }

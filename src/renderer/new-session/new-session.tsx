@@ -139,7 +139,9 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
           }
         />
         <Sending draftKey={draftKey} />
-        {problem && <ProblemNote problem={problem} agent={agent} retry={() => attempt(draftKey, () => fresh.in(cwd))} />}
+        {problem && (
+          <ProblemNote problem={problem} agent={agent} retry={() => attempt(draftKey, () => fresh.in(cwd))} />
+        )}
       </div>
     </section>
   )

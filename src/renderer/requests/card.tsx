@@ -14,7 +14,11 @@ interface Props {
 export function Card({ icon: Icon, title, aside, buttons, children }: Props) {
   const id = useId()
   return (
-    <div role="group" aria-labelledby={id} className="flex min-h-28 flex-col rounded-xl border border-waiting/45 bg-raised">
+    <div
+      role="group"
+      aria-labelledby={id}
+      className="flex min-h-28 flex-col rounded-xl border border-waiting/45 bg-raised"
+    >
       <div className="flex shrink-0 items-center gap-2 px-3 py-2">
         <Icon aria-hidden size={15} className="shrink-0 text-waiting" />
         <p id={id} role="alert" className="flex-1 font-medium">

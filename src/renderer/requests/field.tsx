@@ -20,10 +20,10 @@ export function Field({ field, labelHidden, value, onChange }: Props) {
   }
   if (field.type === 'boolean') {
     return (
-      <label className="flex items-center gap-2">
-        <Switch checked={value === true} onChange={onChange} />
+      <div className="flex items-center gap-2">
+        <Switch label={field.label} checked={value === true} onChange={onChange} />
         <Caption field={field} />
-      </label>
+      </div>
     )
   }
   const kind =
@@ -47,7 +47,8 @@ export function Field({ field, labelHidden, value, onChange }: Props) {
 function Choices({ field, labelHidden, value, onChange }: Props<Extract<FormField, { choices: unknown }>>) {
   const name = useId()
   const chosen = [value].flat().filter((entry) => typeof entry === 'string')
-  const toggled = (entry: string) => (chosen.includes(entry) ? chosen.filter((other) => other !== entry) : [...chosen, entry])
+  const toggled = (entry: string) =>
+    chosen.includes(entry) ? chosen.filter((other) => other !== entry) : [...chosen, entry]
   return (
     <fieldset className="min-w-0">
       <legend>
