@@ -4,7 +4,7 @@ import type { Outcome } from '../problem'
 import { type ChatEvents, chatCalls } from './chat'
 import { type DesktopEvents, desktopCalls } from './desktop'
 import { doctorCalls } from './doctor'
-import { inspectorCalls } from './inspector'
+import { type InspectorEvents, inspectorCalls } from './inspector'
 import { type SessionEvents, sessionCalls } from './sessions'
 import { workspaceCalls } from './workspace'
 
@@ -17,7 +17,7 @@ export const calls = {
   ...desktopCalls,
 }
 
-export type Events = SessionEvents & ChatEvents & DesktopEvents
+export type Events = SessionEvents & ChatEvents & InspectorEvents & DesktopEvents
 
 export type CallName = keyof typeof calls
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>

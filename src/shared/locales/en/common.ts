@@ -11,6 +11,8 @@ export const common = {
   loading: 'Loading…',
   done: 'Done',
   image: 'Image',
+  agent: 'Agent',
+  allAgents: 'All agents',
   fullText: 'Full text',
   showAll: 'Show all {{size}} characters',
   copyCode: 'Copy code',

@@ -1,1 +1,28 @@
-export const rail = {}
+export const rail = {
+  sessions: 'Sessions',
+  byFolder: 'By folder',
+  pinned: 'Pinned',
+  noFolder: 'No folder',
+  folderMissing: 'Folder missing',
+  moreFilters: 'More filters',
+  show: {
+    archived: 'Show archived',
+    hidden: 'Show hidden',
+  },
+  showMore: 'Show {{count}} more',
+  showAll: 'Show all sessions',
+  newHere: 'New session here',
+  reading: 'Reading sessions…',
+  none: 'No sessions yet. Any that you start, here or in a terminal, will show up.',
+  noMatch: 'No session matches.',
+  state: {
+    waiting: 'Waiting for you',
+    working: 'Working',
+    failed: 'Failed',
+    unread: 'Unread',
+    attached: 'Connected',
+    held: 'Open elsewhere',
+    archived: 'Archived',
+    hidden: 'Hidden',
+  },
+}

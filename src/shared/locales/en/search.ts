@@ -1,1 +1,27 @@
-export const search = {}
+export const search = {
+  placeholder: 'Search inside every session',
+  hint: 'Finds text in titles, prompts, replies, commands and file paths.',
+  searching: 'Searching…',
+  none: 'Nothing found. Try fewer words, or all agents and folders.',
+  noneYet: 'Nothing found. Try fewer words, or include tool output.',
+  toolOutput: 'Tool output and thinking',
+  folder: 'Folder',
+  allFolders: 'All folders',
+  results: 'Results',
+  progress: 'Searched {{searched}} of {{total}}',
+  found_one: '1 session',
+  found_other: '{{count}} sessions',
+  source: {
+    title: 'Title',
+    user: 'You',
+    message: 'Reply',
+    thought: 'Thought',
+    tool: 'Tool',
+    other: 'Summary',
+  },
+  position: '{{position}} of {{count}}',
+  noMatch: 'No match',
+  earlier: 'Earlier match',
+  later: 'Later match',
+  palette: 'Run a command or go to a session',
+}

@@ -13,6 +13,8 @@ export const common: typeof english = {
   loading: '加载中…',
   done: '完成',
   image: '图片',
+  agent: '智能体',
+  allAgents: '所有智能体',
   fullText: '全文',
   showAll: '显示全部 {{size}} 个字符',
   copyCode: '复制代码',
