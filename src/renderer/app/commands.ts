@@ -39,7 +39,7 @@ export function handleShortcut(event: KeyboardEvent): void {
   runCommand(id)
 }
 
-function acceleratorOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+export function acceleratorOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   const [primary, other] = isMac() ? [metaKey, ctrlKey] : [ctrlKey, metaKey]
   // The key's position stands in where the layout has no Latin letters, or needs Shift for digits.
   const name = /^[a-z,.]$/i.test(key) ? key.toUpperCase() : code.replace(/^(Key|Digit|Arrow)/, '')

@@ -34,8 +34,8 @@ export function remedyAction(
   }
 }
 
-async function locateFolder(from: string): Promise<void> {
+export async function locateFolder(from: string): Promise<void> {
   const to = await call('system.pickFolder', {})
   if (!to) return
-  openDialog({ kind: 'repair', from, to, onDone: () => void call('sessions.refresh').catch(report) })
+  openDialog({ kind: 'repair', from, to, onDone: () => void call('folders.move', { from, to }).catch(report) })
 }

@@ -24,3 +24,10 @@ export function jumpTo(ref: SessionRef, target: Target): void {
 export function clearJump(): void {
   useJump.setState({}, true)
 }
+
+/** Counts requests to go to the end of the transcript and follow it. */
+export const useEndRequests = create(() => 0)
+
+export function jumpToEnd(): void {
+  useEndRequests.setState((count) => count + 1)
+}

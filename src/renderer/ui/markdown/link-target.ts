@@ -7,6 +7,7 @@ export function linkTarget(href: string): LinkTarget {
   const [, path = '', line] = /^(.*?)(?:(?::|#L)(\d+)(?:[-:C]L?\d+)*)?$/s.exec(href) ?? []
   // Two leading slashes name another machine.
   const local = /^(?![\\/]{2})([a-z]:[\\/])?[^:#][^:]*$/i.test(path)
-  if (!local) return { kind: 'none' }
+  // In `tel:123`, what looks like a line number follows a scheme.
+  if (!local || (url && !/[./\\]/.test(path))) return { kind: 'none' }
   return { kind: 'path', path: path.replaceAll('%20', ' '), line: line ? Number(line) : undefined }
 }

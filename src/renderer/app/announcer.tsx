@@ -1,0 +1,35 @@
+import { useEffect, useState } from 'react'
+import { activityOf, type ChannelState } from '../../shared/channel'
+import { useChannels } from './channels'
+import { agentName, t } from './preferences'
+import { useSessions } from './sessions'
+
+/** Tells a screen reader once that a turn ended or needs the user. The transcript itself stays silent as it streams. */
+export function Announcer() {
+  const [said, setSaid] = useState({ count: 0, text: '' })
+  useEffect(
+    () =>
+      useChannels.subscribe((channels, previous) => {
+        for (const [key, state] of Object.entries(channels)) {
+          const news = newsOf(previous[key], state)
+          if (!news) continue
+          const title = useSessions.getState().byKey.get(key)?.title ?? t('common.untitled')
+          const text = t(`session.announce.${news}`, { agent: agentName(state.agent), title })
+          setSaid(({ count }) => ({ count: count + 1, text }))
+        }
+      }),
+    [],
+  )
+  return (
+    <div aria-live="polite" className="sr-only">
+      <span key={said.count}>{said.text}</span>
+    </div>
+  )
+}
+
+function newsOf(before: ChannelState | undefined, after: ChannelState): 'waiting' | 'ended' | undefined {
+  if (!before) return undefined
+  if (activityOf(after) === 'waiting' && activityOf(before) !== 'waiting') return 'waiting'
+  const wasRunning = before.phase.kind === 'working' || before.phase.kind === 'stopping'
+  return wasRunning && after.phase.kind === 'idle' ? 'ended' : undefined
+}

@@ -1,0 +1,31 @@
+import { useLayoutEffect, useRef } from 'react'
+import { ProblemNote } from '../ui/problem-note'
+import { dismiss, useToasts } from './toasts'
+
+export function ToastStack() {
+  const toasts = useToasts((state) => state.toasts)
+  const element = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => {
+    // Showing it afresh puts it above any dialog that is open.
+    element.current?.togglePopover(false)
+    element.current?.togglePopover(toasts.length > 0)
+  }, [toasts])
+  return (
+    <div
+      ref={element}
+      popover="manual"
+      className="inset-auto top-14 right-4 w-96 space-y-2 overflow-visible bg-transparent text-ink"
+    >
+      {toasts.map((toast) => (
+        <div key={JSON.stringify(toast)} className="rounded-lg bg-raised shadow-float">
+          <ProblemNote
+            announce
+            problem={toast.problem}
+            tone={toast.failed ? 'failed' : 'quiet'}
+            onDismiss={() => dismiss(toast)}
+          />
+        </div>
+      ))}
+    </div>
+  )
+}

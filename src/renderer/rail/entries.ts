@@ -1,0 +1,77 @@
+/** Turns the sessions into the rail's flat list: pinned ones first, then folders by their newest session. */
+import { type SessionSummary, sessionKey } from '../../shared/session'
+import type { Marks } from '../../shared/settings'
+
+export type RailEntry =
+  /** `group` is a folder, or `pinnedGroup`. */
+  | { kind: 'group'; key: string; group: string; count: number; open: boolean; missing: boolean }
+  | { kind: 'session'; key: string; group: string; session: SessionSummary }
+  | { kind: 'more'; key: string; group: string; count: number }
+
+export const pinnedGroup = '\0pinned'
+
+export interface RailFilter {
+  text: string
+  /** Empty for all agents. */
+  agent: string
+  archived: boolean
+  hidden: boolean
+}
+
+export interface RailLayout {
+  /** A group that is not in here shows its newest few. */
+  groups: ReadonlyMap<string, 'closed' | 'whole'>
+  /** Keys of sessions that show however old they are, even if hidden or archived. */
+  prominent: ReadonlySet<string>
+}
+
+/** So that one busy folder does not push all the others out of sight. */
+const newestPerFolder = 6
+const screenful = 30
+
+export function matching(
+  newestFirst: readonly SessionSummary[],
+  marks: Record<string, Marks>,
+  filter: RailFilter,
+  prominent: ReadonlySet<string>,
+  nameOf: (agent: string) => string,
+): SessionSummary[] {
+  const words = filter.text.toLowerCase().split(/\s+/).filter(Boolean)
+  return newestFirst.filter((session) => {
+    if (filter.agent && session.agent !== filter.agent) return false
+    const key = sessionKey(session)
+    const putAway = (session.archived && !filter.archived) || (marks[key]?.hidden && !filter.hidden)
+    if (putAway && !prominent.has(key)) return false
+    if (words.length === 0) return true
+    const text = `${session.title ?? ''}\n${session.cwd}\n${nameOf(session.agent)}`.toLowerCase()
+    return words.every((word) => text.includes(word) || (word.length >= 8 && session.sessionId.includes(word)))
+  })
+}
+
+export function railEntries(
+  sessions: readonly SessionSummary[],
+  marks: Record<string, Marks>,
+  { groups, prominent }: RailLayout,
+  filtering: boolean,
+): RailEntry[] {
+  const grouped = Map.groupBy(sessions, (session) => (marks[sessionKey(session)]?.pinned ? pinnedGroup : session.cwd))
+  const limit = Math.max(newestPerFolder, Math.ceil(screenful / grouped.size))
+  return [...grouped]
+    .sort(([a], [b]) => Number(b === pinnedGroup) - Number(a === pinnedGroup))
+    .flatMap(([group, members]): RailEntry[] => {
+      const state = filtering ? 'whole' : groups.get(group)
+      const whole = state === 'whole' || (state === undefined && (group === pinnedGroup || members.length <= limit + 1))
+      const open = state !== 'closed'
+      const shown = members.filter((session, index) => {
+        const key = sessionKey(session)
+        return whole || prominent.has(key) || (open && (index < limit || marks[key]?.unread))
+      })
+      const missing = group !== pinnedGroup && members.some((session) => session.folderMissing)
+      const rest = open ? members.length - shown.length : 0
+      return [
+        { kind: 'group', key: `group:${group}`, group, count: members.length, open, missing },
+        ...shown.map((session): RailEntry => ({ kind: 'session', key: sessionKey(session), group, session })),
+        ...(rest > 0 ? [{ kind: 'more', key: `more:${group}`, group, count: rest } as const] : []),
+      ]
+    })
+}

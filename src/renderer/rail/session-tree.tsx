@@ -1,0 +1,157 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { clsx } from 'clsx'
+import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { runCommand } from '../app/commands'
+import { call } from '../app/ipc'
+import { showSession } from '../app/navigation'
+import { t } from '../app/preferences'
+import { refOf, useSessions } from '../app/sessions'
+import { report } from '../app/toasts'
+import { Button } from '../ui/button'
+import { movedIndex } from '../ui/list-keys'
+import { useNow } from '../ui/use-now'
+import type { RailEntry } from './entries'
+import { showEntryMenu } from './entry-menu'
+import { Filters } from './filters'
+import { GroupLine, SessionLine } from './lines'
+import { noFilter, setFilter, setGroup } from './use-entries'
+
+const heights: Record<RailEntry['kind'], number> = { group: 34, session: 44, more: 26 }
+
+/** One tab stop. The arrow keys move a cursor, and a session shows as the cursor lands on it. */
+export function SessionTree({ entries, selected }: { entries: RailEntry[]; selected?: string }) {
+  const scroller = useRef<HTMLDivElement>(null)
+  const now = useNow(30_000)
+  // The cursor leaves the selected session only for lines that are not sessions.
+  const [away, setAway] = useState<{ key: string; from?: string }>()
+  const cursorKey = away && away.from === selected ? away.key : selected
+  const cursor = entries.findIndex(({ key }) => key === cursorKey)
+  const list = useVirtualizer({
+    count: entries.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => heights[entries[index]?.kind ?? 'session'],
+    getItemKey: useCallback((index: number) => entries[index]?.key ?? index, [entries]),
+    initialRect: { width: 0, height: innerHeight },
+    overscan: 4,
+    paddingEnd: 8,
+  })
+  const lines = list.getVirtualItems().flatMap((item) => {
+    const entry = entries[item.index]
+    return entry ? [{ item, entry }] : []
+  })
+
+  const reveal = useEffectEvent(() => cursor >= 0 && list.scrollToIndex(cursor))
+  const listed = cursor >= 0
+  useEffect(() => void reveal(), [cursorKey, listed])
+
+  const visible = lines.flatMap(({ entry }) => (entry.kind === 'session' ? [entry.session] : []))
+  const visibleIds = visible.map(({ sessionId }) => sessionId).join()
+  const tellVisible = useEffectEvent(() => call('sessions.visible', visible.slice(0, 200).map(refOf)).catch(report))
+  useEffect(() => void tellVisible(), [visibleIds])
+
+  function moveTo(entry: RailEntry | undefined) {
+    setAway(entry && entry.kind !== 'session' ? { key: entry.key, from: selected } : undefined)
+    if (entry?.kind === 'session' && entry.key !== selected) showSession(entry.session)
+  }
+
+  function activate(entry: RailEntry) {
+    if (entry.kind === 'more') setGroup(entry.group, 'whole')
+    if (entry.kind === 'group') setGroup(entry.group, entry.open ? 'closed' : undefined)
+    if (entry.kind === 'session') showSession(entry.session)
+    setAway(
+      entry.kind === 'session'
+        ? undefined
+        : { key: entry.kind === 'more' ? (entries[entries.indexOf(entry) - 1]?.key ?? '') : entry.key, from: selected },
+    )
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const entry = entries[cursor]
+    const ends: Record<string, number> = { Home: 0, End: entries.length - 1 }
+    const moved = movedIndex(event, cursor, entries.length) ?? ends[event.key]
+    if (moved !== undefined) moveTo(entries[moved])
+    else if (!entry) return
+    else if (event.key === 'Enter' && entry.key === selected) runCommand('focusComposer')
+    else if (event.key === 'Enter' || event.key === ' ') activate(entry)
+    else if (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return
+    else if (entry.kind === 'group') setGroup(entry.group, event.key === 'ArrowLeft' ? 'closed' : undefined)
+    else if (event.key === 'ArrowLeft') moveTo(entries.find(({ group }) => group === entry.group))
+    event.preventDefault()
+  }
+
+  function entryAt(target: EventTarget): RailEntry | undefined {
+    const line = target instanceof Element ? target.closest<HTMLElement>('[data-index]') : null
+    return line ? entries[Number(line.dataset.index)] : undefined
+  }
+
+  return (
+    <>
+      <Filters
+        onLeave={() => {
+          scroller.current?.focus()
+          moveTo(entries.find(({ kind }) => kind === 'session'))
+        }}
+      />
+      {entries.length === 0 && <Nothing />}
+      <div
+        ref={scroller}
+        role="tree"
+        hidden={entries.length === 0}
+        tabIndex={0}
+        aria-label={t('rail.byFolder')}
+        aria-activedescendant={lines.some(({ item }) => item.index === cursor) ? `rail-${cursor}` : undefined}
+        onKeyDown={onKeyDown}
+        onClick={({ target }) => {
+          const entry = entryAt(target)
+          if (entry) activate(entry)
+        }}
+        onContextMenu={(event) => {
+          event.preventDefault()
+          showEntryMenu(entryAt(event.target) ?? entries[cursor])
+        }}
+        className={clsx('group/tree min-h-0 flex-1 overflow-y-auto px-2 select-none', listed && 'outline-none')}
+      >
+        <div className="relative" style={{ height: list.getTotalSize() }}>
+          {lines.map(({ item: { index, start, size }, entry }) => (
+            <div
+              key={entry.key}
+              id={`rail-${index}`}
+              data-index={index}
+              role="treeitem"
+              aria-level={entry.kind === 'group' ? 1 : 2}
+              aria-expanded={entry.kind === 'group' ? entry.open : undefined}
+              aria-selected={entry.key === selected}
+              className={clsx(
+                'absolute flex w-full rounded-md aria-selected:bg-selected',
+                entry.kind !== 'group' && 'hover:bg-hover',
+                index === cursor && '-outline-offset-2 outline-accent group-focus-visible/tree:outline-2',
+              )}
+              style={{ top: start, height: size }}
+            >
+              {entry.kind === 'group' && <GroupLine entry={entry} />}
+              {entry.kind === 'session' && <SessionLine session={entry.session} now={now} />}
+              {entry.kind === 'more' && (
+                <span className="self-center pl-6.5 text-xs text-faint">
+                  {t('rail.showMore', { count: entry.count })}
+                </span>
+              )}
+            </div>
+          ))}
+        </div>
+      </div>
+    </>
+  )
+}
+
+function Nothing() {
+  const complete = useSessions((sessions) => sessions.complete)
+  const any = useSessions((sessions) => sessions.byKey.size > 0)
+  return (
+    <div className="flex flex-1 flex-col items-center gap-2 px-4 py-8 text-center text-sm text-faint">
+      <p>{t(complete ? (any ? 'rail.noMatch' : 'rail.none') : 'rail.reading')}</p>
+      {any && (
+        <Button onClick={() => setFilter({ ...noFilter, archived: true, hidden: true })}>{t('rail.showAll')}</Button>
+      )}
+    </div>
+  )
+}

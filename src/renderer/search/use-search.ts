@@ -1,0 +1,39 @@
+import { useEffect, useEffectEvent, useState } from 'react'
+import { type Problem, toProblem } from '../../shared/problem'
+import type { SearchProgress, SearchQuery } from '../../shared/search'
+import { call, on } from '../app/ipc'
+import { report } from '../app/toasts'
+
+export interface Search extends SearchProgress {
+  /** The text that the results are for, which lags behind what is being typed. */
+  text: string
+  problem?: Problem
+}
+
+const idle: Search = { text: '', results: [], searched: 0, total: 0, done: true }
+
+let lastId = 0
+
+/** Searches as the query changes. Earlier results stay until the first new ones are there, so the list does not flash. */
+export function useSearch(query: SearchQuery): Search {
+  const key = JSON.stringify(query)
+  const [search, setSearch] = useState({ ...idle, key: '' })
+  const start = useEffectEvent(() => {
+    if (!query.text) return undefined
+    const id = ++lastId
+    let { results } = idle
+    const stopListening = on('search.progress', ({ id: answered, ...progress }) => {
+      if (answered !== id) return
+      results = [...results, ...progress.results]
+      if (results.length > 0 || progress.done) setSearch({ ...progress, results, key, text: query.text })
+      else setSearch((earlier) => ({ ...earlier, ...progress, results: earlier.results }))
+    })
+    call('search.start', { id, query }).catch((error) => setSearch({ ...idle, key, problem: toProblem(error) }))
+    return () => {
+      stopListening()
+      call('search.stop', { id }).catch(report)
+    }
+  })
+  useEffect(() => start(), [key])
+  return query.text ? { ...search, done: search.done && search.key === key } : idle
+}

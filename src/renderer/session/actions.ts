@@ -1,0 +1,60 @@
+/** What can be done with a session, for its menus and for the commands of the one in view. */
+import { sessionLink } from '../../shared/links'
+import { type SessionSummary, sessionKey } from '../../shared/session'
+import { useChannels } from '../app/channels'
+import { call } from '../app/ipc'
+import { openDialog, showSession } from '../app/navigation'
+import { t } from '../app/preferences'
+import { refOf, useSessions } from '../app/sessions'
+import { confirm } from '../app/toasts'
+import { showContextMenu } from '../ui/context-menu'
+
+function marksOf(session: SessionSummary) {
+  return useSessions.getState().marks[sessionKey(session)] ?? {}
+}
+
+export function actionsOf(session: SessionSummary) {
+  const ref = refOf(session)
+  const channel = useChannels.getState()[sessionKey(ref)]
+  // What the agent can do is known only once it runs. Until then it is offered, and a refusal is explained.
+  const abilities = channel?.phase.kind === 'idle' || channel?.phase.kind === 'working' ? channel.abilities : undefined
+  const toggle = (mark: 'pinned' | 'hidden') =>
+    call('marks.set', { ...ref, marks: { [mark]: !marksOf(session)[mark] } })
+  return {
+    togglePinned: () => toggle('pinned'),
+    toggleHidden: () => toggle('hidden'),
+    rename: abilities?.rename !== false && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
+    fork: abilities?.fork !== false && (async () => showSession(await call('chat.fork', ref))),
+    disconnect: channel && (() => call('chat.disconnect', ref)),
+    async copyLink() {
+      await call('system.copy', sessionLink(ref))
+      confirm({ key: 'session.linkCopied' })
+    },
+    async copyResumeCommand() {
+      await call('system.copy', await call('chat.handOver', ref))
+      confirm({ key: 'session.commandCopied' })
+    },
+    async export() {
+      const path = await call('session.export', ref)
+      if (path) confirm({ key: 'session.exported', values: { path } })
+    },
+  }
+}
+
+export function showSessionMenu(session: SessionSummary): void {
+  const actions = actionsOf(session)
+  const { pinned, hidden } = marksOf(session)
+  const entry = (id: keyof typeof actions, label = t(`command.${id}`)) => ({ label, action: actions[id] })
+  showContextMenu([
+    entry('togglePinned', t(pinned ? 'session.unpin' : 'session.pin')),
+    entry('toggleHidden', t(hidden ? 'session.unhide' : 'session.hide')),
+    entry('rename'),
+    entry('fork'),
+    null,
+    entry('copyLink'),
+    entry('copyResumeCommand'),
+    entry('export'),
+    null,
+    entry('disconnect'),
+  ])
+}

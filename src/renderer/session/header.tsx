@@ -1,0 +1,102 @@
+import { Ellipsis, PanelLeft, TextSearch, Unplug } from 'lucide-react'
+import type { KeyboardEvent } from 'react'
+import { shortcuts } from '../../shared/commands'
+import type { SessionSummary } from '../../shared/session'
+import { useChannel } from '../app/channels'
+import { runCommand, useCommand } from '../app/commands'
+import { showTab, type Tab, useNavigation } from '../app/navigation'
+import { agentName, t } from '../app/preferences'
+import { Button, IconButton } from '../ui/button'
+import { shortPath } from '../ui/format'
+import { actionsOf, showSessionMenu } from './actions'
+
+const tabs: Tab[] = ['transcript', 'changes', 'context']
+
+export function Header({ session }: { session: SessionSummary }) {
+  const channel = useChannel(session)
+  const railOpen = useNavigation((navigation) => navigation.railOpen)
+  const actions = actionsOf(session)
+  useCommand('togglePinned', actions.togglePinned)
+  useCommand('toggleHidden', actions.toggleHidden)
+  useCommand('rename', actions.rename)
+  useCommand('fork', actions.fork)
+  useCommand('disconnect', actions.disconnect)
+  useCommand('copyLink', actions.copyLink)
+  useCommand('copyResumeCommand', actions.copyResumeCommand)
+  useCommand('export', actions.export)
+  return (
+    <header className="@container flex h-12 shrink-0 items-center gap-1 border-b px-2">
+      {!railOpen && (
+        <IconButton
+          icon={PanelLeft}
+          label={t('command.toggleRail')}
+          keys={shortcuts.toggleRail}
+          onClick={() => runCommand('toggleRail')}
+        />
+      )}
+      <div className="min-w-0 flex-1 px-2.5">
+        <h1 className="truncate leading-4.5 font-medium">{session.title ?? t('common.untitled')}</h1>
+        <p className="truncate text-xs text-faint" title={session.cwd}>
+          {[agentName(session.agent), shortPath(session.cwd)].filter(Boolean).join(' · ')}
+        </p>
+      </div>
+      {channel && (
+        <Button
+          variant="ghost"
+          icon={Unplug}
+          title={t('session.disconnectHint')}
+          onClick={() => runCommand('disconnect')}
+        >
+          <span className="@max-2xl:sr-only">{t('command.disconnect')}</span>
+        </Button>
+      )}
+      <Tabs />
+      <IconButton
+        icon={TextSearch}
+        label={t('command.find')}
+        keys={shortcuts.find}
+        onClick={() => runCommand('find')}
+      />
+      <IconButton
+        icon={Ellipsis}
+        label={t('session.more')}
+        aria-haspopup="menu"
+        onClick={() => showSessionMenu(session)}
+      />
+    </header>
+  )
+}
+
+function Tabs() {
+  const current = useNavigation((navigation) => navigation.tab)
+  useCommand('showTranscript', () => showTab('transcript'))
+  useCommand('showChanges', () => showTab('changes'))
+  useCommand('showContext', () => showTab('context'))
+  function onKeyDown({ key }: KeyboardEvent) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key]
+    const next = step && tabs.at((tabs.indexOf(current) + step) % tabs.length)
+    if (!next) return
+    showTab(next)
+    document.getElementById(`tab-${next}`)?.focus()
+  }
+  return (
+    <div role="tablist" aria-label={t('session.views')} className="mx-1 flex shrink-0 rounded-lg bg-hover p-0.5">
+      {tabs.map((tab) => (
+        <button
+          key={tab}
+          id={`tab-${tab}`}
+          type="button"
+          role="tab"
+          aria-selected={tab === current}
+          aria-controls="session-panel"
+          tabIndex={tab === current ? 0 : -1}
+          onClick={() => showTab(tab)}
+          onKeyDown={onKeyDown}
+          className="h-6 rounded-md px-2.5 text-sm text-soft hover:text-ink aria-selected:bg-[light-dark(white,#ffffff1c)] aria-selected:text-ink aria-selected:shadow-card"
+        >
+          {t(`session.tab.${tab}`)}
+        </button>
+      ))}
+    </div>
+  )
+}

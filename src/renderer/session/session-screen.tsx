@@ -1,0 +1,70 @@
+import { Suspense, useEffect, useLayoutEffect } from 'react'
+import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
+import { useNavigation } from '../app/navigation'
+import { useSessions } from '../app/sessions'
+import { SessionComposer } from '../composer/session-composer'
+import { FindBar } from '../search/find-bar'
+import { Transcript } from '../transcript/transcript'
+import { Boundary } from '../ui/boundary'
+import { Folder } from '../ui/path-link'
+import { ProblemNote } from '../ui/problem-note'
+import { Header } from './header'
+import { leaveView, openView, useView } from './view'
+
+export function SessionScreen({ agent, sessionId }: SessionRef) {
+  const key = sessionKey({ agent, sessionId })
+  const listed = useSessions((sessions) => sessions.byKey.get(key))
+  const opened = useView(({ summary }) => (summary && sessionKey(summary) === key ? summary : undefined))
+  const problem = useView((view) => view.problem)
+  const session = listed ?? opened
+  useLayoutEffect(() => {
+    void openView({ agent, sessionId })
+    return leaveView
+  }, [agent, sessionId])
+  useEffect(() => {
+    document.title = session?.title ? `${session.title} – Rejoin` : 'Rejoin'
+    return () => void (document.title = 'Rejoin')
+  }, [session?.title])
+
+  const note = problem && (
+    <div className="column pt-4">
+      <ProblemNote
+        problem={{ remedies: ['retry'], ...problem }}
+        session={session}
+        retry={() => openView({ agent, sessionId })}
+      />
+    </div>
+  )
+  if (!session) return note
+  return (
+    <Folder value={session.cwd}>
+      <Header session={session} />
+      {note}
+      <Panels session={session} opened={opened !== undefined} />
+      <Boundary>
+        <SessionComposer session={session} />
+      </Boundary>
+    </Folder>
+  )
+}
+
+function Panels({ session, opened }: { session: SessionSummary; opened: boolean }) {
+  const tab = useNavigation((navigation) => navigation.tab)
+  return (
+    <div
+      id="session-panel"
+      role="tabpanel"
+      aria-labelledby={`tab-${tab}`}
+      className="relative flex min-h-0 flex-1 flex-col"
+    >
+      {/* It stays laid out behind the other tabs, so that it keeps its place. */}
+      <div className="absolute inset-0 flex flex-col inert:invisible" inert={tab !== 'transcript'}>
+        <FindBar session={session} />
+        <Boundary>{opened && <Transcript session={session} />}</Boundary>
+      </div>
+      <Boundary key={tab}>
+        <Suspense></Suspense>
+      </Boundary>
+    </div>
+  )
+}

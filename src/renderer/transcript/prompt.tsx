@@ -1,0 +1,64 @@
+import { File, Pencil } from 'lucide-react'
+import { use } from 'react'
+import { textOf } from '../../shared/items'
+import type { UserRow } from '../../shared/rows'
+import { t } from '../app/preferences'
+import { report } from '../app/toasts'
+import { useView } from '../session/view'
+import { IconButton } from '../ui/button'
+import { Clipped } from '../ui/clipped'
+import { CopyButton } from '../ui/copy-button'
+import { fullTime, oneLine } from '../ui/format'
+import { Images } from './images'
+import { editInFork } from './prompt-actions'
+import { RowSource } from './row-scope'
+
+/** What the user said, exactly as typed. */
+export function Prompt({ row }: { row: UserRow }) {
+  const source = use(RowSource)
+  const own = useView(({ ref }) => ref?.sessionId === source.sessionId) && row.parent === undefined
+  const text = textOf(row.blocks)
+  const files = row.blocks.filter((block) => block.type === 'file')
+  return (
+    <div className="group/prompt relative pt-5 pb-2">
+      {/* oxlint-disable-next-line jsx-a11y/heading-has-content -- the label is its content, and the text is not said twice on screen */}
+      {own && <h2 className="sr-only" aria-label={t('transcript.youSaid', { text: oneLine(text) })} />}
+      <div className="-mx-3 space-y-2 rounded-xl border bg-raised px-3 py-2 shadow-card">
+        {text && (
+          <div>
+            <Clipped text={text} lines={60} characters={8000}>
+              {(shown) => <p className="text-prose wrap-anywhere whitespace-pre-wrap">{shown}</p>}
+            </Clipped>
+          </div>
+        )}
+        <Images images={row.blocks.filter((block) => block.type === 'image')} />
+        {files.length > 0 && (
+          <div className="flex flex-wrap gap-1.5">
+            {files.map(({ name, uri }, index) => (
+              <span
+                key={index}
+                title={uri}
+                className="flex max-w-64 items-center gap-1 rounded-md bg-hover px-1.5 py-0.5 text-sm text-soft"
+              >
+                <File aria-hidden size={12} className="shrink-0" />
+                <span className="truncate">{name}</span>
+              </span>
+            ))}
+          </div>
+        )}
+      </div>
+      <div className="absolute top-1 right-0 flex items-center rounded-lg border bg-raised opacity-0 shadow-card group-hover/prompt:opacity-100 focus-within:opacity-100">
+        {row.at !== undefined && <span className="px-2 text-xs text-faint select-none">{fullTime(row.at)}</span>}
+        <CopyButton text={text} label={t('transcript.copyMessage')} className="size-6!" />
+        {own && (
+          <IconButton
+            icon={Pencil}
+            label={t('transcript.editInFork')}
+            className="size-6!"
+            onClick={() => void editInFork(row).catch(report)}
+          />
+        )}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,154 @@
+import { clsx } from 'clsx'
+import {
+  Bot,
+  FileInput,
+  FileText,
+  Globe,
+  Lightbulb,
+  ListChecks,
+  type LucideIcon,
+  Pencil,
+  Search,
+  SquareTerminal,
+  Trash2,
+  Wrench,
+} from 'lucide-react'
+import { type ReactNode, use } from 'react'
+import { lineDiff } from '../../shared/diff-lines'
+import type { ToolKind } from '../../shared/items'
+import { rowId, type ToolRow } from '../../shared/rows'
+import { t } from '../app/preferences'
+import { DiffCounts } from '../ui/diff-view'
+import { baseName, duration, oneLine, shortPath } from '../ui/format'
+import { Folder } from '../ui/path-link'
+import { Spinner } from '../ui/spinner'
+import { ToolDetails } from '../ui/tool-details'
+import { Disclosure } from './disclosure'
+import { Images } from './images'
+
+const icons: Record<ToolKind, LucideIcon> = {
+  read: FileText,
+  edit: Pencil,
+  delete: Trash2,
+  move: FileInput,
+  search: Search,
+  execute: SquareTerminal,
+  think: Lightbulb,
+  fetch: Globe,
+  plan: ListChecks,
+  subagent: Bot,
+  other: Wrench,
+}
+
+/** `children` shows below the details when the line is open. */
+export function ToolLine({ row, live, children }: { row: ToolRow; live: boolean; children?: ReactNode }) {
+  const Icon = icons[row.kind ?? 'other']
+  const { verb, subject, code } = describe(row, use(Folder))
+  const waiting = live && isOpen(row) && row.approval === 'asked'
+  return (
+    <Disclosure
+      id={rowId(row)}
+      startsOpen={row.kind === 'plan' && Boolean(row.prose)}
+      icon={
+        live && isOpen(row) && !waiting ? (
+          <Spinner />
+        ) : (
+          <Icon size={14} className={clsx(row.status === 'failed' && 'text-failed', waiting && 'text-waiting')} />
+        )
+      }
+      summary={
+        <>
+          {verb && <span className="shrink-0">{verb}</span>}
+          <span
+            className={clsx(
+              'truncate',
+              code ? 'font-mono text-code [font-variant-ligatures:none]' : verb && 'text-faint',
+            )}
+          >
+            {subject}
+          </span>
+        </>
+      }
+      facts={<Facts row={row} live={live} waiting={waiting} />}
+    >
+      <ToolDetails call={row}>
+        <Images images={row.images} className="p-2" />
+      </ToolDetails>
+      {children}
+    </Disclosure>
+  )
+}
+
+function isOpen({ status }: ToolRow): boolean {
+  return status === 'pending' || status === 'running'
+}
+
+function describe(
+  { kind, name, title, command, paths, diffs }: ToolRow,
+  cwd: string,
+): { verb?: string; subject: string; code?: boolean } {
+  if (command) return { subject: oneLine(command), code: true }
+  const files = [...new Set([...(paths ?? []), ...(diffs ?? []).map((diff) => diff.path)])]
+  if (files.length > 0 && (kind === 'read' || kind === 'edit' || kind === 'delete' || kind === 'move')) {
+    return {
+      verb: t(`transcript.tool.${kind}`),
+      subject: files.map((path) => shortPath(path, cwd)).join(', '),
+      code: true,
+    }
+  }
+  const subject = oneLine(title ?? name ?? t('transcript.tool.other'))
+  return kind === 'subagent' ? { verb: t('transcript.tool.subagent'), subject } : { subject }
+}
+
+function Facts({ row, live, waiting }: { row: ToolRow; live: boolean; waiting: boolean }) {
+  const { status, exitCode, startedAt, endedAt, diffs = [], approval } = row
+  const counts = diffs.map(lineDiff)
+  const total = (side: 'added' | 'removed') => counts.reduce((sum, count) => sum + count[side], 0)
+  const rejected = status === 'rejected' || approval === 'rejected'
+  const elapsed = startedAt !== undefined && endedAt !== undefined ? endedAt - startedAt : 0
+  return (
+    <>
+      {diffs.length > 0 && <DiffCounts added={total('added')} removed={total('removed')} />}
+      {waiting && <span className="text-waiting">{t('transcript.status.waiting')}</span>}
+      {isOpen(row) && !waiting && (
+        <span className={clsx(live && 'sr-only')}>
+          {t(live ? 'transcript.status.running' : 'transcript.status.unfinished')}
+        </span>
+      )}
+      {approval === 'allowed' && <span>{t('transcript.status.allowed')}</span>}
+      {rejected && <span className="text-waiting">{t('transcript.status.rejected')}</span>}
+      {!rejected && status === 'cancelled' && <span>{t('transcript.status.cancelled')}</span>}
+      {!rejected && status === 'failed' && !exitCode && (
+        <span className="text-failed">{t('transcript.status.failed')}</span>
+      )}
+      {!rejected && exitCode !== undefined && (
+        <span className={clsx(exitCode !== 0 && 'text-failed')}>
+          {t('transcript.status.exit', { code: String(exitCode) })}
+        </span>
+      )}
+      {elapsed >= 100 && (row.command || elapsed >= 2000) && <span>{duration(elapsed)}</span>}
+    </>
+  )
+}
+
+export function RunLine({ id, calls, live }: { id: string; calls: ToolRow[]; live: boolean }) {
+  const reads = calls.filter((call) => call.kind === 'read')
+  const searches = calls.length - reads.length
+  const parts = [
+    reads.length > 0 && t('transcript.run.reads', { count: reads.length }),
+    searches > 0 && t('transcript.run.searches', { count: searches }),
+  ]
+  const names = new Set(reads.slice(0, 12).flatMap(({ paths = [] }) => paths.map(baseName)))
+  return (
+    <Disclosure
+      id={id}
+      icon={live && calls.some(isOpen) ? <Spinner /> : <Search size={14} />}
+      summary={
+        <>
+          <span className="shrink-0">{parts.filter(Boolean).join(' · ')}</span>
+          <span className="truncate text-faint">{[...names].join(', ')}</span>
+        </>
+      }
+    />
+  )
+}

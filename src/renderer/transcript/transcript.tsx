@@ -1,0 +1,161 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { ArrowDown, MessageSquareDashed } from 'lucide-react'
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import { activityOf } from '../../shared/channel'
+import { type SessionSummary, sessionKey } from '../../shared/session'
+import { useChannels } from '../app/channels'
+import { t } from '../app/preferences'
+import { useEndRequests } from '../session/jump'
+import { loadOlder, useView } from '../session/view'
+import { IconButton } from '../ui/button'
+import { EmptyState } from '../ui/empty-state'
+import { Spinner } from '../ui/spinner'
+import { type Entry, entriesOf } from './entries'
+import { EntryView } from './entry-view'
+import { RowSource } from './row-scope'
+import { useJumps } from './use-jumps'
+import { useOpened, useShowInjected } from './view-options'
+
+const statusHeight = 44
+/** Older history is fetched while the reader is still this many pixels from the top. */
+const prefetchDistance = 1500
+
+/** Opens at its end and follows it, until the reader scrolls up. Then it holds still, also as older pages load. */
+export function Transcript({ session }: { session: SessionSummary }) {
+  const { agent, sessionId } = session
+  const source = useMemo(() => ({ agent, sessionId }), [agent, sessionId])
+  const activity = useChannels((channels) => {
+    const channel = channels[sessionKey(source)]
+    return (
+      channel && (channel.background.length > 0 && channel.phase.kind === 'idle' ? 'background' : activityOf(channel))
+    )
+  })
+  const running = activity === 'working' || activity === 'waiting' || activity === 'background' || session.held === true
+  const hasOlder = useView((view) => view.before !== undefined && !view.problem)
+  const { settled, active, at, getItemKey } = useEntries()
+  const count = settled.length + active.length
+
+  const scroller = useRef<HTMLDivElement>(null)
+  const list = useVirtualizer({
+    count,
+    getItemKey,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => estimate(at(index)),
+    initialOffset: () => [...settled, ...active].reduce((sum, entry) => sum + estimate(entry), 0),
+    anchorTo: useJustToggled() ? 'start' : 'end',
+    followOnAppend: true,
+    scrollEndThreshold: 24,
+    overscan: 3,
+    paddingStart: 12,
+    paddingEnd: statusHeight,
+  })
+  useLayoutEffect(() => {
+    list.scrollToEnd()
+    return useEndRequests.subscribe(() => list.scrollToEnd())
+  }, [list])
+  useJumps(source, list, scroller, () => [...settled, ...active])
+
+  const items = list.getVirtualItems()
+  const nearTop = (list.scrollOffset ?? 0) < prefetchDistance
+  useEffect(() => {
+    if (hasOlder && nearTop) void loadOlder()
+  }, [hasOlder, nearTop, count])
+
+  const farFromEnd =
+    (items.at(-1)?.index ?? count) < count - 1 ||
+    list.getTotalSize() - (list.scrollOffset ?? 0) - (list.scrollRect?.height ?? Infinity) > 200
+  return (
+    <RowSource value={source}>
+      <div
+        ref={scroller}
+        role="log"
+        aria-label={t('transcript.label')}
+        aria-live="off"
+        tabIndex={0}
+        className="flex min-h-0 flex-1 flex-col overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges] focus-visible:outline-1"
+      >
+        {count === 0 && !hasOlder && !running && (
+          <EmptyState
+            icon={MessageSquareDashed}
+            title={t('transcript.empty')}
+            text={session.hint ? undefined : t('transcript.emptyHint')}
+          />
+        )}
+        <div className="relative shrink-0" style={{ height: list.getTotalSize() }}>
+          {items.map(({ key, index, start }) => {
+            const entry = at(index)
+            const live = running && index >= settled.length
+            return (
+              <div
+                key={key}
+                ref={list.measureElement}
+                data-index={index}
+                className="column absolute inset-x-0"
+                style={{ top: start }}
+              >
+                {entry && (
+                  <EntryView {...entry} key={entry.key} id={entry.key} live={live} last={index === count - 1} />
+                )}
+              </div>
+            )
+          })}
+          {activity === 'working' && (
+            <p className="column absolute inset-x-0 bottom-3 flex items-center gap-2 text-sm text-faint">
+              <Spinner />
+              {t('transcript.working')}
+            </p>
+          )}
+        </div>
+      </div>
+      {farFromEnd && (
+        <IconButton
+          variant="secondary"
+          icon={ArrowDown}
+          label={t('transcript.toEnd')}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full!"
+          onClick={() => list.scrollToEnd()}
+        />
+      )}
+    </RowSource>
+  )
+}
+
+/** Finished turns are laid out once, so only the active one is gone through again as it streams. */
+function useEntries() {
+  const transcript = useView((view) => view.transcript)
+  const injected = useShowInjected()
+  const opened = useOpened()
+  const settled = useMemo(
+    () => entriesOf(transcript.settled.rows, { injected, opened }),
+    [transcript.settled, injected, opened],
+  )
+  const active = useMemo(
+    () => entriesOf(transcript.active.rows, { injected, opened }),
+    [transcript.active, injected, opened],
+  )
+  // The list measures everything again when this function changes, so it changes only with the keys.
+  const activeKeys = active.map(({ key }) => key).join('\0')
+  const getItemKey = useMemo(() => {
+    const keys = activeKeys.split('\0')
+    return (index: number) => settled[index]?.key ?? keys[index - settled.length] ?? index
+  }, [settled, activeKeys])
+  return { settled, active, getItemKey, at: (index: number) => settled[index] ?? active[index - settled.length] }
+}
+
+/** True for a moment after a row is opened or closed, so that the line under the pointer stays where it is. */
+function useJustToggled(): boolean {
+  const opened = useOpened()
+  const [seen, setSeen] = useState(opened)
+  useEffect(() => {
+    const timer = setTimeout(() => setSeen(opened), 100)
+    return () => clearTimeout(timer)
+  }, [opened])
+  useEffect(() => () => useOpened.setState(new Map(), true), [])
+  return seen !== opened
+}
+
+function estimate(entry: Entry | undefined): number {
+  const row = entry && 'row' in entry ? entry.row : undefined
+  if (row?.type === 'message') return 35 + Math.min(row.text.length / 3, 4000)
+  return row?.type === 'user' ? 80 : 28
+}
