@@ -1,0 +1,118 @@
+/** Rows as Markdown, for export and the command line. All text from a session passes through `inert-markdown`. */
+import { codeSpan, fenced, inertMarkdown, literal, quoted } from './inert-markdown'
+import type { FileDiff, PromptBlock } from './items'
+import type { Translate } from './locales'
+import type { Row, ToolRow } from './rows'
+import type { SessionSummary } from './session'
+
+export interface MarkdownOptions {
+  t: Translate
+  /** How prompts and replies are written. A terminal renders no Markdown, so it needs less than the default. */
+  prose?: (text: string) => string
+}
+
+export function sessionMarkdown(session: SessionSummary, rows: readonly Row[], options: MarkdownOptions): string {
+  const { agent, sessionId, cwd, title = options.t('common.untitled') } = session
+  const facts = [agent, sessionId, cwd].filter(Boolean).map(codeSpan).join(' · ')
+  return `${joined([`# ${literal(title)}`, facts, rowsMarkdown(rows, options)])}\n`
+}
+
+/** A subagent's rows are quoted under the call that started it. */
+export function rowsMarkdown(rows: readonly Row[], { t, prose = inertMarkdown }: MarkdownOptions): string {
+  const calls = new Set(rows.filter(({ type }) => type === 'tool_call').map(({ id }) => id))
+  const nested = Map.groupBy(rows, ({ parent }) => (parent !== undefined && calls.has(parent) ? parent : undefined))
+
+  function conversation(parent: string | undefined): string {
+    const own = nested.get(parent) ?? []
+    nested.delete(parent)
+    let speaker = ''
+    return joined(
+      own.flatMap((row) => {
+        const text = rowMarkdown(row)
+        const next = t(row.type === 'user' ? 'library.export.user' : 'library.export.agent')
+        if (!text || parent !== undefined || (next === speaker && row.type !== 'user')) return [text]
+        speaker = next
+        return [`## ${speaker}`, text]
+      }),
+    )
+  }
+
+  function rowMarkdown(row: Row): string {
+    switch (row.type) {
+      case 'user':
+        return joined(row.blocks.map(promptBlock))
+      case 'message':
+        return prose(row.text)
+      case 'thought':
+        return row.text.trim() && quoted(joined([`*${t('library.export.thought')}*`, prose(row.text)]))
+      case 'tool_call':
+        return toolCall(row)
+      case 'compaction':
+        return quoted(joined([`*${t('library.export.compaction')}*`, prose(row.summary ?? row.error ?? '')]))
+      case 'turn_result': {
+        if (row.stopReason === 'completed') return ''
+        const { problem } = row
+        const words = [
+          t(`library.export.stop.${row.stopReason}`),
+          problem && t(problem.key, problem.values),
+          problem?.detail,
+        ]
+        return aside(words)
+      }
+      case 'notice':
+        return aside([row.sentence && t(row.sentence.key, row.sentence.values), row.text])
+      case 'injected':
+        return ''
+    }
+  }
+
+  function promptBlock(block: PromptBlock): string {
+    if (block.type === 'text') return prose(block.text)
+    return block.type === 'file' ? codeSpan(block.name) : aside([t('library.export.image'), block.name])
+  }
+
+  function toolCall(call: ToolRow): string {
+    const { status = 'completed', exitCode } = call
+    const heading = [
+      `**${literal(call.name ?? '') || t('library.export.tool')}**`,
+      call.command === undefined && literal(call.title ?? ''),
+      ...(call.paths ?? []).map(codeSpan),
+      status !== 'completed' && t(`library.export.status.${status}`),
+      exitCode && t('library.export.exitCode', { code: String(exitCode) }),
+    ]
+    const subagent = conversation(call.id)
+    return joined([
+      heading.filter(Boolean).join(' · '),
+      call.command && fenced(call.command, 'sh'),
+      call.input && Object.keys(call.input).length > 0 ? fenced(JSON.stringify(call.input, null, 2), 'json') : '',
+      call.prose && quoted(prose(call.prose)),
+      ...(call.diffs ?? []).map((diff) => fenced(patch(diff), 'diff')),
+      subagent && quoted(subagent),
+      call.output?.trim() && fenced(call.output),
+      ...(call.images ?? []).map(promptBlock),
+    ])
+  }
+
+  return conversation(undefined)
+}
+
+function aside(words: (string | undefined)[]): string {
+  const text = literal(words.filter(Boolean).join(' '))
+  return text && `*${text}*`
+}
+
+/** The lines between the common start and the common end, as removed and added. */
+function patch({ path, oldText, newText }: FileDiff): string {
+  const [before = [], after = []] = [oldText, newText].map((text) => (text ? text.replace(/\n$/, '').split('\n') : []))
+  const shared = Math.min(before.length, after.length)
+  let start = 0
+  while (start < shared && before[start] === after[start]) start++
+  let end = 0
+  while (end < shared - start && before.at(-1 - end) === after.at(-1 - end)) end++
+  const marked = (lines: string[], mark: string) => lines.slice(start, lines.length - end).map((line) => mark + line)
+  return [`--- ${path}`, `+++ ${path}`, ...marked(before, '-'), ...marked(after, '+')].join('\n')
+}
+
+function joined(parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n')
+}

@@ -1,0 +1,16 @@
+/** Makes untrusted text safe to print: nothing is left that a terminal would act on, or that reorders what is read. */
+
+// oxlint-disable no-control-regex
+const escapeSequence = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/g
+const control = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g
+
+export function printable(text: string): string {
+  return text
+    .replaceAll(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replaceAll(escapeSequence, '')
+    .replaceAll(control, '')
+}
+
+export function printableLine(text: string): string {
+  return printable(text).replaceAll(/\s+/g, ' ').trim()
+}
