@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Problem } from './problem'
 import type { Row, RowId } from './rows'
 import { type SessionSummary, sessionRef } from './session'
 
@@ -40,4 +41,6 @@ export interface SearchProgress {
   searched: number
   total: number
   done: boolean
+  /** Why the results are incomplete. Comes with `done`. */
+  problem?: Problem
 }

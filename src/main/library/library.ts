@@ -11,11 +11,18 @@ import type { Environment, Holder } from '../agents/store'
 
 export type Unsubscribe = () => void
 
+/** `end` is how far the log has been read. */
+export type FollowListener = (change: HistoryItem[] | 'stale', end: Cursor) => void
+
+export type Scope = Pick<SearchQuery, 'agent' | 'cwd'>
+
 export interface Library {
   /** Looks for the stores again, once the login shell's environment is known. */
   setEnvironment(environment: Environment): Promise<void>
-  /** The list as patches, newest sessions first, and then every change. */
+  /** The list as patches, newest sessions first, and then every change. Has one listener at a time. */
   watch(listener: (patch: ListPatch) => void): Unsubscribe
+  /** The whole list once, with every title read. Starts no watcher. */
+  list(scope: Scope): Promise<Pick<ListPatch, 'upserts' | 'hints'>>
   refresh(): Promise<void>
   /** Reads these sessions' titles before any others. */
   prioritize(refs: SessionRef[]): Promise<void>
@@ -27,7 +34,7 @@ export interface Library {
   /** What was written after `from`, up to now. */
   after(ref: SessionRef, from: Cursor): Promise<HistoryItem[] | 'stale'>
   /** What is written after `from`, each row once. Nothing follows `stale`. */
-  follow(ref: SessionRef, from: Cursor, listener: (change: HistoryItem[] | 'stale') => void): Unsubscribe
+  follow(ref: SessionRef, from: Cursor, listener: FollowListener): Unsubscribe
   setup(ref: SessionRef): Promise<SessionSetup>
   /** Gives a `data:` URL. */
   image(ref: SessionRef, locator: string): Promise<string>

@@ -1,0 +1,42 @@
+/** How background work is spread out, so that bursts of events cost little and an idle app next to nothing. */
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/**
+ * Gives a trigger for `work`, which never runs twice at once and rests `restMs` between runs. The first trigger after
+ * a quiet spell runs at once, and those that come meanwhile share one further run. `work` must not reject.
+ */
+export function coalesce(work: () => Promise<void>, restMs = 0): () => Promise<void> {
+  let free: Promise<unknown> = Promise.resolve()
+  let next: Promise<void> | undefined
+  return () => {
+    if (next) return next
+    next = free.then(() => {
+      next = undefined
+      return work()
+    })
+    free = restMs > 0 ? next.then(() => sleep(restMs)) : next
+    return next
+  }
+}
+
+/** A poll rests this many times as long as it took, which holds it to a quarter of a percent of a core. */
+const restPerWork = 400
+
+/** Repeats `work` until `signal` aborts, at most every `intervalMs`. `work` must not reject. */
+export function poll(work: () => Promise<void>, intervalMs: number, signal: AbortSignal): void {
+  const round = async (): Promise<void> => {
+    const before = process.threadCpuUsage()
+    await work()
+    const { user, system } = process.threadCpuUsage(before)
+    // Other work on this thread is counted too, so one busy moment must not stall the poll for long.
+    const restMs = Math.min(((user + system) / 1000) * restPerWork, intervalMs * 15)
+    if (!signal.aborted) timer = setTimeout(() => void round(), Math.max(intervalMs, restMs))
+  }
+  if (signal.aborted) return
+  let timer = setTimeout(() => void round(), intervalMs)
+  signal.addEventListener('abort', () => clearTimeout(timer))
+}
+
+export function* batches<T>(values: readonly T[], size: number): Generator<T[]> {
+  for (let start = 0; start < values.length; start += size) yield values.slice(start, start + size)
+}

@@ -1,0 +1,158 @@
+/**
+ * One agent's sessions, kept in step with its store. Logs are read newest first, and again only once they change.
+ * Nothing here rejects: a log that cannot be read is counted in `hint`, and hides no other.
+ */
+import { setImmediate as breathe } from 'node:timers/promises'
+import { Failure, messageOf, type Problem, toProblem } from '../../shared/problem'
+import type { LogFile, LogSummary, SessionStore } from '../agents/store'
+import { batches, coalesce } from './pacing'
+
+/** Enough rows to fill a tall window. */
+const firstScreen = 48
+const readsAtOnce = 8
+/** A session that is being written is listed anew at most this often. */
+const restMs = 250
+
+export interface Entry {
+  file: LogFile
+  /** Absent for a log that is not listed. */
+  summary?: LogSummary
+  /** The store's pass for the true title, once it has begun. */
+  refining?: Promise<void>
+}
+
+export interface ShelfListener {
+  changed(sessionId: string): void
+  /** What has changed so far is worth showing now. */
+  milestone(): void
+}
+
+export class Shelf {
+  readonly store: SessionStore
+  readonly entries = new Map<string, Entry>()
+  complete = false
+  readonly #listener: ShelfListener
+  readonly #signal: AbortSignal
+  readonly #failures = new Map<string, unknown>()
+  #scanProblems: Problem[] = []
+  #due = { scan: false, titles: false, ids: new Set<string>() }
+  #loaded?: Promise<void>
+  readonly #catchUp = coalesce(() => this.#readDue(), restMs)
+
+  constructor(store: SessionStore, listener: ShelfListener, signal: AbortSignal) {
+    this.store = store
+    this.#listener = listener
+    this.#signal = signal
+  }
+
+  get hint(): Problem | undefined {
+    const failures = [...this.#failures.values()]
+    const problems = [...this.#scanProblems, ...failures.filter((error) => error instanceof Failure).map(toProblem)]
+    const general = problems.find(({ key }) => key === 'library.unrecognised') ?? this.#scanProblems[0]
+    if (general || failures.length === 0) return general
+    const detail = [...this.#failures].slice(0, 5).map(([id, error]) => `${id}: ${messageOf(error)}`)
+    return { key: 'library.unreadable', values: { count: failures.length }, detail: detail.join('\n') }
+  }
+
+  load(): Promise<void> {
+    return (this.#loaded ??= this.#scan(false).then(() => {
+      this.complete = true
+      this.#listener.milestone()
+    }))
+  }
+
+  /** `titles` also reads the logs that look unchanged. */
+  rescan(titles = false): Promise<void> {
+    this.#due.scan = true
+    this.#due.titles ||= titles
+    return this.#catchUp()
+  }
+
+  reread(sessionId: string): Promise<void> {
+    this.#due.ids.add(sessionId)
+    return this.#catchUp()
+  }
+
+  /** Completes the entry's title, where the store needs a pass over the whole log for it. */
+  refine(entry: Entry): Promise<void> {
+    return (entry.refining ??= this.#refine(entry))
+  }
+
+  async #refine(entry: Entry): Promise<void> {
+    if (!this.store.refine || !entry.summary) return
+    // The first summary stands if this fails, and opening the session tells why.
+    entry.summary = await this.store.refine(entry.file).catch(() => entry.summary)
+    this.#listener.changed(entry.file.sessionId)
+  }
+
+  async #readDue(): Promise<void> {
+    await this.load()
+    const { scan, titles, ids } = this.#due
+    this.#due = { scan: false, titles: false, ids: new Set() }
+    if (scan) await this.#scan(titles)
+    for (const id of scan ? [] : ids) {
+      const file = await this.store.locate(id, this.entries.get(id)?.file.path).catch(() => undefined)
+      if (!file) this.#remove(id)
+      else if (this.#isNews(file)) await this.#read(file)
+    }
+    this.#listener.milestone()
+  }
+
+  async #scan(everything: boolean): Promise<void> {
+    const { files, problems } = await this.store.scan().catch((error: unknown) => ({
+      files: [...this.entries.values()].map(({ file }) => file),
+      problems: [toProblem(error)],
+    }))
+    this.#scanProblems = problems
+    // Of two logs with one id, the newer is the session.
+    const newest = new Map<string, LogFile>()
+    for (const file of files.sort(newestFirst)) if (!newest.has(file.sessionId)) newest.set(file.sessionId, file)
+    for (const id of this.entries.keys()) if (!newest.has(id)) this.#remove(id)
+    const due = [...newest.values()].filter((file) => everything || this.#isNews(file))
+    await this.#readAll(due.slice(0, firstScreen))
+    if (due.length <= firstScreen) return
+    this.#listener.milestone()
+    await this.#readAll(due.slice(firstScreen))
+  }
+
+  async #readAll(files: LogFile[]): Promise<void> {
+    for (const batch of batches(files, readsAtOnce)) {
+      if (this.#signal.aborted) return
+      await Promise.all(batch.map((file) => this.#read(file)))
+      await breathe()
+    }
+  }
+
+  #isNews(file: LogFile): boolean {
+    return this.#failures.has(file.sessionId) || !isSameLog(file, this.entries.get(file.sessionId)?.file)
+  }
+
+  async #read(file: LogFile): Promise<void> {
+    const { sessionId } = file
+    const earlier = this.entries.get(sessionId)
+    let summary: LogSummary | undefined
+    try {
+      summary = await this.store.summarize(file)
+      this.#failures.delete(sessionId)
+    } catch (error) {
+      this.#failures.set(sessionId, error)
+    }
+    // A refined title stays until the next one is ready, so that it does not flicker while the log is written.
+    if (summary && earlier?.summary?.title && this.store.refine) summary = { ...summary, title: earlier.summary.title }
+    this.entries.set(sessionId, { file, summary })
+    this.#listener.changed(sessionId)
+  }
+
+  #remove(sessionId: string): void {
+    this.#failures.delete(sessionId)
+    if (this.entries.delete(sessionId)) this.#listener.changed(sessionId)
+  }
+}
+
+export function newestFirst(a: LogFile, b: LogFile): number {
+  return b.modifiedAt - a.modifiedAt
+}
+
+export function isSameLog(a: LogFile, b: LogFile | undefined): boolean {
+  return a.path === b?.path && a.size === b.size && a.modifiedAt === b.modifiedAt
+}
