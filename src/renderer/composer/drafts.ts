@@ -16,6 +16,7 @@ import { refOf } from '../app/sessions'
 import { report } from '../app/toasts'
 import { focusBox } from './focus'
 import { blocksOf, emptyMessage, isEmpty, type Message, merged, messageOf } from './message'
+import { readDraft, writeDraft } from './stored-draft'
 
 interface Draft extends Message {
   /** Out of the box, and not yet with the agent. */
@@ -109,8 +110,8 @@ export function loadDraft(key: string): Promise<void> {
 }
 
 async function restore(key: string): Promise<void> {
-  const stored = await call('drafts.get', key)
-  if (!stored) return
+  const stored = await readDraft(key)
+  if (isEmpty(stored) && stored.queued.length === 0) return
   // After a reload of the window, the channel still has its queue.
   const { queue = [], unsent } = useChannels.getState()[key] ?? {}
   const held = new Set([...queue, ...(unsent ? [unsent] : [])].map(({ blocks }) => fingerprint(blocks)))
@@ -140,8 +141,7 @@ async function save(key: string): Promise<void> {
   await loadDraft(key)
   const { text, attachments, sending } = draftOf(key)
   const queued = [...queuedIn(useChannels.getState()[key]), ...sending]
-  const empty = isEmpty({ text, attachments }) && queued.length === 0
-  await call('drafts.set', { key, draft: empty ? null : { text, attachments, queued } })
+  await writeDraft(key, { text, attachments, queued })
 }
 
 function followChannels(channels: Record<string, ChannelState>, earlier: Record<string, ChannelState>): void {
