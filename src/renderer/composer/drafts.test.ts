@@ -1,5 +1,4 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { Failure } from '../../shared/problem'
 import { draft as draftSchema } from '../../shared/settings'
 
 const ref = { agent: 'any', sessionId: 'one' }
@@ -18,7 +17,7 @@ beforeEach(() => {
   const call = async (name: string, input: never) => {
     calls.push([name, input])
     if (name === 'drafts.set') disk.set(input['key'], input['draft'] ? draftSchema.parse(input['draft']) : undefined)
-    return { value: name === 'session.image' ? 'data:image/png;base64,AAAA' : disk.get(input) }
+    return { value: disk.get(input) }
   }
   vi.stubGlobal('window', { rejoin: { call } })
 })
@@ -80,6 +79,7 @@ test('nothing stays on disk of what was sent', async () => {
 
 test('a refused message comes back with those behind it, ahead of what was typed since', async () => {
   const app = await start()
+  const { Failure } = await import('../../shared/problem')
   const deliver = vi.fn(() => Promise.reject(new Failure({ key: 'composer.held' })))
   for (const text of ['first', 'second']) {
     app.editDraft(key, { text })
@@ -98,10 +98,10 @@ test('a prompt that the agent never took comes back once', async () => {
   expect(calls.filter(([name]) => name === 'chat.withdraw')).toEqual([['chat.withdraw', { ...ref, id: 'u' }]])
 })
 
-test('an earlier prompt joins what is typed, with the bytes of its images', async () => {
+test('an earlier prompt joins what is typed', async () => {
   const app = await start()
   app.editDraft(key, { text: 'mine' })
-  app.putDraft(ref, [...said('earlier'), { type: 'image', mimeType: 'image/png', locator: 'somewhere' }])
+  app.putDraft(ref, [...said('earlier'), image])
   await vi.runAllTimersAsync()
   expect(app.draftOf(key)).toMatchObject({ text: 'mine\n\nearlier', attachments: [image] })
 })

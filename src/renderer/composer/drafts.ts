@@ -55,23 +55,11 @@ export async function attempt(key: string, action: () => Promise<unknown>): Prom
   await action().catch((error: unknown) => editDraft(key, { problem: toProblem(error) }))
 }
 
-/** Adds a prompt to a session's box and puts the caret there. `source` is the session whose log holds its images. */
-export function putDraft(ref: SessionRef, blocks: readonly PromptBlock[], source = ref): void {
-  const key = sessionKey(ref)
-  const { text, attachments } = messageOf(blocks)
-  const add = (message: Message) => editDraft(key, merged(draftOf(key), message))
-  if (draftOf(key).text !== text) add({ text, attachments: [] })
+/** Adds a prompt to what is in a box, and puts the caret there. Its images must hold their bytes. */
+export function putDraft(to: SessionRef | 'new', blocks: readonly PromptBlock[]): void {
+  const key = to === 'new' ? to : sessionKey(to)
+  editDraft(key, merged(draftOf(key), messageOf(blocks)))
   focusBox(key)
-  Promise.all(attachments.map((block) => withBytes(block, source)))
-    .then((loaded) => add({ text: '', attachments: loaded }))
-    .catch(report)
-}
-
-async function withBytes(block: PromptBlock, source: SessionRef): Promise<PromptBlock> {
-  if (block.type !== 'image' || !block.locator) return block
-  const { locator, ...image } = block
-  const url = await call('session.image', { ...refOf(source), locator })
-  return { ...image, data: url.slice(url.indexOf(',') + 1) }
 }
 
 export function moveDraft(from: string, to: string): void {

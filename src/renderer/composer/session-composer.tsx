@@ -10,6 +10,7 @@ import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
 import { refOf } from '../app/sessions'
 import { Requests } from '../requests/requests'
+import { jumpToEnd } from '../session/jump'
 import { IconButton } from '../ui/button'
 import { Folder } from '../ui/path-link'
 import { Connecting } from './connecting'
@@ -41,6 +42,7 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
 
   function send({ steer }: { steer: boolean }) {
     const steers = steer && phase === 'working' && channel?.abilities.steer
+    if (!isEmpty(draftOf(key))) jumpToEnd()
     sendDraft(key, (blocks) => call('chat.send', { ...ref, blocks, steer: steers }))
   }
 

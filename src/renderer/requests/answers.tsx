@@ -1,6 +1,6 @@
 /** The buttons that answer a request. They never take focus, and never act on a key or click that came too soon. */
 import { useEffect, useEffectEvent, useRef } from 'react'
-import { runCommand } from '../app/commands'
+import { acceleratorOf, runCommand } from '../app/commands'
 import { Button } from '../ui/button'
 import { Keys } from '../ui/keys'
 import { useArmed } from './use-armed'
@@ -19,8 +19,7 @@ export function Answers({ buttons }: { buttons: AnswerButton[] }) {
   const pressedEarly = useRef(false)
 
   const onShortcut = useEffectEvent((event: KeyboardEvent) => {
-    const held = [(event.ctrlKey || event.metaKey) && 'CmdOrCtrl', event.altKey && 'Alt', event.shiftKey && 'Shift']
-    const button = buttons.find(({ keys }) => keys === [...held.filter(Boolean), event.code.slice(3)].join('+'))
+    const button = buttons.find(({ keys }) => keys === acceleratorOf(event))
     if (!button || event.isComposing || event.getModifierState('AltGraph')) return
     event.preventDefault()
     const covered = document.querySelector(':modal') !== null || !row.current?.checkVisibility()

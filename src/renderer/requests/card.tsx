@@ -21,7 +21,7 @@ export function Card({ icon: Icon, title, aside, buttons, children }: Props) {
     >
       <div className="flex shrink-0 items-center gap-2 px-3 py-2">
         <Icon aria-hidden size={15} className="shrink-0 text-waiting" />
-        <p id={id} role="alert" className="flex-1 font-medium">
+        <p id={id} className="flex-1 font-medium">
           {title}
         </p>
         {aside && <p className="max-w-1/2 truncate text-sm text-faint">{aside}</p>}
