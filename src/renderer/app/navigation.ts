@@ -12,7 +12,8 @@ export type Screen =
 export type Tab = 'transcript' | 'changes' | 'context'
 
 export type DialogRequest =
-  | { kind: 'search' | 'palette' | 'settings' | 'doctor' | 'traffic' }
+  | { kind: 'search' | 'palette' | 'doctor' | 'traffic' }
+  | { kind: 'settings'; page?: 'general' | 'agents' }
   | { kind: 'sign-in' | 'install'; agent: string; onDone?: () => void }
   | { kind: 'repair'; from: string; to: string; onDone: () => void }
   | { kind: 'rename'; ref: SessionRef; title: string }

@@ -29,6 +29,7 @@ export function remedyAction(
     case 'install':
       return agent ? () => openDialog({ kind: remedy, agent }) : undefined
     case 'settings':
+      return () => openDialog({ kind: remedy, page: agent ? 'agents' : 'general' })
     case 'doctor':
       return () => openDialog({ kind: remedy })
   }
