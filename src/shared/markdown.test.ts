@@ -17,22 +17,20 @@ test('writes a conversation, with a subagent under its call and no injected cont
     { type: 'message', id: 'n', parent: 'b', text: 'Found it.' },
     { type: 'turn_result', id: 'r', stopReason: 'cancelled' },
   ]
-  expect(
-    sessionMarkdown({ agent: 'one', sessionId: 's', cwd: '/p', title: 'A <b>' }, rows, { t }).split('\n\n'),
-  ).toEqual([
+  expect(sessionMarkdown({ agent: 'one', sessionId: 's', cwd: '/p', title: 'A <b>' }, rows, t).split('\n\n')).toEqual([
     '# A \\<b>',
     '`one` · `s` · `/p`',
     '## You',
     'Fix foo_bar',
     '## Agent',
-    '**Bash** · exit code 2',
+    '**Bash** · Exit 2',
     '```sh\nmake\n```',
     '```\nno\n```',
     '**Task** · Look around',
     '> Found it.',
     '**Edit**',
     '```diff\n--- a\n+++ a\n-y\n+z\n```',
-    '*The turn was stopped.*\n',
+    '*Stopped*\n',
   ])
 })
 
@@ -80,7 +78,7 @@ test('nothing in a session becomes HTML, an image, a script link or an escape co
       { type: 'message', id: 'm', text: b },
       { type: 'user', id: 'end', blocks: [{ type: 'text', text: 'The end' }] },
     ]
-    const markdown = rowsMarkdown(rows, { t })
+    const markdown = rowsMarkdown(rows, t)
     const tokens = marked.lexer(markdown)
     const unsafe = []
     void marked.walkTokens(tokens, ({ type, href, raw }) => {

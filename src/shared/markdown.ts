@@ -5,20 +5,14 @@ import type { Translate } from './locales'
 import type { Row, ToolRow } from './rows'
 import type { SessionSummary } from './session'
 
-export interface MarkdownOptions {
-  t: Translate
-  /** How prompts and replies are written. A terminal renders no Markdown, so it needs less than the default. */
-  prose?: (text: string) => string
-}
-
-export function sessionMarkdown(session: SessionSummary, rows: readonly Row[], options: MarkdownOptions): string {
-  const { agent, sessionId, cwd, title = options.t('common.untitled') } = session
+export function sessionMarkdown(session: SessionSummary, rows: readonly Row[], t: Translate): string {
+  const { agent, sessionId, cwd, title = t('common.untitled') } = session
   const facts = [agent, sessionId, cwd].filter(Boolean).map(codeSpan).join(' · ')
-  return `${joined([`# ${literal(title)}`, facts, rowsMarkdown(rows, options)])}\n`
+  return `${joined([`# ${literal(title)}`, facts, rowsMarkdown(rows, t)])}\n`
 }
 
 /** A subagent's rows are quoted under the call that started it. */
-export function rowsMarkdown(rows: readonly Row[], { t, prose = inertMarkdown }: MarkdownOptions): string {
+export function rowsMarkdown(rows: readonly Row[], t: Translate): string {
   const calls = new Set(rows.filter(({ type }) => type === 'tool_call').map(({ id }) => id))
   const nested = Map.groupBy(rows, ({ parent }) => (parent !== undefined && calls.has(parent) ? parent : undefined))
 
@@ -29,7 +23,7 @@ export function rowsMarkdown(rows: readonly Row[], { t, prose = inertMarkdown }:
     return joined(
       own.flatMap((row) => {
         const text = rowMarkdown(row)
-        const next = t(row.type === 'user' ? 'library.export.user' : 'library.export.agent')
+        const next = t(row.type === 'user' ? 'library.you' : 'library.agent')
         if (!text || parent !== undefined || (next === speaker && row.type !== 'user')) return [text]
         speaker = next
         return [`## ${speaker}`, text]
@@ -42,18 +36,20 @@ export function rowsMarkdown(rows: readonly Row[], { t, prose = inertMarkdown }:
       case 'user':
         return joined(row.blocks.map(promptBlock))
       case 'message':
-        return prose(row.text)
+        return inertMarkdown(row.text)
       case 'thought':
-        return row.text.trim() && quoted(joined([`*${t('library.export.thought')}*`, prose(row.text)]))
+        return row.text.trim() && quoted(joined([`*${t('transcript.thought')}*`, inertMarkdown(row.text)]))
       case 'tool_call':
         return toolCall(row)
       case 'compaction':
-        return quoted(joined([`*${t('library.export.compaction')}*`, prose(row.summary ?? row.error ?? '')]))
+        return quoted(
+          joined([`*${t('transcript.compaction.completed')}*`, inertMarkdown(row.summary ?? row.error ?? '')]),
+        )
       case 'turn_result': {
         if (row.stopReason === 'completed') return ''
         const { problem } = row
         const words = [
-          t(`library.export.stop.${row.stopReason}`),
+          t(`transcript.end.${row.stopReason}`),
           problem && t(problem.key, problem.values),
           problem?.detail,
         ]
@@ -67,25 +63,25 @@ export function rowsMarkdown(rows: readonly Row[], { t, prose = inertMarkdown }:
   }
 
   function promptBlock(block: PromptBlock): string {
-    if (block.type === 'text') return prose(block.text)
-    return block.type === 'file' ? codeSpan(block.name) : aside([t('library.export.image'), block.name])
+    if (block.type === 'text') return inertMarkdown(block.text)
+    return block.type === 'file' ? codeSpan(block.name) : aside([t('common.image'), block.name])
   }
 
   function toolCall(call: ToolRow): string {
     const { status = 'completed', exitCode } = call
     const heading = [
-      `**${literal(call.name ?? '') || t('library.export.tool')}**`,
+      `**${literal(call.name ?? '') || t('transcript.tool.other')}**`,
       call.command === undefined && literal(call.title ?? ''),
       ...(call.paths ?? []).map(codeSpan),
-      status !== 'completed' && t(`library.export.status.${status}`),
-      exitCode && t('library.export.exitCode', { code: String(exitCode) }),
+      status !== 'completed' && t(`transcript.status.${status === 'pending' ? 'unfinished' : status}`),
+      exitCode && t('transcript.status.exit', { code: String(exitCode) }),
     ]
     const subagent = conversation(call.id)
     return joined([
       heading.filter(Boolean).join(' · '),
       call.command && fenced(call.command, 'sh'),
       call.input && Object.keys(call.input).length > 0 ? fenced(JSON.stringify(call.input, null, 2), 'json') : '',
-      call.prose && quoted(prose(call.prose)),
+      call.prose && quoted(inertMarkdown(call.prose)),
       ...(call.diffs ?? []).map((diff) => fenced(patch(diff), 'diff')),
       subagent && quoted(subagent),
       call.output?.trim() && fenced(call.output),

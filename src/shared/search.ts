@@ -3,8 +3,10 @@ import type { Problem } from './problem'
 import type { Row, RowId } from './rows'
 import { type SessionSummary, sessionRef } from './session'
 
+export const longestQuery = 1000
+
 export const searchQuery = z.object({
-  text: z.string().min(1).max(1000),
+  text: z.string().min(1).max(longestQuery),
   agent: z.string().optional(),
   /** This folder and those below it. */
   cwd: z.string().optional(),
@@ -31,8 +33,6 @@ export interface SearchMatch extends Snippet {
 export interface SearchResult extends SessionSummary {
   /** In transcript order. Across sessions, only the first few. */
   matches: SearchMatch[]
-  /** How many rows match, when that is more than `matches` holds and is known. */
-  total?: number
 }
 
 export interface SearchProgress {

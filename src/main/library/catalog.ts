@@ -78,6 +78,11 @@ export class Catalog {
     this.#publish()
   }
 
+  /** Takes in every change that is known of, without the usual rests. With no watcher, that needs a scan. */
+  async catchUp(agent?: string): Promise<void> {
+    await Promise.all(this.#sectionsOf(agent).map(({ shelf }) => shelf.catchUp(!this.#listener && shelf.complete)))
+  }
+
   prioritize(refs: SessionRef[]): void {
     for (const { shelf, refiner } of this.#sections) {
       refiner.prioritize(refs.filter(({ agent }) => agent === shelf.store.agent).map(({ sessionId }) => sessionId))
@@ -86,7 +91,7 @@ export class Catalog {
 
   /** The sessions in scope, newest first, once all are known. */
   async listed({ agent, cwd }: Scope): Promise<Listed[]> {
-    const sections = this.#sections.filter(({ shelf }) => agent === undefined || shelf.store.agent === agent)
+    const sections = this.#sectionsOf(agent)
     await Promise.all(sections.map(({ shelf }) => shelf.load()))
     return sections
       .flatMap(({ shelf }) => Array.from(shelf.entries.values(), (entry) => ({ shelf, entry })))
@@ -96,7 +101,7 @@ export class Catalog {
 
   /** Looks up the marks that are otherwise filled in afterwards. */
   async checkMarks(cwds: Iterable<string>, agent?: string): Promise<void> {
-    const sections = this.#sections.filter(({ shelf }) => agent === undefined || shelf.store.agent === agent)
+    const sections = this.#sectionsOf(agent)
     await Promise.all([
       ...Array.from(new Set(cwds), (cwd) => this.#folders.check(cwd)),
       ...sections.map((section) => this.#checkHolders(section)),
@@ -124,6 +129,10 @@ export class Catalog {
     this.#listener = undefined
     this.#lifetime.abort()
     clearTimeout(this.#timer)
+  }
+
+  #sectionsOf(agent: string | undefined): Section[] {
+    return this.#sections.filter(({ shelf }) => agent === undefined || shelf.store.agent === agent)
   }
 
   #section(agent: string): Section | undefined {

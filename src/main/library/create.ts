@@ -2,12 +2,14 @@
 import type { HistoryItem } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import type { SessionRef, SessionSummary } from '../../shared/session'
-import type { Environment, LogFile, SessionStore } from '../agents/store'
+import type { Environment, SessionStore } from '../agents/store'
 import { Catalog } from './catalog'
 import { appended, follow } from './follow'
 import type { Library, Unsubscribe } from './library'
 import { acrossRestarts } from './list-feed'
 import { readConversation } from './read-all'
+import type { Target } from './search/scan'
+import { Searcher } from './search/searcher'
 import { isSameLog } from './shelf'
 
 export function createLibrary(
@@ -17,12 +19,13 @@ export function createLibrary(
   let stores = storesOf(environment)
   let catalog = new Catalog(stores)
   let feed: ReturnType<typeof acrossRestarts> | undefined
+  const searcher = new Searcher({ catalog: () => catalog, open, describe })
   const subscriptions = new Set<Unsubscribe>()
 
   const storeOf = (agent: string) => stores.find((store) => store.agent === agent)
   const locate = async (ref: SessionRef) => storeOf(ref.agent)?.locate(ref.sessionId, catalog.entry(ref)?.file.path)
 
-  async function open(ref: SessionRef): Promise<{ store: SessionStore; file: LogFile }> {
+  async function open(ref: SessionRef): Promise<Target> {
     const store = storeOf(ref.agent)
     const file = await locate(ref)
     if (store && file) return { store, file }
@@ -44,7 +47,7 @@ export function createLibrary(
     }
   }
 
-  async function describe(store: SessionStore, file: LogFile): Promise<SessionSummary> {
+  async function describe({ store, file }: Target): Promise<SessionSummary> {
     const entry = catalog.entry({ agent: store.agent, sessionId: file.sessionId })
     // A log that is not listed, or is damaged at its start, can still be opened by its id.
     const summary = (isSameLog(file, entry?.file) && entry?.summary) ||
@@ -72,8 +75,9 @@ export function createLibrary(
       }
     },
 
-    async list(scope) {
-      const listed = await catalog.listed(scope)
+    async list(scope, limit) {
+      await catalog.catchUp(scope.agent)
+      const listed = (await catalog.listed(scope)).slice(0, limit)
       for (const { shelf, entry } of listed) await shelf.refine(entry)
       await catalog.checkMarks(
         listed.map(({ entry }) => entry.summary?.cwd ?? ''),
@@ -92,7 +96,7 @@ export function createLibrary(
     async find(sessionId, agent) {
       for (const store of stores.filter((candidate) => agent === undefined || candidate.agent === agent)) {
         const file = await locate({ agent: store.agent, sessionId }).catch(() => undefined)
-        if (file) return describe(store, file)
+        if (file) return describe({ store, file })
       }
       return undefined
     },
@@ -147,21 +151,28 @@ export function createLibrary(
       return holders.filter((holder) => holder.sessionId === sessionId)
     },
 
-    search: () => () => {},
+    search(query, listener) {
+      const controller = new AbortController()
+      const stop = track(() => controller.abort())
+      void searcher.search(query, listener, controller.signal).finally(stop)
+      return stop
+    },
 
     async markdown(ref, language) {
       const { store, file } = await open(ref)
       const [{ sessionMarkdown }, { translator }, session, { rows }] = await Promise.all([
         import('../../shared/markdown'),
         import('../../shared/locales'),
-        describe(store, file),
+        describe({ store, file }),
         readConversation(store, file),
       ])
-      return sessionMarkdown(session, rows, { t: translator(language) })
+      const title = (await store.refine?.(file))?.title ?? session.title
+      return sessionMarkdown({ ...session, title }, rows, translator(language))
     },
 
     async close() {
       catalog.close()
+      searcher.close()
       for (const stop of subscriptions) stop()
     },
   }

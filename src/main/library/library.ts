@@ -21,8 +21,8 @@ export interface Library {
   setEnvironment(environment: Environment): Promise<void>
   /** The list as patches, newest sessions first, and then every change. Has one listener at a time. */
   watch(listener: (patch: ListPatch) => void): Unsubscribe
-  /** The whole list once, with every title read. Starts no watcher. */
-  list(scope: Scope): Promise<Pick<ListPatch, 'upserts' | 'hints'>>
+  /** The newest sessions once, with every title read. Starts no watcher. */
+  list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>>
   refresh(): Promise<void>
   /** Reads these sessions' titles before any others. */
   prioritize(refs: SessionRef[]): Promise<void>

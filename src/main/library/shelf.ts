@@ -37,7 +37,8 @@ export class Shelf {
   #scanProblems: Problem[] = []
   #due = { scan: false, titles: false, ids: new Set<string>() }
   #loaded?: Promise<void>
-  readonly #catchUp = coalesce(() => this.#readDue(), restMs)
+  readonly #now = coalesce(() => this.#readDue())
+  readonly #soon = coalesce(this.#now, restMs)
 
   constructor(store: SessionStore, listener: ShelfListener, signal: AbortSignal) {
     this.store = store
@@ -65,12 +66,17 @@ export class Shelf {
   rescan(titles = false): Promise<void> {
     this.#due.scan = true
     this.#due.titles ||= titles
-    return this.#catchUp()
+    return this.#soon()
+  }
+
+  catchUp(scan: boolean): Promise<void> {
+    this.#due.scan ||= scan
+    return this.#now()
   }
 
   reread(sessionId: string): Promise<void> {
     this.#due.ids.add(sessionId)
-    return this.#catchUp()
+    return this.#soon()
   }
 
   /** Completes the entry's title, where the store needs a pass over the whole log for it. */

@@ -1,0 +1,53 @@
+/** The plain scan that defines what a search finds. The cache and ripgrep only choose what it is run on. */
+import { type Row, type RowId, rowId } from '../../../shared/rows'
+import type { SearchMatch, Snippet } from '../../../shared/search'
+import { visibleTexts } from '../../../shared/visible-text'
+
+const contextCharacters = { before: 40, after: 120 }
+
+export type Place = Omit<SearchMatch, keyof Snippet>
+
+export function snippetOf(text: string, pattern: RegExp): Snippet | undefined {
+  const found = pattern.exec(text)
+  if (!found) return undefined
+  const end = found.index + found[0].length
+  const from = Math.max(0, found.index - contextCharacters.before)
+  const to = end + contextCharacters.after
+  return {
+    before: (from > 0 ? '…' : '') + oneLine(text.slice(from, found.index)).trimStart(),
+    match: found[0],
+    after: oneLine(text.slice(end, to)).trimEnd() + (to < text.length ? '…' : ''),
+  }
+}
+
+/** Also drops half of a character that the cut has split. */
+function oneLine(text: string): string {
+  return text.replaceAll(/\s+/g, ' ').replaceAll(/\p{Surrogate}/gu, '')
+}
+
+/** Tells where a row is within these rows. */
+export function placer(rows: readonly Row[]): (row: Row) => Place {
+  const parents = new Map(rows.filter(({ type }) => type === 'tool_call').map(({ id, parent }) => [id, parent]))
+  return (row) => {
+    const under: RowId[] = []
+    for (let id = row.parent; id !== undefined && under.length <= parents.size; id = parents.get(id)) {
+      under.unshift(rowId({ type: 'tool_call', id }))
+    }
+    return { rowId: rowId(row), source: row.type, ...(under.length > 0 && { under }) }
+  }
+}
+
+export function titleMatches(title: string | undefined, pattern: RegExp): SearchMatch[] {
+  const snippet = title && snippetOf(title, pattern)
+  return snippet ? [{ source: 'title', ...snippet }] : []
+}
+
+/** The first match in each row. */
+export function* matchesIn(rows: readonly Row[], pattern: RegExp, toolOutput: boolean): Generator<SearchMatch> {
+  const place = placer(rows)
+  for (const row of rows) {
+    const text = visibleTexts(row, toolOutput).find((candidate) => pattern.test(candidate))
+    const snippet = text && snippetOf(text, pattern)
+    if (snippet) yield { ...place(row), ...snippet }
+  }
+}

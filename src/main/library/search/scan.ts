@@ -1,0 +1,94 @@
+/**
+ * One query, run over a batch of sessions at a time. Each session is searched the cheapest way that is exact: in the
+ * cache, or in the rows that ripgrep points at, or else by reading all of it.
+ */
+import { foldRows } from '../../../shared/fold'
+import type { SearchMatch, SearchQuery } from '../../../shared/search'
+import { textPattern } from '../../../shared/text-pattern'
+import type { LogFile, SessionStore } from '../../agents/store'
+import { readConversation } from '../read-all'
+import { matchesIn, titleMatches } from './matches'
+import { caseless } from './prose'
+import type { ProseCache } from './prose-cache'
+import { matchingLines, rawPattern } from './ripgrep'
+
+export interface Target {
+  store: SessionStore & {
+    relatedLogs?(file: LogFile): Promise<string[] | undefined>
+    assembledRows?: readonly string[]
+  }
+  file: LogFile
+}
+
+/** Gives a session's matches in transcript order: at least `wanted` of them, if it has that many. */
+export type Finder = (wanted: number) => Promise<SearchMatch[]>
+
+export class Scan {
+  readonly #text: string
+  readonly #toolOutput: boolean
+  readonly #pattern: RegExp
+  readonly #needle: Buffer
+  readonly #cache: ProseCache
+  readonly #signal: AbortSignal
+
+  constructor({ text, toolOutput = false }: SearchQuery, cache: ProseCache, signal: AbortSignal) {
+    this.#text = text
+    this.#toolOutput = toolOutput
+    this.#pattern = textPattern(text)
+    this.#needle = caseless(text)
+    this.#cache = cache
+    this.#signal = signal
+  }
+
+  inTitle(title: string | undefined): SearchMatch[] {
+    return titleMatches(title, this.#pattern)
+  }
+
+  /** Does the work that a batch shares, and gives a finder for each target. Never rejects. */
+  async prepare(targets: Target[]): Promise<Map<Target, Finder>> {
+    const finders = new Map<Target, Finder>()
+    const related = new Map<Target, string[]>()
+    for (const target of targets) {
+      const { store, file } = target
+      finders.set(target, (wanted) => this.inWhole(target, wanted))
+      const cached = !this.#toolOutput && (await this.#cache.get(store, file).catch(() => undefined))
+      // Blocks of a prompt are joined by line breaks that the log does not have.
+      if (cached || this.#text.includes('\n')) continue
+      const others = await store.relatedLogs?.(file).catch(() => undefined)
+      if (others) related.set(target, others)
+    }
+    const paths = new Set([...related].flatMap(([{ file }, others]) => [file.path, ...others]))
+    const marks = new Set([...related.keys()].flatMap(({ store }) => store.assembledRows ?? []))
+    // Without ripgrep's answer each log is read in full, which also tells which of them is at fault.
+    const lines = await matchingLines(rawPattern(this.#text, [...marks]), [...paths], this.#signal).catch(
+      () => undefined,
+    )
+    if (!lines) return finders
+    for (const [target, others] of related) {
+      if (others.some((path) => lines.has(path))) continue
+      finders.set(target, (wanted) => this.#inLines(target, lines.get(target.file.path) ?? [], wanted))
+    }
+    return finders
+  }
+
+  async inWhole({ store, file }: Target, wanted: number): Promise<SearchMatch[]> {
+    const signal = this.#signal
+    if (this.#toolOutput) {
+      const { rows } = await readConversation(store, file, { signal })
+      return matchesIn(rows, this.#pattern, true).take(wanted).toArray()
+    }
+    const prose = (await this.#cache.get(store, file)) ?? (await this.#cache.read(store, file, signal))
+    return prose.matches(this.#needle, this.#pattern).take(wanted).toArray()
+  }
+
+  async #inLines(target: Target, offsets: number[], wanted: number): Promise<SearchMatch[]> {
+    if (offsets.length === 0) return []
+    for (let count = 2 * wanted; ; count *= 8) {
+      const items = await target.store.itemsAt?.(target.file, offsets.slice(0, count))
+      // Where a nested row belongs cannot be told from its own line.
+      if (!items || items.some(({ parent }) => parent !== undefined)) return this.inWhole(target, wanted)
+      const matches = matchesIn(foldRows(items), this.#pattern, this.#toolOutput).take(wanted).toArray()
+      if (matches.length === wanted || count >= offsets.length) return matches
+    }
+  }
+}

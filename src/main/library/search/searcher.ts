@@ -1,0 +1,143 @@
+/**
+ * Runs searches, newest session first, and streams their results.
+ * After a search it reads sessions into the cache for the next one, and forgets them once searching has stopped.
+ */
+import { setImmediate as breathe } from 'node:timers/promises'
+import { toProblem } from '../../../shared/problem'
+import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
+import type { SessionRef, SessionSummary } from '../../../shared/session'
+import type { Catalog, Listed } from '../catalog'
+import { ProseCache } from './prose-cache'
+import { Scan, type Target } from './scan'
+
+const matchesPerSession = 3
+/** The first batch is small, for early results. The largest keeps within the system's limit on a command line. */
+const batchSizes = { first: 64, largest: process.platform === 'win32' ? 64 : 1024 }
+/** The thread is given up this often, so that paging and following go on. */
+const sliceMs = 8
+const reportMs = 40
+const warmAfterMs = 300
+const forgetAfterMs = 30 * 60 * 1000
+
+type Listener = (progress: SearchProgress) => void
+
+export interface Sources {
+  catalog(): Catalog
+  open(ref: SessionRef): Promise<Target>
+  describe(target: Target): Promise<SessionSummary>
+}
+
+export class Searcher {
+  readonly #sources: Sources
+  #cache = new ProseCache()
+  #running = 0
+  /** Aborts what is done between searches. */
+  #idle = new AbortController()
+  #wantsWarming = false
+
+  constructor(sources: Sources) {
+    this.#sources = sources
+  }
+
+  async search(query: SearchQuery, listener: Listener, signal: AbortSignal): Promise<void> {
+    this.#idle.abort()
+    this.#running++
+    const report: Listener = (progress) => signal.aborted || listener(progress)
+    const scan = new Scan(query, this.#cache, signal)
+    try {
+      await (query.session ? this.#within(query.session, scan, report) : this.#across(query, scan, report, signal))
+    } catch (error) {
+      report({ results: [], searched: 0, total: 0, done: true, problem: toProblem(error) })
+    }
+    this.#wantsWarming ||= !query.session
+    if (--this.#running === 0) this.#rest()
+  }
+
+  close(): void {
+    this.#running = Infinity
+    this.#idle.abort()
+  }
+
+  async #within(ref: SessionRef, scan: Scan, report: Listener): Promise<void> {
+    const target = await this.#sources.open(ref)
+    const [session, matches] = await Promise.all([this.#sources.describe(target), scan.inWhole(target, Infinity)])
+    report({ results: matches.length > 0 ? [{ ...session, matches }] : [], searched: 1, total: 1, done: true })
+  }
+
+  async #across(query: SearchQuery, scan: Scan, report: Listener, signal: AbortSignal): Promise<void> {
+    const catalog = this.#sources.catalog()
+    await catalog.catchUp(query.agent)
+    const targets = (await catalog.listed(query)).map(targetOf)
+    const total = targets.length
+    const prepare = (start: number, size: number) => scan.prepare(targets.slice(start, start + size))
+    let results: SearchResult[] = []
+    let searched = 0
+    let unreadable = 0
+    let breathedAt = performance.now()
+    let reportedAt = -Infinity
+
+    let size = batchSizes.first
+    let next = prepare(0, size)
+    while (searched < total) {
+      const finders = await next
+      const batch = targets.slice(searched, searched + size)
+      size = Math.min(size * 4, batchSizes.largest)
+      // ripgrep works on the next batch while this one is checked.
+      next = prepare(searched + batch.length, size)
+      for (const target of batch) {
+        signal.throwIfAborted()
+        const { shelf, entry } = target
+        await shelf.refine(entry)
+        const inRows = await finders
+          .get(target)?.(matchesPerSession)
+          .catch(() => undefined)
+        if (!inRows) unreadable++
+        const matches = [...scan.inTitle(entry.summary?.title), ...(inRows ?? [])]
+        if (matches.length > 0 && entry.summary) {
+          results.push({ ...catalog.describe(shelf.store.agent, entry.file, entry.summary), matches })
+        }
+        searched++
+        const now = performance.now()
+        const pausing = now - breathedAt > sliceMs || target === batch.at(-1)
+        if (!pausing || searched === total) continue
+        if (now - reportedAt > reportMs) {
+          report({ results, searched, total, done: false })
+          reportedAt = now
+          results = []
+        }
+        await breathe()
+        breathedAt = performance.now()
+      }
+    }
+    const problem = unreadable > 0 ? ({ key: 'library.unsearched', values: { count: unreadable } } as const) : undefined
+    report({ results, searched, total, done: true, ...(problem && { problem }) })
+  }
+
+  #rest(): void {
+    const { signal } = (this.#idle = new AbortController())
+    const timers = [
+      setTimeout(() => void this.#warm(signal), warmAfterMs).unref(),
+      setTimeout(() => (this.#cache = new ProseCache()), forgetAfterMs).unref(),
+    ]
+    signal.addEventListener('abort', () => timers.forEach(clearTimeout))
+  }
+
+  async #warm(signal: AbortSignal): Promise<void> {
+    if (!this.#wantsWarming) return
+    const cache = this.#cache
+    for (const { store, file } of (await this.#sources.catalog().listed({})).map(targetOf)) {
+      if (!cache.hasRoomFor(file)) break
+      // A log that cannot be read is reported by the search that meets it.
+      await cache
+        .get(store, file)
+        .then((prose) => prose ?? cache.read(store, file, signal))
+        .catch(() => undefined)
+      if (signal.aborted) return
+    }
+    this.#wantsWarming = false
+  }
+}
+
+function targetOf(listed: Listed): Listed & Target {
+  return { ...listed, store: listed.shelf.store, file: listed.entry.file }
+}
