@@ -6,7 +6,7 @@ export default defineConfig({
   main: {
     build: {
       rollupOptions: {
-        input: { index: 'src/main/index.ts' },
+        input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts' },
         // One flat folder, so that `import.meta.dirname` is the same in every module.
         output: { chunkFileNames: '[name]-[hash].js' },
       },

@@ -1,1 +1,36 @@
-export const cli = {}
+export const cli = {
+  help: {
+    open: { usage: 'rejoin [link or id]', about: 'Open the app, at this session if one is named.' },
+    list: { usage: 'rejoin list', about: 'List sessions, newest first.' },
+    show: { usage: 'rejoin show <id or link>', about: 'Print a whole session as Markdown.' },
+    search: { usage: 'rejoin search <text>', about: 'Find text in titles, prompts, replies, commands and file paths.' },
+    doctor: { usage: 'rejoin doctor', about: 'Check the agents, their adapters and their stores.' },
+    repair: {
+      usage: 'rejoin repair <old folder> <new folder>',
+      about: 'Point the sessions of a moved folder at its new place.',
+    },
+  },
+  option: {
+    json: 'Print JSON.',
+    agent: 'Only this agent.',
+    cwd: 'Only this folder and those below it.',
+    limit: 'At most this many sessions.',
+    'tool-output': 'Also search tool output, diffs and thinking.',
+    context: 'Show what the model was told, in place of the conversation.',
+    yes: 'Make the changes. Without it they are only listed.',
+    help: 'Show this help, or that of one command.',
+    version: 'Show the version.',
+  },
+  usage: 'Usage: {{usage}}',
+  unknownCommand: 'There is no command “{{name}}”. Run rejoin --help for the list.',
+  unknownOption: 'There is no option {{option}}. Put -- before text that starts with a dash, or run rejoin --help.',
+  foreignOption: '{{option}} does not apply to {{name}}. Run rejoin {{name}} --help for its options.',
+  needsValue: '{{option}} needs a value.',
+  takesNoValue: '{{option}} takes no value.',
+  badLimit: '--limit needs a whole number above zero.',
+  longQuery: 'Search takes at most {{limit}} characters. Try a shorter part of the text.',
+  unknownAgent: 'There is no store for the agent “{{agent}}”. Choose one of: {{agents}}.',
+  unknownSession: 'No session with the id “{{id}}” was found. Run rejoin list to see the ids.',
+  noSessions: 'No sessions found.',
+  noMatch: 'Nothing found.',
+}

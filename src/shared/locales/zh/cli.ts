@@ -1,3 +1,35 @@
 import type { cli as english } from '../en/cli'
 
-export const cli: typeof english = {}
+export const cli: typeof english = {
+  help: {
+    open: { usage: 'rejoin [链接或 ID]', about: '打开应用；若指定了会话，则直接打开该会话。' },
+    list: { usage: 'rejoin list', about: '列出会话，最新的在前。' },
+    show: { usage: 'rejoin show <ID 或链接>', about: '以 Markdown 输出整个会话。' },
+    search: { usage: 'rejoin search <文本>', about: '在标题、提示词、回复、命令和文件路径中查找文本。' },
+    doctor: { usage: 'rejoin doctor', about: '检查各智能体及其适配器和存储。' },
+    repair: { usage: 'rejoin repair <旧文件夹> <新文件夹>', about: '将已移动文件夹的会话指向新位置。' },
+  },
+  option: {
+    json: '输出 JSON。',
+    agent: '仅限此智能体。',
+    cwd: '仅限此文件夹及其子文件夹。',
+    limit: '最多输出这么多个会话。',
+    'tool-output': '同时搜索工具输出、差异和思考内容。',
+    context: '显示模型收到的上下文，而不是对话。',
+    yes: '执行更改。不加此选项时只列出更改。',
+    help: '显示此帮助，或某条命令的帮助。',
+    version: '显示版本。',
+  },
+  usage: '用法：{{usage}}',
+  unknownCommand: '没有“{{name}}”命令。运行 rejoin --help 查看命令列表。',
+  unknownOption: '没有 {{option}} 选项。若文本以连字符开头，请在前面加上 --；或运行 rejoin --help。',
+  foreignOption: '{{option}} 不适用于 {{name}}。运行 rejoin {{name}} --help 查看其选项。',
+  needsValue: '{{option}} 需要一个值。',
+  takesNoValue: '{{option}} 不接受值。',
+  badLimit: '--limit 需要一个大于零的整数。',
+  longQuery: '搜索最多支持 {{limit}} 个字符。请改用其中较短的一段。',
+  unknownAgent: '没有智能体“{{agent}}”的存储。可选：{{agents}}。',
+  unknownSession: '找不到 ID 为“{{id}}”的会话。运行 rejoin list 查看 ID。',
+  noSessions: '没有找到会话。',
+  noMatch: '没有找到结果。',
+}

@@ -1,0 +1,43 @@
+/** What a subcommand is given, and what it gives back. */
+import type { Language, Translate } from '../../shared/locales'
+import type { Environment } from '../agents/store'
+import type { Library } from '../library/library'
+
+export const options = {
+  json: { type: 'boolean' },
+  agent: { type: 'string' },
+  cwd: { type: 'string' },
+  limit: { type: 'string' },
+  'tool-output': { type: 'boolean' },
+  context: { type: 'boolean' },
+  yes: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean', short: 'v' },
+} as const
+
+export type OptionName = keyof typeof options
+export type Flags = { [Name in OptionName]?: (typeof options)[Name]['type'] extends 'string' ? string : boolean }
+
+export interface Output {
+  /** Prints a line, with escape codes removed. */
+  line(text: string): void
+  json(value: unknown): void
+  /** Prints a line on stderr. */
+  warn(text: string): void
+  /** The terminal's width. Absent in a pipe, which gets whole values and no styling. */
+  columns?: number
+}
+
+export interface Invocation {
+  /** What follows the command's name, in the number that its table entry allows. */
+  operands: string[]
+  flags: Flags
+  environment: Environment
+  library: Library
+  language: Language
+  t: Translate
+  out: Output
+}
+
+/** Gives the exit code, 0 by default. A thrown `Failure` is printed as a sentence, and exits with 1. */
+export type Command = (invocation: Invocation) => Promise<number | void>

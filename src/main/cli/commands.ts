@@ -1,0 +1,21 @@
+/** The subcommands. Each is loaded only when it runs, and has its help under `cli.help` in the catalogue. */
+import type { Command, OptionName } from './command'
+
+interface Entry {
+  /** The fewest and the most. */
+  operands: [number, number]
+  options: OptionName[]
+  load(): Promise<{ run: Command }>
+}
+
+export const commands = {
+  list: { operands: [0, 0], options: ['json', 'agent', 'cwd', 'limit'], load: () => import('./list') },
+  show: { operands: [1, 1], options: ['json', 'agent', 'cwd'], load: () => import('./show') },
+  search: {
+    operands: [1, Infinity],
+    options: ['json', 'agent', 'cwd', 'limit', 'tool-output'],
+    load: () => import('./search'),
+  },
+} satisfies Record<string, Entry>
+
+export type CommandName = keyof typeof commands

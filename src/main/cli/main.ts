@@ -1,0 +1,101 @@
+/** Turns a command line into a call of one subcommand, and whatever goes wrong into a sentence and an exit code. */
+import { parseArgs } from 'node:util'
+import { version } from '../../../package.json'
+import { type Language, type Translate, translator } from '../../shared/locales'
+import { Failure, toProblem } from '../../shared/problem'
+import type { Environment } from '../agents/store'
+import { createLibrary } from '../library/create'
+import { dataFolder } from '../storage/data-folder'
+import { readSettings } from '../storage/user-data'
+import { type Flags, type OptionName, options } from './command'
+import { type CommandName, commands } from './commands'
+import { createOutput, sentence, type Streams } from './output'
+
+class Misuse extends Failure {}
+
+export async function main(args: string[], environment: Environment, streams: Streams): Promise<number> {
+  const language = languageOf(environment)
+  const t = translator(language)
+  const out = createOutput(streams)
+  const library = createLibrary(environment)
+  try {
+    const { flags, words } = parse(args)
+    const [name, ...operands] = words[0] === 'help' ? words.slice(1) : words
+    if (name !== undefined && !isCommand(name)) throw new Misuse({ key: 'cli.unknownCommand', values: { name } })
+    if (flags.version) out.line(version)
+    else if (name === undefined || flags.help || words[0] === 'help') out.line(help(name, t))
+    else {
+      check(name, operands, flags, environment, t)
+      const { run } = await commands[name].load()
+      return (await run({ operands, flags, environment, library, language, t, out })) ?? 0
+    }
+    return 0
+  } catch (error) {
+    out.warn(sentence(toProblem(error), t))
+    return error instanceof Misuse ? 2 : 1
+  } finally {
+    await library.close()
+  }
+}
+
+function languageOf(environment: Environment): Language {
+  const { language } = readSettings(dataFolder(environment))
+  if (language !== 'system') return language
+  const { LC_ALL, LC_MESSAGES, LANG } = environment
+  return /^zh/i.test(LC_ALL || LC_MESSAGES || LANG || '') ? 'zh' : 'en'
+}
+
+/** Parses leniently and checks afterwards, since Node's own complaints are in English only. */
+function parse(args: string[]): { flags: Flags; words: string[] } {
+  const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true })
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue
+    const option = { option: token.rawName }
+    if (!Object.hasOwn(options, token.name)) throw new Misuse({ key: 'cli.unknownOption', values: option })
+    const needsValue = options[token.name as OptionName].type === 'string'
+    if (!needsValue && token.value !== undefined) throw new Misuse({ key: 'cli.takesNoValue', values: option })
+    const missing = !token.value || (!token.inlineValue && token.value.startsWith('--'))
+    if (needsValue && missing) throw new Misuse({ key: 'cli.needsValue', values: option })
+  }
+  return { flags: values as Flags, words: positionals }
+}
+
+function isCommand(name: string): name is CommandName {
+  return Object.hasOwn(commands, name)
+}
+
+function check(name: CommandName, operands: string[], flags: Flags, environment: Environment, t: Translate): void {
+  const {
+    operands: [fewest, most],
+    options: allowed,
+  } = commands[name]
+  const foreign = Object.keys(flags).find((option) => !allowed.some((own) => own === option))
+  if (foreign) throw new Misuse({ key: 'cli.foreignOption', values: { name, option: `--${foreign}` } })
+  if (operands.length < fewest || operands.length > most || operands.includes('')) {
+    throw new Misuse({ key: 'cli.usage', values: { usage: t(`cli.help.${name}.usage`) } })
+  }
+  if (flags.limit !== undefined && !/^[1-9]\d*$/.test(flags.limit)) throw new Misuse({ key: 'cli.badLimit' })
+  const agents = Object.keys(environment).length > 0 ? ['claude', 'codex', 'dsh'] : []
+  if (flags.agent !== undefined && !agents.includes(flags.agent)) {
+    throw new Misuse({ key: 'cli.unknownAgent', values: { agent: flags.agent, agents: agents.join(', ') } })
+  }
+}
+
+function help(only: CommandName | undefined, t: Translate): string {
+  const names = only ? [only] : Object.keys(commands).filter(isCommand)
+  const used = new Set<OptionName>(names.flatMap((name) => commands[name].options))
+  for (const option of only ? [] : (['help', 'version'] as const)) used.add(option)
+  const usages = [...(only ? [] : (['open'] as const)), ...names].map((name) => [
+    t(`cli.help.${name}.usage`),
+    t(`cli.help.${name}.about`),
+  ])
+  const flags = [...used].map((name) => [
+    `--${name}${options[name].type === 'string' ? ` <${name}>` : ''}`,
+    t(`cli.option.${name}`),
+  ])
+  return [
+    ...usages.map(([usage, about]) => `${usage}\n    ${about}`),
+    '',
+    ...flags.map(([flag = '', about]) => `  ${flag.padEnd(18)}${about}`),
+  ].join('\n')
+}

@@ -1,0 +1,24 @@
+import { parseLink } from '../../shared/links'
+import { Failure } from '../../shared/problem'
+import type { SessionSummary } from '../../shared/session'
+import { isWithin } from '../library/folders'
+import { readItems } from '../library/read-all'
+import type { Command, Invocation } from './command'
+import { sentence } from './output'
+import { scopeOf } from './scope'
+
+export const run: Command = async (invocation) => {
+  const { flags, library, language, t, out } = invocation
+  const session = await named(invocation)
+  if (session.hint) out.warn(sentence(session.hint, t))
+  if (flags.json) out.json(await readItems((before) => library.page(session, before)))
+  else out.line((await library.markdown(session, language)).trimEnd())
+}
+
+async function named({ operands: [typed = ''], flags, library }: Invocation): Promise<SessionSummary> {
+  const linked = parseLink(typed)
+  const { agent, cwd } = await scopeOf(flags)
+  const session = linked && (await library.find(linked.sessionId, agent ?? linked.agent))
+  if (session && (cwd === undefined || isWithin(session.cwd, cwd))) return session
+  throw new Failure({ key: 'cli.unknownSession', values: { id: typed } })
+}
