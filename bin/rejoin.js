@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 /** The `rejoin` command. Subcommands run on Electron's own Node, which has zstd and needs no display. */
 import { spawn } from 'node:child_process'
+import { createRequire } from 'node:module'
 import { constants } from 'node:os'
 import { fileURLToPath } from 'node:url'
 import { electronPath, rootFlags } from './electron.js'
@@ -8,7 +9,7 @@ import { electronPath, rootFlags } from './electron.js'
 const root = fileURLToPath(new URL('..', import.meta.url))
 const args = process.argv.slice(2)
 const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-const subcommand = /^(list|show|search|doctor|repair|help|-h|--help|-v|--version|--json)$/.test(args[0] ?? '')
+const subcommands = createRequire(import.meta.url)('./subcommands.json')
 
 function fail(error) {
   console.error(`rejoin: ${error.message}`)
@@ -16,7 +17,7 @@ function fail(error) {
 }
 
 function start() {
-  if (subcommand) {
+  if (subcommands.includes(args[0])) {
     const options = { stdio: 'inherit', env: { ...env, ELECTRON_RUN_AS_NODE: '1' } }
     return spawn(electronPath(), [`${root}out/main/cli.js`, ...args], options)
   }

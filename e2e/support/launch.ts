@@ -1,9 +1,9 @@
 /** Starts the built app in a sandbox. Plain Node can import this, without Playwright's test runner. */
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { _electron } from '@playwright/test'
+import { electronPath, rootFlags } from '../../bin/electron.js'
 import type { Sandbox } from './sandbox.ts'
 
 export const projectFolder = join(import.meta.dirname, '../..')
@@ -49,8 +49,8 @@ export function appCommand(box: Pick<Sandbox, 'env'>, { args = [], env, executab
   // With no SHELL the app asks no login shell, which would read this machine's /etc/profile.
   const variables = Object.entries({ ...box.env, SHELL: undefined, DISPLAY, XAUTHORITY, ...env })
   return {
-    command: executable ?? (createRequire(import.meta.url)('electron') as string),
-    args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(executable ? [] : [projectFolder]), ...args],
+    command: executable ?? electronPath(),
+    args: [...rootFlags, ...(executable ? [] : [projectFolder]), ...args],
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)) as Record<string, string>,
   }
 }

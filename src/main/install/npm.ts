@@ -23,7 +23,7 @@ export async function npmInstall(project: string, cache: string, env: Environmen
     'update-notifier': false,
     loglevel: 'error',
     'logs-max': 0,
-    'fetch-retry-mintimeout': 1000,
+    'fetch-retry-mintimeout': 200,
     'fetch-retry-maxtimeout': 5000,
   }
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`)
