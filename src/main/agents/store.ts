@@ -59,6 +59,13 @@ export interface SessionStore {
    * that hold these byte offsets. Undefined when this log has to be paged through instead.
    */
   itemsAt?(file: LogFile, offsets: readonly number[]): Promise<HistoryItem[] | undefined>
+  /**
+   * The other plain files that hold this session's visible text: its subagents' logs, or the one that it was forked
+   * from. Undefined when the text cannot be found in raw bytes at all. Complete once every log has been summarized.
+   */
+  relatedLogs?(file: LogFile): Promise<string[] | undefined>
+  /** Raw text that marks the rows whose visible text is pieced together, and so is no substring of their JSON. */
+  readonly assembledRows?: readonly string[]
   setup(file: LogFile): Promise<SessionSetup>
   /** The bytes behind an image's `locator`, which is untrusted. */
   image(file: LogFile, locator: string): Promise<{ mimeType: string; data: Uint8Array }>

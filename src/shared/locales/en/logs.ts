@@ -1,1 +1,21 @@
-export const logs = {}
+export const logs = {
+  unreadable: 'Could not read {{path}}. Check its permissions.',
+  gone: '{{path}} was moved or deleted.',
+  empty: 'Skipped {{path}}: the file is empty.',
+  changed: 'The session’s log was rewritten while it was being read.',
+  imageGone: 'The image is no longer in the session’s log.',
+  tooLargeUnpacked: '{{path}} unpacks to more than {{megabytes}} MB. Unpack it with “zstd -d” to read it here.',
+  notUnpacked: 'Could not unpack {{path}}.',
+  otherBranch:
+    'The conversation also went another way from here, after a rewind or in a second program. That branch is not shown, and the agent does not see it.',
+  turnFailed: 'The turn failed: {{cause}}',
+  rolledBack_one: 'One turn was undone here.',
+  rolledBack_other: '{{count}} turns were undone here.',
+  parentMissing: 'The earlier turns are in session {{id}}, whose log is missing or has changed.',
+  skipped: {
+    damaged: 'Skipped a damaged row of the log.',
+    tooLong: 'Skipped a row of the log that is larger than {{megabytes}} MB.',
+    unfinished: 'Skipped the last row of the log, which was only half written.',
+    unknown: 'Skipped rows of a type that Rejoin does not know: {{type}}.',
+  },
+}

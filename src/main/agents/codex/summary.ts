@@ -1,0 +1,78 @@
+/** What a Codex log says of its session. Its title is not in it, but in `session_index.jsonl`. */
+import { known } from '../../../shared/rows'
+import type { SessionSetup } from '../../../shared/session'
+import { openBytes } from '../logs/bytes'
+import { logFileAt } from '../logs/files'
+import { oneLine } from '../logs/items'
+import { type Fields, fields, string } from '../logs/json'
+import { type Lines, withLines } from '../logs/lines'
+import { headBytes, promptTitle } from '../logs/summary'
+import { rowItems } from './rows'
+
+const setupReachBytes = 64 * 1024 * 1024
+
+export function isSubagent(header: Fields): boolean {
+  const source = fields(header.source)
+  return Boolean(header.parent_thread_id ?? source.subagent ?? source.internal)
+}
+
+/** Undefined when there is none, and empty when it has no words or lies too far in. */
+export function firstPrompt(lines: Lines): string | undefined {
+  for (const line of lines.forwards(0, Math.min(lines.size, headBytes))) {
+    // The vendor's prompt is in rows of other types, which are passed over unparsed.
+    if (/"type":"(response_item|session_meta|world_state|turn_context)"/.test(line.head(100))) continue
+    if (line.row?.type !== 'event_msg') continue
+    const around = { legacy: false, offset: line.start, image: () => undefined, compactionId: () => undefined }
+    const items = rowItems(line.row, around)
+    const title = promptTitle(items)
+    if (title !== undefined) return title
+    if (items.some((item) => item.type === 'event' && item.event.type === 'message')) return ''
+  }
+  return lines.size > headBytes ? '' : undefined
+}
+
+/** Looks titles up in the index, which is read again when it has changed. The last row for a thread wins. */
+export function titleIndex(path: string): (threadId: string) => string | undefined {
+  let version: string | undefined
+  let titles = new Map<unknown, string | undefined>()
+  return (threadId) => {
+    const file = logFileAt('', path)
+    const current = file && `${file.size}:${file.modifiedAt}`
+    if (current !== version) titles = readTitles(path)
+    version = current
+    return oneLine(titles.get(threadId))
+  }
+}
+
+/** Without its index, a session still has its first prompt for a title. */
+function readTitles(path: string): Map<unknown, string | undefined> {
+  try {
+    return withLines(
+      openBytes(path),
+      (lines) => new Map(Array.from(lines.forwards(), ({ row }) => [row?.id, string(row?.thread_name)])),
+    )
+  } catch {
+    return new Map()
+  }
+}
+
+/** The settings of the latest turn. Those that Codex logs on loading a session are its defaults, not the user's. */
+export function latestTurn(lines: Lines): Fields {
+  for (const { row } of lines.containing('"turn_context"', lines.size, lines.size - setupReachBytes)) {
+    if (row?.type === 'turn_context') return fields(row.payload)
+  }
+  return {}
+}
+
+export function setupOf(turn: Fields): SessionSetup {
+  return known({ model: string(turn.model), effort: string(turn.effort), mode: modeOf(turn) })
+}
+
+/** Undefined unless one of the adapter's modes allows no more than the turn had. */
+function modeOf({ sandbox_policy, approval_policy, approvals_reviewer }: Fields): string | undefined {
+  const sandbox = fields(sandbox_policy).type ?? fields(sandbox_policy).mode
+  if (sandbox === 'read-only') return 'read-only'
+  if (sandbox === 'danger-full-access') return approval_policy === 'never' ? 'agent-full-access' : undefined
+  if (sandbox !== 'workspace-write' || approval_policy !== 'on-request') return undefined
+  return approvals_reviewer === 'auto_review' ? 'agent' : 'workspace-write'
+}

@@ -1,0 +1,159 @@
+/**
+ * A log as lines, in either direction, in bounded memory. Finding a line reads blocks and keeps only the latest few;
+ * its content is fetched and parsed when first asked for. CRLF, byte order marks and blank lines make no difference.
+ */
+import type { Bytes } from './bytes'
+import { type Fields, parseFields } from './json'
+
+export const maxRowBytes = 64 * 1024 * 1024
+
+const blockBytes = 64 * 1024
+const keptBlocks = 16
+const newline = 0x0a
+
+export class Line {
+  readonly start: number
+  /** Where the next line starts. */
+  readonly end: number
+  readonly #lines: Lines
+  #bytes?: Buffer
+  #row?: Fields | null
+
+  constructor(lines: Lines, start: number, end: number) {
+    this.#lines = lines
+    this.start = start
+    this.end = end
+  }
+
+  get tooLong(): boolean {
+    return this.end - this.start > maxRowBytes
+  }
+
+  /** Empty for a line that is too long. */
+  get bytes(): Buffer {
+    return (this.#bytes ??= this.#lines.read(this.start, this.tooLong ? this.start : this.end))
+  }
+
+  /** Undefined for a line that is damaged or too long. */
+  get row(): Fields | undefined {
+    // Trimming also drops a byte order mark.
+    if (this.#row === undefined) this.#row = parseFields(this.bytes.toString().trim()) ?? null
+    return this.#row ?? undefined
+  }
+
+  /** The first bytes, a character each: enough to tell a kind of row without parsing it. */
+  head(length: number): string {
+    return this.#lines.read(this.start, Math.min(this.start + length, this.end)).toString('latin1')
+  }
+}
+
+export class Lines {
+  readonly size: number
+  readonly #bytes: Bytes
+  readonly #blocks = new Map<number, Buffer>()
+
+  constructor(bytes: Bytes) {
+    this.#bytes = bytes
+    this.size = bytes.size
+  }
+
+  /** The lines that start from `start` up to `end`. `start` is the start of a line. */
+  *forwards(start = 0, end = this.size): Generator<Line> {
+    while (start < end) {
+      const line = new Line(this, start, this.#lineEnd(start))
+      if (!isBlank(line)) yield line
+      start = line.end
+    }
+  }
+
+  /** The lines before `end`, latest first. */
+  *backwards(end = this.size): Generator<Line> {
+    while (end > 0) {
+      const line = new Line(this, this.#lineStart(end - 1), end)
+      if (!isBlank(line)) yield line
+      end = line.start
+    }
+  }
+
+  /** The line that holds this offset. */
+  at(offset: number): Line {
+    return new Line(this, this.#lineStart(offset), this.#lineEnd(offset))
+  }
+
+  /** The lines before `end` that hold this text, latest first, as far back as `floor`. Others are never looked at. */
+  *containing(text: string, end = this.size, floor = 0): Generator<Line> {
+    const needle = Buffer.from(text)
+    while (end > Math.max(floor, 0)) {
+      const base = baseOf(end - 1)
+      const latest = end - base - needle.length
+      const inside = latest < 0 ? -1 : this.#block(base).lastIndexOf(needle, latest)
+      const hit = inside < 0 ? this.#acrossSeam(needle, base, end) : base + inside
+      if (hit === undefined) end = base
+      else {
+        const line = this.at(hit)
+        yield line
+        end = line.start
+      }
+    }
+  }
+
+  read(start: number, end: number): Buffer {
+    const base = baseOf(start)
+    return end - base <= blockBytes
+      ? this.#block(base).subarray(start - base, end - base)
+      : this.#bytes.read(start, end)
+  }
+
+  #acrossSeam(needle: Buffer, seam: number, end: number): number | undefined {
+    if (seam === 0) return undefined
+    const start = Math.max(0, seam - needle.length + 1)
+    const index = this.#bytes.read(start, Math.min(end, seam + needle.length - 1)).lastIndexOf(needle)
+    return index < 0 ? undefined : start + index
+  }
+
+  #lineStart(offset: number): number {
+    for (let end = offset; end > 0; end = baseOf(end - 1)) {
+      const base = baseOf(end - 1)
+      const index = this.#block(base).lastIndexOf(newline, end - 1 - base)
+      if (index >= 0) return base + index + 1
+    }
+    return 0
+  }
+
+  #lineEnd(offset: number): number {
+    for (let start = offset; start < this.size; start = baseOf(start) + blockBytes) {
+      const base = baseOf(start)
+      const index = this.#block(base).indexOf(newline, start - base)
+      if (index >= 0) return base + index + 1
+    }
+    return this.size
+  }
+
+  #block(base: number): Buffer {
+    let block = this.#blocks.get(base)
+    if (!block) {
+      const [oldest] = this.#blocks.keys()
+      if (oldest !== undefined && this.#blocks.size >= keptBlocks) this.#blocks.delete(oldest)
+      block = this.#bytes.read(base, Math.min(base + blockBytes, this.size))
+      this.#blocks.set(base, block)
+    }
+    return block
+  }
+}
+
+/** Closes the bytes afterwards. */
+export function withLines<T>(bytes: Bytes, work: (lines: Lines) => T): T {
+  try {
+    return work(new Lines(bytes))
+  } finally {
+    bytes.close()
+  }
+}
+
+function baseOf(offset: number): number {
+  return offset - (offset % blockBytes)
+}
+
+function isBlank(line: Line): boolean {
+  return line.end - line.start < 16 && line.bytes.toString().trim() === ''
+}

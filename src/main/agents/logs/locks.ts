@@ -1,0 +1,49 @@
+/** Who holds a lock on a file, found without touching the lock: even a brief try could make its owner's own try fail. */
+import { execFile } from 'node:child_process'
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+
+const pathsPerCommand = 1000
+
+/** The pid that holds each locked file. Always empty on Windows, which does not tell. */
+export async function lockHolders(paths: readonly string[]): Promise<Map<string, number>> {
+  if (paths.length === 0 || process.platform === 'win32') return new Map()
+  const holderOf = process.platform === 'linux' ? kernelLocks() : await openFiles(paths)
+  const holders = new Map<string, number>()
+  for (const path of paths) {
+    try {
+      const pid = holderOf(path)
+      if (pid !== undefined) holders.set(path, pid)
+    } catch {
+      // Owners remove their lock files as they let go.
+    }
+  }
+  return holders
+}
+
+function kernelLocks(): (path: string) => number | undefined {
+  const locks = readFileSync('/proc/locks', 'latin1').matchAll(/^\d+: \w+ +\w+ +WRITE +(-?\d+) +\w+:\w+:(\d+) /gm)
+  // By inode alone, since btrfs and overlay mounts report one device here and another to `stat`.
+  const pids = new Map(Array.from(locks, ([, pid, inode]) => [inode, Number(pid)]))
+  return (path) =>
+    pids.size > 0 ? pids.get(String(statSync(path, { bigint: true, throwIfNoEntry: false })?.ino)) : undefined
+}
+
+/** macOS lists no locks, but a lock file is open only in the process that holds it. */
+async function openFiles(paths: readonly string[]): Promise<(path: string) => number | undefined> {
+  const pids = new Map<string, number>()
+  let pid = 0
+  for (const waiting = paths.filter((path) => existsSync(path)); waiting.length > 0;) {
+    const output = await outputOf('/usr/sbin/lsof', ['-w', '-Fpn', '--', ...waiting.splice(0, pathsPerCommand)])
+    for (const line of output.split('\n')) {
+      if (line.startsWith('p')) pid = Number(line.slice(1))
+      if (line.startsWith('n')) pids.set(line.slice(1), pid)
+    }
+  }
+  return (path) => (pids.size > 0 ? pids.get(realpathSync(path)) : undefined)
+}
+
+/** `lsof` and `ps` exit with 1 when one of their subjects is gone, and still print the others. */
+export function outputOf(command: string, args: string[]): Promise<string> {
+  const options = { timeout: 5000, env: { LC_ALL: 'C', TZ: 'UTC' } }
+  return new Promise((resolve) => execFile(command, args, options, (_error, output) => resolve(output)))
+}
