@@ -4,6 +4,7 @@ import { version } from '../../../package.json'
 import { type Language, type Translate, translator } from '../../shared/locales'
 import { Failure, toProblem } from '../../shared/problem'
 import type { Environment } from '../agents/store'
+import { createStores } from '../agents/stores'
 import { createLibrary } from '../library/create'
 import { dataFolder } from '../storage/data-folder'
 import { readSettings } from '../storage/user-data'
@@ -75,7 +76,7 @@ function check(name: CommandName, operands: string[], flags: Flags, environment:
     throw new Misuse({ key: 'cli.usage', values: { usage: t(`cli.help.${name}.usage`) } })
   }
   if (flags.limit !== undefined && !/^[1-9]\d*$/.test(flags.limit)) throw new Misuse({ key: 'cli.badLimit' })
-  const agents = Object.keys(environment).length > 0 ? ['claude', 'codex', 'dsh'] : []
+  const agents = createStores(environment).map(({ agent }) => agent)
   if (flags.agent !== undefined && !agents.includes(flags.agent)) {
     throw new Misuse({ key: 'cli.unknownAgent', values: { agent: flags.agent, agents: agents.join(', ') } })
   }

@@ -3,6 +3,7 @@ import type { HistoryItem } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import type { SessionRef, SessionSummary } from '../../shared/session'
 import type { Environment, SessionStore } from '../agents/store'
+import { createStores } from '../agents/stores'
 import { Catalog } from './catalog'
 import { appended, follow } from './follow'
 import type { Library, Unsubscribe } from './library'
@@ -14,7 +15,7 @@ import { isSameLog } from './shelf'
 
 export function createLibrary(
   environment: Environment,
-  storesOf: (environment: Environment) => readonly SessionStore[] = () => [],
+  storesOf: (environment: Environment) => readonly SessionStore[] = createStores,
 ): Library {
   let stores = storesOf(environment)
   let catalog = new Catalog(stores)

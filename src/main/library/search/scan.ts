@@ -13,10 +13,7 @@ import type { ProseCache } from './prose-cache'
 import { matchingLines, rawPattern } from './ripgrep'
 
 export interface Target {
-  store: SessionStore & {
-    relatedLogs?(file: LogFile): Promise<string[] | undefined>
-    assembledRows?: readonly string[]
-  }
+  store: SessionStore
   file: LogFile
 }
 
