@@ -34,6 +34,8 @@ export class Shelf {
   readonly #listener: ShelfListener
   readonly #signal: AbortSignal
   readonly #failures = new Map<string, unknown>()
+  /** Logs that change and that no scan gives, such as subagents'. */
+  readonly #unlisted = new Set<string>()
   #scanProblems: Problem[] = []
   #due = { scan: false, titles: false, ids: new Set<string>() }
   #loaded?: Promise<void>
@@ -95,12 +97,17 @@ export class Shelf {
     await this.load()
     const { scan, titles, ids } = this.#due
     this.#due = { scan: false, titles: false, ids: new Set() }
-    if (scan) await this.#scan(titles)
-    for (const id of scan ? [] : ids) {
-      const file = await this.store.locate(id, this.entries.get(id)?.file.path).catch(() => undefined)
+    const strangers: string[] = []
+    for (const id of ids.difference(this.#unlisted)) {
+      const known = this.entries.get(id)
+      const file = await this.store.locate(id, known?.file.path).catch(() => undefined)
       if (!file) this.#remove(id)
+      else if (!known) strangers.push(id)
       else if (this.#isNews(file)) await this.#read(file)
     }
+    // Only a scan tells a new session from a subagent.
+    if (scan || strangers.length > 0) await this.#scan(titles)
+    for (const id of strangers) if (!this.entries.has(id)) this.#unlisted.add(id)
     this.#listener.milestone()
   }
 
@@ -145,6 +152,7 @@ export class Shelf {
     }
     // A refined title stays until the next one is ready, so that it does not flicker while the log is written.
     if (summary && earlier?.summary?.title && this.store.refine) summary = { ...summary, title: earlier.summary.title }
+    this.#unlisted.delete(sessionId)
     this.entries.set(sessionId, { file, summary })
     this.#listener.changed(sessionId)
   }
