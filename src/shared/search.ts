@@ -31,7 +31,7 @@ export interface SearchMatch extends Snippet {
 }
 
 export interface SearchResult extends SessionSummary {
-  /** In transcript order. Across sessions, only the first few. */
+  /** In transcript order. Across sessions, only the title and the last few. */
   matches: SearchMatch[]
 }
 

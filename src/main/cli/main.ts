@@ -91,7 +91,7 @@ function help(only: CommandName | undefined, t: Translate): string {
     t(`cli.help.${name}.about`),
   ])
   const flags = [...used].map((name) => [
-    `--${name}${options[name].type === 'string' ? ` <${name}>` : ''}`,
+    `--${name}${options[name].type === 'string' ? ' <…>' : ''}`,
     t(`cli.option.${name}`),
   ])
   return [

@@ -24,7 +24,7 @@ export class Prose {
     const place = placer(rows)
     const caselessParts: Buffer[] = []
     const records: Buffer[] = []
-    for (const row of rows) {
+    for (const row of rows.toReversed()) {
       const texts = visibleTexts(row, false)
       if (texts.length === 0) continue
       caselessParts.push(caseless(texts.join('\n')))
@@ -38,7 +38,7 @@ export class Prose {
     return this.#caseless.length + this.#records.length + 2 * this.#recordEnds.byteLength
   }
 
-  /** The first match in each row. `needle` is the `caseless` form of what `pattern` looks for. */
+  /** The first match in each row, latest row first. `needle` is the `caseless` form of what `pattern` looks for. */
   *matches(needle: Buffer, pattern: RegExp): Generator<SearchMatch> {
     let row = 0
     for (

@@ -3,6 +3,7 @@
  * cache, or in the rows that ripgrep points at, or else by reading all of it.
  */
 import { foldRows } from '../../../shared/fold'
+import type { Row } from '../../../shared/rows'
 import type { SearchMatch, SearchQuery } from '../../../shared/search'
 import { textPattern } from '../../../shared/text-pattern'
 import type { LogFile, SessionStore } from '../../agents/store'
@@ -17,7 +18,7 @@ export interface Target {
   file: LogFile
 }
 
-/** Gives a session's matches in transcript order: at least `wanted` of them, if it has that many. */
+/** Gives a session's last matches, in transcript order. A log is cheapest to read near its end. */
 export type Finder = (wanted: number) => Promise<SearchMatch[]>
 
 export class Scan {
@@ -72,19 +73,23 @@ export class Scan {
     const signal = this.#signal
     if (this.#toolOutput) {
       const { rows } = await readConversation(store, file, { signal })
-      return matchesIn(rows, this.#pattern, true).take(wanted).toArray()
+      return this.#inRows(rows, wanted)
     }
     const prose = (await this.#cache.get(store, file)) ?? (await this.#cache.read(store, file, signal))
-    return prose.matches(this.#needle, this.#pattern).take(wanted).toArray()
+    return prose.matches(this.#needle, this.#pattern).take(wanted).toArray().reverse()
+  }
+
+  #inRows(rows: Row[], wanted: number): SearchMatch[] {
+    return matchesIn(rows.reverse(), this.#pattern, this.#toolOutput).take(wanted).toArray().reverse()
   }
 
   async #inLines(target: Target, offsets: number[], wanted: number): Promise<SearchMatch[]> {
     if (offsets.length === 0) return []
-    for (let count = 2 * wanted; ; count *= 8) {
-      const items = await target.store.itemsAt?.(target.file, offsets.slice(0, count))
+    for (let count = wanted; ; count *= 4) {
+      const items = await target.store.itemsAt?.(target.file, offsets.slice(-count))
       // Where a nested row belongs cannot be told from its own line.
       if (!items || items.some(({ parent }) => parent !== undefined)) return this.inWhole(target, wanted)
-      const matches = matchesIn(foldRows(items), this.#pattern, this.#toolOutput).take(wanted).toArray()
+      const matches = this.#inRows(foldRows(items), wanted)
       if (matches.length === wanted || count >= offsets.length) return matches
     }
   }
