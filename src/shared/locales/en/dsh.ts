@@ -1,1 +1,28 @@
-export const dsh = {}
+export const dsh = {
+  olderLog:
+    'This session is in an older log format (v{{generation}}), which Rejoin does not show. Send a message to resume it: dsh then converts the log, and its history appears.',
+  newerLog: 'A newer dsh wrote this session (log format v{{generation}}). Update Rejoin to read it.',
+  noHeader: 'The start of this session’s log is damaged, so dsh cannot resume it.',
+  fork: 'This session is a fork. dsh resumes forks only in its own interface.',
+  'model-missing':
+    'This session last used {{model}} from {{provider}}, which dsh’s “acp” profile does not seem to have. If resuming fails, add it to cordis.patch.yml in dsh’s home folder.',
+  imageGone: 'The image is no longer among dsh’s attachments.',
+  damagedFrame: 'Skipped a damaged part of the log.',
+  largeFrame: 'Skipped a part of the log that unpacks to more than {{megabytes}} MB.',
+  attemptFailed: 'The request to the model failed',
+  retrying: 'Trying again (retry {{retry}})',
+  retryingOf: 'Trying again (retry {{retry}} of {{limit}})',
+  planModeOn: 'Entered plan mode',
+  planModeOff: 'Left plan mode',
+  command: 'Command',
+  imagesOffloaded_one: 'One earlier image is no longer sent to the model',
+  imagesOffloaded_other: '{{count}} earlier images are no longer sent to the model',
+  inherited: 'Everything above was copied from the parent session',
+  folderChanged: 'Changed the working folder',
+  promptBlocked: 'A hook or plugin blocked this prompt before the model saw it.',
+  turnFailed: 'dsh could not finish the turn. Send a message to carry on.',
+  stoppedByHook: 'A hook stopped the turn.',
+  stoppedByParent: 'The parent session stopped the turn.',
+  stoppedByClosing: 'dsh closed the session during the turn.',
+  stoppedByPlugin: 'A plugin ended the turn.',
+}

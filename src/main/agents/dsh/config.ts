@@ -1,0 +1,62 @@
+/**
+ * The little that Rejoin needs of dsh's patch files, as its `acp` profile sees them: a later layer replaces a row's
+ * whole `config`. Values that dsh computes (`!!js`) are never run, and count as unknown.
+ */
+import { readFileSync } from 'node:fs'
+import { isAbsolute, join } from 'node:path'
+import { type Fields, fields, isFields, records, string } from '../logs/json'
+
+export interface Route {
+  provider: string
+  model: string
+}
+
+const builtInProviders = ['deepseek-official', 'deepseek-account']
+
+export async function sessionsRoot(home: string): Promise<string> {
+  const root = string(fields(await configOf(patchTexts(home), 'session-persistence-jsonl')).root)
+  return root && isAbsolute(root) ? root : join(home, 'sessions')
+}
+
+/** Only ever a hint: a plugin can bring a provider that no file names. */
+export async function isModelMissing(home: string, { provider, model }: Route): Promise<boolean> {
+  if (builtInProviders.includes(provider)) return false
+  const patches = patchTexts(home)
+  const config = await configOf(patches, 'llm-pi-ai')
+  if (config === 'unknown' || typeof config.providers === 'string') return false
+  const route = fields(config.providers)[provider]
+  // dsh imports this file at its next start.
+  if (route === undefined) return !textOf(join(home, 'settings.yaml')).includes(provider)
+  const models = records(fields(route).models)
+  return models.length > 0 && !models.some(({ id }) => id === model)
+}
+
+function patchTexts(home: string): string[] {
+  return [join(home, 'profiles/acp'), home].map((folder) => textOf(join(folder, 'cordis.patch.yml')))
+}
+
+async function configOf(patches: string[], id: string): Promise<Fields | 'unknown'> {
+  let config: Fields = {}
+  for (const text of patches.filter((patch) => patch.includes(id))) {
+    const { parse } = await import('yaml')
+    try {
+      const entries = records(parse(text, { logLevel: 'error' }))
+      for (const row of entries.flatMap((entry) => [entry, ...records(entry.insert)])) {
+        if (row.id !== id || row.config === undefined) continue
+        if (!isFields(row.config)) return 'unknown'
+        config = row.config
+      }
+    } catch {
+      return 'unknown'
+    }
+  }
+  return config
+}
+
+function textOf(path: string): string {
+  try {
+    return readFileSync(path, 'utf8')
+  } catch {
+    return ''
+  }
+}
