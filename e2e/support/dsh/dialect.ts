@@ -8,7 +8,8 @@ export const dsh: Dialect = {
 
   async *events(reply, ids) {
     if (reply.think) {
-      for await (const text of chunksOf({ ...reply, text: reply.think })) yield { type: 'reasoning-delta', index: 0, text }
+      for await (const text of chunksOf({ ...reply, text: reply.think }))
+        yield { type: 'reasoning-delta', index: 0, text }
     }
     for await (const text of chunksOf(reply)) yield { type: 'text-delta', index: 1, text }
     if (reply.call) {

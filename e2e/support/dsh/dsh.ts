@@ -55,14 +55,18 @@ function configOptions({ rows }: Session) {
 
 function admit(block) {
   if (block.type === 'text') return block
-  if (block.type === 'resource_link') return { type: 'text', text: `[resource_link name=${block.name} uri=${block.uri}]` }
+  if (block.type === 'resource_link')
+    return { type: 'text', text: `[resource_link name=${block.name} uri=${block.uri}]` }
   if (block.type !== 'image') throw invalid(`unsupported content: ${block.type}`)
   const bytes = Buffer.from(block.data, 'base64')
   const hash = createHash('sha256').update(bytes).digest('hex')
   const folder = join(dshHome, 'attachments/v1/objects', hash.slice(0, 2))
   mkdirSync(folder, { recursive: true })
   writeFileSync(join(folder, hash), bytes)
-  return { type: 'image', attachment: { attachmentId: `sha256:${hash}`, mediaType: block.mimeType, bytes: bytes.length } }
+  return {
+    type: 'image',
+    attachment: { attachmentId: `sha256:${hash}`, mediaType: block.mimeType, bytes: bytes.length },
+  }
 }
 
 const methods = {

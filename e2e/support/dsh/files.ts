@@ -93,7 +93,8 @@ export function listStore(dshHome: string, packed = true) {
       const directory = join(root, bucket.name, entry.name)
       if (entry.isFile() && /\.jsonl(\.zstd)?$/.test(entry.name)) throw new Error(`corrupt session log "${directory}"`)
       const names = entry.isDirectory() ? readdirSync(directory) : []
-      const has = (encoding: boolean) => [9, 8, 7, 6, 5, 4, 3, 2, 1, 0].find((n) => names.includes(logName(n, encoding)))
+      const has = (encoding: boolean) =>
+        [9, 8, 7, 6, 5, 4, 3, 2, 1, 0].find((n) => names.includes(logName(n, encoding)))
       if (has(!packed) !== undefined) throw new Error(`corrupt session log "${directory}": mixed encodings`)
       const version = has(packed)
       if (version === undefined) continue

@@ -104,7 +104,12 @@ function migrated(row, seq: number) {
   if (message?.source?.kind === 'plugin') message.source = { kind: `plugin:${message.source.plugin}` }
   const [nested] = message?.content ?? []
   if (nested?.type === 'tool-result') {
-    Object.assign(message, { role: 'tool', toolCallId: nested.toolCallId, content: nested.content, isError: nested.isError })
+    Object.assign(message, {
+      role: 'tool',
+      toolCallId: nested.toolCallId,
+      content: nested.content,
+      isError: nested.isError,
+    })
   }
   return { ...row, seq }
 }

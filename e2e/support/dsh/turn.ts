@@ -29,7 +29,11 @@ export async function runTurn(session: Session, content, client: Client, signal:
       const { id: toolCallId, name: title, input: rawInput } = call
       client.update({ sessionUpdate: 'tool_call', toolCallId, title, kind: 'other', status: 'in_progress', rawInput })
       session.flush()
-      const aborted = { text: 'Error: tool call aborted', isError: true, error: { name: 'AbortError', code: 'ABORTED' } }
+      const aborted = {
+        text: 'Error: tool call aborted',
+        isError: true,
+        error: { name: 'AbortError', code: 'ABORTED' },
+      }
       const outcome = await runTool(session, call, client, signal).catch((error) => ({
         text: `Error: ${error.message}`,
         isError: true,

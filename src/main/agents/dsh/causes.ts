@@ -83,7 +83,7 @@ export function findUndelivered(earlier: Earlier): { message: Fields; at?: numbe
         return []
       })
       const claimed = claiming && data.outcome === undefined ? Math.min(removed, maxClaimed) : 0
-      for (let index = claimed; index-- > 0; ) wanted.push({ queue: data.target, index: start + index })
+      for (let index = claimed; index-- > 0;) wanted.push({ queue: data.target, index: start + index })
     }
     if (!claiming && wanted.length === 0) break
   }

@@ -55,7 +55,7 @@ async function configOf(patches: string[], id: string): Promise<Fields | 'unknow
 
 function textOf(path: string): string {
   try {
-    return readFileSync(path, 'utf8')
+    return new TextDecoder().decode(readFileSync(path))
   } catch {
     return ''
   }

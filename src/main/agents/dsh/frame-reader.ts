@@ -28,7 +28,7 @@ export class FrameReader {
   }
 
   *from(start: number): Generator<Batch, void> {
-    for (let at = start; at < this.#size; ) {
+    for (let at = start; at < this.#size;) {
       const frame = this.#frameAt(at)
       const batch: Batch =
         typeof frame === 'object' ? frame : { start: at, end: this.#endOfDamage(at), content: 'damagedFrame' }
@@ -40,7 +40,7 @@ export class FrameReader {
 
   /** Newest first. */
   *before(limit: number): Generator<Batch, void> {
-    for (let end = limit; end > 0; ) {
+    for (let end = limit; end > 0;) {
       const frame = this.#frameBefore(end)
       if (frame?.end !== end) yield* this.from(frame?.end ?? 0).take(1)
       if (!frame) return
@@ -50,7 +50,7 @@ export class FrameReader {
   }
 
   #frameAt(start: number): Batch | 'torn' | 'invalid' {
-    for (let wanted = 1; ; ) {
+    for (let wanted = 1; ;) {
       const bytes = this.#bytesFrom(start, wanted)
       const length = frameEnd(bytes, 0)
       if (typeof length === 'number') {
@@ -66,7 +66,7 @@ export class FrameReader {
   /** The next sound frame, or else the start of one that may still be written to its end. */
   #endOfDamage(start: number): number {
     let unfinished: number | undefined
-    for (let at = start; at < this.#size; ) {
+    for (let at = start; at < this.#size;) {
       const bytes = this.#bytesFrom(at, 1)
       if (bytes.length === 0) break
       const index = bytes.indexOf(frameMagic.readUInt8(0))
@@ -81,7 +81,7 @@ export class FrameReader {
   }
 
   #frameBefore(end: number): Batch | undefined {
-    for (let at = end; at >= frameMagic.length; ) {
+    for (let at = end; at >= frameMagic.length;) {
       const { start, bytes } = this.#bytesBefore(at)
       const index = bytes.lastIndexOf(frameMagic)
       const frame = index < 0 ? undefined : this.#frameAt(start + index)

@@ -7,11 +7,8 @@ import { expect, test } from 'vitest'
 test('the frame tests pass on Electron’s own Node, whose zstd differs', async () => {
   const electron = createRequire(import.meta.url)('electron')
   const vitest = join('node_modules', 'vitest', 'vitest.mjs')
-  const { stdout } = await promisify(execFile)(
-    electron,
-    [vitest, 'run', join(import.meta.dirname, 'frames.test.ts'), '--reporter=json'],
-    { env: { PATH: process.env.PATH, ELECTRON_RUN_AS_NODE: '1' } },
-  )
-  const { success, numPassedTests } = JSON.parse(stdout.slice(stdout.indexOf('{"')))
-  expect([success, numPassedTests > 0]).toEqual([true, true])
+  const { stdout } = await promisify(execFile)(electron, [vitest, 'run', join(import.meta.dirname, 'frames.test.ts')], {
+    env: { PATH: process.env.PATH, ELECTRON_RUN_AS_NODE: '1', NO_COLOR: '1' },
+  })
+  expect(stdout).toMatch(/Tests +\d+ passed/)
 }, 90_000)

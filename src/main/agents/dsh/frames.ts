@@ -27,7 +27,7 @@ export function frameEnd(bytes: Buffer, start: number): number | 'torn' | 'inval
   const dictionaryBytes = (1 << (descriptor & 0b11)) >> 1
   const sizeBytes = descriptor >> 6 ? 1 << (descriptor >> 6) : singleSegment
   let at = start + 5 + (1 - singleSegment) + dictionaryBytes + sizeBytes
-  for (let last = false; !last; ) {
+  for (let last = false; !last;) {
     if (at + 3 > bytes.length) return 'torn'
     const header = bytes.readUIntLE(at, 3)
     const type = (header >> 1) & 0b11

@@ -29,7 +29,12 @@ function tangledRows() {
   const queued = ['Withdrawn', 'Blocked later'].map((text) => rows.message('user', text, { kind: 'user' }))
   rows.add('agent/inbox/spliced', { target: 'next-turn', start: 0, inserted: queued })
   rows.add('agent/inbox/spliced', { target: 'next-turn', start: 0, removedCount: 1, inserted: [], outcome: 'canceled' })
-  for (const [childId, label] of [['C', 'Other'], ['A', 'Same'], ['B', 'Same']]) rows.add('subagent/catalog', { childId, label })
+  for (const [childId, label] of [
+    ['C', 'Other'],
+    ['A', 'Same'],
+    ['B', 'Same'],
+  ])
+    rows.add('subagent/catalog', { childId, label })
   rows.add('approval/asked', { id: 'q', callId: 'd' })
   rows.add('approval/decided', { id: 'q', outcome: 'rejected' })
   for (const id of 'abcd') rows.result(id, { text: 'Over', isError: id === 'd' })
@@ -63,7 +68,9 @@ test('rows that depend on earlier ones find them on any page', async () => {
     '> Blocked later',
     '= blocked',
   ])
-  expect(rows.find((row) => row.id === 'e').diffs).toEqual([{ path: '/work/app/new.txt', oldText: null, newText: '新' }])
+  expect(rows.find((row) => row.id === 'e').diffs).toEqual([
+    { path: '/work/app/new.txt', oldText: null, newText: '新' },
+  ])
   expect(rows.find((row) => row.id === 'f')).toMatchObject({ command: 'false', output: 'no', exitCode: 3 })
 })
 
@@ -119,7 +126,10 @@ test('rows with any value in any field are read without failing, and page alike'
     fc.asyncProperty(fc.array(change, { minLength: 10, maxLength: 60 }), async (changes) => {
       const logged = JSON.parse(JSON.stringify(tangledRows()))
       const slots = (value) =>
-        Object.entries(value).flatMap(([key, inner]) => [[value, key], ...(inner instanceof Object ? slots(inner) : [])])
+        Object.entries(value).flatMap(([key, inner]) => [
+          [value, key],
+          ...(inner instanceof Object ? slots(inner) : []),
+        ])
       const all = slots(logged)
       for (const [at, value] of changes) all[at % all.length][0][all[at % all.length][1]] = value
       writeLog(home, header, [logged.slice(0, 20), logged.slice(20)])

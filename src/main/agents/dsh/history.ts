@@ -99,7 +99,14 @@ export function seqBefore(file: Pick<LogFile, 'path'>, cursor: Cursor): number |
 const unfinishedMark = ':unfinished'
 
 function endsUnfinished({ bytes, name }: Log, end: number): boolean {
-  return end < bytes.size && (name.packed || bytes.read(bytes.size - 1, bytes.size).toString().trim() !== '')
+  return (
+    end < bytes.size &&
+    (name.packed ||
+      bytes
+        .read(bytes.size - 1, bytes.size)
+        .toString()
+        .trim() !== '')
+  )
 }
 
 function cursorAt(log: Log, { offset, within }: Place): Cursor {

@@ -89,7 +89,9 @@ function eventsOf({ type, id, at, data, raw }: LogRow, earlier: Earlier): ChatSt
     case 'turn/start':
       return [{ type: 'plan', entries: [] }]
     case 'todo/write':
-      return [{ type: 'plan', entries: records(data.todos).map((todo) => planEntry(string(todo.content), todo.status)) }]
+      return [
+        { type: 'plan', entries: records(data.todos).map((todo) => planEntry(string(todo.content), todo.status)) },
+      ]
     case 'turn/end':
       return [turnResult(id, fields(data.reason), earlier)]
     case 'plan/mode':

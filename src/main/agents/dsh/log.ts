@@ -86,7 +86,7 @@ export class Log implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.bytes[Symbol.dispose]()
+    this.bytes.close()
   }
 }
 

@@ -16,9 +16,12 @@ const calls = (rows) => rows.filter((row) => row.type === 'tool_call')
 
 describe.runIf(hasRecordings)('sessions recorded by dsh', () => {
   test('each has its transcript', async () => {
-    const transcripts = {}
-    for (const name of recordedNames) transcripts[name] = outline((await open(name)).rows).map((line) => line.slice(0, 28))
-    console.log(transcripts)
+    let transcripts = ''
+    for (const name of recordedNames) {
+      const lines = outline((await open(name)).rows).map((line) => `  ${line.slice(0, 36).trim()}\n`)
+      transcripts += `${name}\n${lines.join('')}`
+    }
+    await expect(transcripts).toMatchFileSnapshot('fixtures/recorded-transcripts.txt')
   })
 
   test.each(recordedNames)('%s gives the same rows however it is framed, encoded and paged', async (name) => {
