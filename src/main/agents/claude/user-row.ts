@@ -75,8 +75,10 @@ function unwrap(text: string): { words: string; wrapped: [tag: string, inner: st
   for (const { 0: open, 1: tag = '', index } of text.matchAll(opening)) {
     if (index < copied || unclosed.has(tag)) continue
     const close = `</${tag}>`
-    const end = text.indexOf(close, index)
-    if (end < 0) unclosed.add(tag)
+    const closed = text.indexOf(close, index)
+    if (closed < 0) unclosed.add(tag)
+    // Long output can be cut off before its closing tag.
+    const end = closed < 0 && index === 0 && outputTags.includes(tag) ? text.length : closed
     const before = text.slice(Math.max(copied, index - 40), index)
     const endsText = tag === 'system-reminder' && end + close.length === text.length
     if (end < 0 || !(endsText || /(^|\n)[ \t]*$/.test(before))) continue
