@@ -1,6 +1,7 @@
 /** How one agent is launched, and where its adapter needs help. All that it can do is asked over ACP instead. */
 import type { Readable } from 'node:stream'
-import type { Cursor, HistoryItem } from '../../shared/items'
+import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable'
+import type { Cursor, HistoryItem, ToolCall } from '../../shared/items'
 import type { Problem } from '../../shared/problem'
 import type { Environment } from './store'
 
@@ -8,6 +9,8 @@ export interface Launch {
   command: string
   args: string[]
   env: Environment
+  /** The entry script, when the adapter is one that Rejoin installed and runs on its own Node. */
+  script?: string
   /** Opens file descriptor 3 as a pipe from the adapter to Rejoin. */
   sidePipe?: boolean
 }
@@ -40,6 +43,16 @@ export interface AgentDefinition {
   package?: { name: string; version: string }
   /** What one adapter process serves. */
   sharing: 'agent' | 'folder' | 'session'
+  /** The agent lets two programs write one session, so Rejoin has to look for the other before every prompt. */
+  unlocked?: boolean
+  /** The adapter resumes a session with the default model, and not with the session's own. */
+  forgetsModel?: boolean
+  /** The mode that the user's own settings give a new session, for an adapter that does not look at them. */
+  configuredMode?(cwd: string, env: Environment): Promise<string | undefined>
+  /** What an update says about the turn. ACP has no word for a turn that the agent starts by itself. */
+  turnSignal?(update: SessionUpdate): 'started' | 'ended' | 'failed' | undefined
+  /** Says what a call does in the words of the agent's log reader, so that both sources give the same row. */
+  describeCall?(name: string, input: Record<string, unknown>): Omit<ToolCall, 'id'>
   /** Completes the launch, or refuses it with a `Failure`. */
   prepare?(launch: Launch): Promise<Launch>
   /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */

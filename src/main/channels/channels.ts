@@ -5,14 +5,14 @@ import type { Handlers } from '../../shared/ipc'
 import type { chatCalls } from '../../shared/ipc/chat'
 import type { Cursor, HistoryItem, StopReason } from '../../shared/items'
 import type { SessionRef, SessionSummary } from '../../shared/session'
-import type { Settings } from '../../shared/settings'
-import type { Environment } from '../agents/store'
+import type { LaunchHost } from '../acp/launch'
 import type { Library } from '../library/library'
 
 /** Earlier turns come from the log, up to `position`. Without a position, `items` is the whole session. */
 export interface LiveRecord {
   position?: Cursor
-  items: HistoryItem[]
+  /** One whole item a row. Each read builds the list anew. */
+  readonly items: HistoryItem[]
 }
 
 export interface ChannelEvents {
@@ -20,19 +20,16 @@ export interface ChannelEvents {
   state: [ref: SessionRef, state: ChannelState | null]
   /** The session has a new `LiveRecord`. Sent before anything is written for it. */
   attached: [ref: SessionRef]
+  /** The record was dropped because another program has written to the log, which has to be read again. */
+  outdated: [ref: SessionRef]
   /** Sent as they are added to the record. */
   items: [ref: SessionRef, items: HistoryItem[]]
   turnEnded: [ref: SessionRef, reason: StopReason]
 }
 
-export interface ChannelsHost {
+export interface ChannelsHost extends LaunchHost {
   library: Library
-  settings(): Settings
-  /** Resolves once the login shell's environment is known. */
-  environment(): Promise<Environment>
-  /** The entry script of the adapter that Rejoin installed for an agent, if there is one. */
-  installedAdapter(agent: string): Promise<string | undefined>
-  /** The session's summary, also for one that only ACP lists. */
+  /** The session's summary, also for one that only ACP lists. Its folder is where the session is continued. */
   find(ref: SessionRef): Promise<SessionSummary | undefined>
 }
 

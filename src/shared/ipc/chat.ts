@@ -36,8 +36,8 @@ export const chatCalls = {
   'chat.states': takes(z.void()).gives<ChannelState[]>(),
   /** Starts a fresh session, so that its options show before the first send. Releases the previous fresh one. */
   'chat.prepare': takes(agent.extend({ cwd: z.string().min(1) })).gives<SessionRef>(),
-  /** Attaches without sending. With `cwd`, the session carries on in that folder. */
-  'chat.connect': takes(sessionRef.extend({ cwd: z.string().optional() })).gives(),
+  /** Attaches without sending. */
+  'chat.connect': takes(sessionRef).gives(),
   /** Attaches if need be. Resolves once the prompt is with the agent or queued; until then the draft must be kept. */
   'chat.send': takes(sessionRef.extend({ blocks, steer: z.boolean().optional() })).gives(),
   /** Takes a message out of the queue, or acknowledges `unsent`. */

@@ -1,0 +1,24 @@
+/** Times are in milliseconds. docs/agents.md lists these figures. */
+export const limits = {
+  attachedSessions: 12,
+  messageBytes: 32 * 1024 * 1024,
+  /** Codex can rebuild its index, and `npx` can download an agent, before the first answer. */
+  handshake: 30_000,
+  /** Opening, forking or reading a session. */
+  open: 60_000,
+  /** Any other question, except a prompt, which may take as long as it likes. */
+  request: 20_000,
+  signIn: 300_000,
+  /** From Stop until the user is offered to force it. */
+  stop: 5000,
+  /** For each polite step of letting go: ending the turn, closing the session, exiting. */
+  release: 2500,
+  /** From SIGTERM to SIGKILL. */
+  terminate: 1000,
+  /** An adapter that was started to list or read stays for the next question. */
+  linger: 10_000,
+  /** An unfinished turn of another program counts as running for this long after its last row. */
+  foreignTurn: 30_000,
+  trafficLines: 2000,
+  trafficLineLength: 2000,
+}

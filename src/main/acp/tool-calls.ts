@@ -1,0 +1,173 @@
+/** Follows the tool calls of one session through their updates, which bring a few fields at a time. */
+import type * as acp from '@agentclientprotocol/sdk/unstable'
+import { z } from 'zod'
+import type { ChatStreamEvent, FileDiff, ToolCall, ToolStatus } from '../../shared/items'
+import { known } from '../../shared/rows'
+import type { AgentDefinition } from '../agents/agent'
+import { imagesOf, plainText } from './content'
+
+/** Adapters run commands themselves, and report on them in `_meta`. */
+const terminal = z.object({
+  terminal_info: z.unknown().optional(),
+  terminal_output: z.object({ data: z.string() }).optional(),
+  terminal_exit: z.object({ exit_code: z.number().nullish() }).optional(),
+})
+const commandResult = z.object({ exit_code: z.number() })
+const commandInput = z.object({ command: z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]) })
+const planInput = z.object({ plan: z.string() })
+const anyInput = z.record(z.string(), z.unknown())
+
+interface Tracked extends Pick<ToolCall, 'name' | 'kind' | 'status' | 'approval' | 'title' | 'command'> {
+  /** Its command has not exited. */
+  terminal?: boolean
+  /** The agent's own definition has said what the call does. */
+  described?: boolean
+  /** The user stopped the turn while the call waited for an answer. */
+  withdrawn?: boolean
+}
+
+export class ToolCalls {
+  readonly #agent: AgentDefinition
+  readonly #now: () => number | undefined
+  /** Calls that have not ended, or whose command still runs. */
+  readonly #open = new Map<string, Tracked>()
+
+  constructor(agent: AgentDefinition, now: () => number | undefined) {
+    this.#agent = agent
+    this.#now = now
+  }
+
+  /** Commands and subagents that run on, whether or not a turn does. */
+  running(): string[] {
+    return [...this.#open.values().filter(outlivesTurn)].map(({ command, title }) => command ?? title ?? '')
+  }
+
+  /** Takes fields that are in Rejoin's terms already. */
+  note(call: ToolCall): ChatStreamEvent {
+    const { name, kind, status, approval, title, command } = call
+    const tracked = Object.assign(this.#tracked(call.id), known({ name, kind, status, approval, title, command }))
+    const ended = status !== undefined && !isUnfinished(status)
+    if (tracked.status && !isUnfinished(tracked.status) && !outlivesTurn(tracked)) this.#open.delete(call.id)
+    return { type: 'tool_call', ...known({ ...call, endedAt: ended ? this.#now() : undefined }) }
+  }
+
+  update(update: acp.ToolCallUpdate, isFirst: boolean): ChatStreamEvent[] {
+    const id = update.toolCallId
+    const tracked = this.#tracked(id)
+    const { terminal_info: opened, terminal_output: chunk, terminal_exit: exit } = terminal.safeParse(update._meta).data ?? {}
+    if (opened || exit) tracked.terminal = !exit
+    const call = this.note({
+      id,
+      ...this.#describe(update, tracked),
+      ...resultOf(update, tracked),
+      status: update.status ? statusOf(update.status, tracked) : isFirst ? 'pending' : undefined,
+      exitCode: exit?.exit_code ?? commandResult.safeParse(update.rawOutput).data?.exit_code,
+      startedAt: isFirst ? this.#now() : undefined,
+    })
+    // An update that changes nothing must not bring a finished call back to life.
+    if (!tracked.status) this.#open.delete(id)
+    return chunk ? [call, { type: 'tool_output_delta', id, text: chunk.data }] : [call]
+  }
+
+  answered(id: string, approval: 'allowed' | 'rejected' | undefined): ChatStreamEvent {
+    this.#tracked(id).withdrawn = approval === undefined
+    // The time that the user took to answer is not the command's.
+    const started = approval === 'allowed' && { status: 'running' as const, startedAt: this.#now() }
+    return this.note({ id, approval, ...started })
+  }
+
+  /** Ends the calls that the turn has left unfinished. With `all`, also those that could have run on. */
+  abandon(all: boolean): ChatStreamEvent[] {
+    return [...this.#open].flatMap(([id, call]) => {
+      if (!all && outlivesTurn(call)) return []
+      call.terminal = false
+      if (isUnfinished(call.status)) return this.note({ id, status: call.approval === 'rejected' ? 'rejected' : 'cancelled' })
+      this.#open.delete(id)
+      return []
+    })
+  }
+
+  #tracked(id: string): Tracked {
+    const tracked = this.#open.get(id) ?? {}
+    this.#open.set(id, tracked)
+    return tracked
+  }
+
+  #describe(update: acp.ToolCallUpdate, tracked: Tracked): Omit<ToolCall, 'id'> {
+    const name = update.name ?? tracked.name
+    const input = anyInput.safeParse(update.rawInput).data ?? {}
+    const hasInput = Object.keys(input).length > 0
+    const described = name && (hasInput || !tracked.described) ? this.#agent.describeCall?.(name, input) : undefined
+    if (described) tracked.described = true
+    if (tracked.described) return { name, ...described }
+
+    const kind = update.kind === 'switch_mode' ? 'plan' : (update.kind ?? tracked.kind)
+    const command = commandInput.safeParse(input).data?.command
+    const prose = kind === 'plan' ? planInput.safeParse(input).data?.plan : undefined
+    const { command: _, cwd: __, ...others } = input
+    const rest = command === undefined ? input : others
+    return {
+      name,
+      kind,
+      title: update.title === (command ?? tracked.command) ? undefined : (update.title ?? undefined),
+      command,
+      prose,
+      paths: update.locations?.length ? update.locations.map(({ path }) => path) : undefined,
+      input: prose === undefined && Object.keys(rest).length > 0 ? rest : undefined,
+    }
+  }
+}
+
+function isUnfinished(status: ToolStatus | undefined): boolean {
+  return status === undefined || status === 'pending' || status === 'running'
+}
+
+function outlivesTurn({ kind, status, terminal, withdrawn, approval }: Tracked): boolean {
+  if (withdrawn || approval === 'asked' || approval === 'rejected') return false
+  return terminal ? status === 'running' || status === 'completed' : kind === 'subagent' && status === 'running'
+}
+
+function statusOf(status: acp.ToolCallStatus, { approval, withdrawn }: Tracked): ToolStatus {
+  if (status === 'in_progress') return 'running'
+  if (status === 'pending') return status
+  if (approval === 'rejected') return 'rejected'
+  return withdrawn ? 'cancelled' : status
+}
+
+function resultOf(update: acp.ToolCallUpdate, tracked: Tracked): Pick<ToolCall, 'output' | 'images' | 'diffs' | 'prose'> {
+  const content = update.content ?? []
+  const blocks = content.flatMap((part) => (part.type === 'content' ? part.content : []))
+  const diffs = content.flatMap((part) => (part.type === 'diff' ? toDiff(part) : []))
+  const images = imagesOf(blocks)
+  const ended = update.status === 'completed' || update.status === 'failed'
+  const isPlan = !ended && (update.kind === 'switch_mode' || tracked.kind === 'plan')
+  // Until a described call ends, its content only repeats its input.
+  const text = (ended || isPlan || !tracked.described) && plainText(blocks)
+  const raw = typeof update.rawOutput === 'string' ? update.rawOutput : undefined
+  return known({
+    prose: (isPlan && text) || undefined,
+    output: isPlan ? undefined : (raw ?? (text ? unfenced(text) : structuredOutput(update.rawOutput))),
+    images: images.length > 0 ? images : undefined,
+    diffs: diffs.length > 0 ? diffs : undefined,
+  })
+}
+
+const mcpResult = z.object({
+  result: z.object({ content: z.array(z.object({ text: z.string().optional() })) }).nullish(),
+  error: z.object({ message: z.string() }).nullish(),
+})
+
+function structuredOutput(rawOutput: unknown): string | undefined {
+  const { result, error } = mcpResult.safeParse(rawOutput).data ?? {}
+  return error?.message ?? result?.content.flatMap(({ text }) => text ?? []).join('\n')
+}
+
+function toDiff({ path, oldText, newText, _meta }: acp.Diff): FileDiff {
+  return { path, oldText: oldText ?? null, newText: _meta?.kind === 'delete' ? null : newText }
+}
+
+/** Adapters fence output for clients that show it as Markdown. */
+function unfenced(text: string): string {
+  const [opening, fence = ''] = /^(`{3,})\w*\n/.exec(text) ?? []
+  return opening && text.endsWith(`\n${fence}`) ? text.slice(opening.length, -fence.length - 1) : text
+}

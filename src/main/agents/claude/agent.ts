@@ -1,0 +1,20 @@
+import type { AgentDefinition } from '../agent'
+
+export const claude: AgentDefinition = {
+  id: 'claude',
+  name: 'Claude Code',
+  program: 'claude-agent-acp',
+  package: { name: '@agentclientprotocol/claude-agent-acp', version: '0.117.1' },
+  sharing: 'agent',
+  unlocked: true,
+
+  /** A finished background command wakes Claude up. Only the last usage update of a turn has its cost. */
+  turnSignal(update) {
+    if (update.sessionUpdate === 'usage_update') return update.cost ? 'ended' : undefined
+    return ['agent_message_chunk', 'agent_thought_chunk', 'tool_call'].includes(update.sessionUpdate)
+      ? 'started'
+      : undefined
+  },
+
+  resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
+}

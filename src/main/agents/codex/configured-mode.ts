@@ -1,0 +1,57 @@
+/**
+ * The adapter starts every session in its "agent" mode, whatever `config.toml` says. This finds the adapter's mode
+ * that comes closest to the user's settings without allowing more than they do.
+ */
+import { readFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { parse } from 'smol-toml'
+import type { Environment } from '../store'
+
+type Config = Record<string, unknown>
+
+/** From the strictest. */
+const modes = ['read-only', 'workspace-write', 'agent', 'agent-full-access'] as const
+type Mode = (typeof modes)[number]
+
+const builtInProfiles: Record<string, string> = {
+  ':read-only': 'read-only',
+  ':workspace': 'workspace-write',
+  ':danger-full-access': 'danger-full-access',
+}
+
+/** Undefined leaves the choice to the adapter, which does honour its own variable and named permission profiles. */
+export async function configuredMode(cwd: string, env: Environment): Promise<Mode | undefined> {
+  if (env.INITIAL_AGENT_MODE) return undefined
+  const home = env.HOME ?? homedir()
+  const user = { ...(await read('/etc/codex')), ...(await read(env.CODEX_HOME || join(home, '.codex'))) }
+  let project: Config = {}
+  for (let folder = cwd; folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
+    project = { ...(await read(join(folder, '.codex'))), ...project }
+  }
+  // Anyone can have written a project's settings, so they may only tighten the user's.
+  const [own, layered] = [modeOf(user), modeOf({ ...user, ...project })]
+  return layered && modes.indexOf(layered) < modes.indexOf(own ?? 'agent') ? layered : own
+}
+
+function modeOf(config: Config): Mode | undefined {
+  const { default_permissions: profile, approval_policy: policy, approvals_reviewer: reviewer } = config
+  if (typeof profile === 'string' && !builtInProfiles[profile]) return undefined
+  const sandbox = typeof profile === 'string' ? builtInProfiles[profile] : config.sandbox_mode
+  if (sandbox === undefined && policy === undefined && reviewer === undefined) return undefined
+  if (sandbox === 'read-only' || policy === 'untrusted') return 'read-only'
+  if (sandbox === 'danger-full-access' && policy === 'never') return 'agent-full-access'
+  return reviewer === 'auto_review' ? 'agent' : 'workspace-write'
+}
+
+async function read(folder: string): Promise<Config> {
+  const text = await readFile(join(folder, 'config.toml'), 'utf8').catch(() => '')
+  try {
+    const config = parse(text.replace(/^\uFEFF/, ''))
+    const profiles: Config = Object(config.profiles)
+    return typeof config.profile === 'string' ? { ...config, ...Object(profiles[config.profile]) } : config
+  } catch {
+    // What the file asks for is unknown.
+    return { sandbox_mode: 'read-only' }
+  }
+}

@@ -1,0 +1,32 @@
+/** The list of agents. It is read at start-up, so a definition imports anything heavy only when it is used. */
+import type { AgentInfo } from '../../shared/agents'
+import { Failure } from '../../shared/problem'
+import type { Settings } from '../../shared/settings'
+import type { AgentDefinition } from './agent'
+import { claude } from './claude/agent'
+import { codex } from './codex/agent'
+
+export const builtInAgents: readonly AgentDefinition[] = [claude, codex]
+
+export function listAgents(settings: Settings): AgentInfo[] {
+  return definitions(settings).map((agent) => ({
+    id: agent.id,
+    name: agent.name,
+    custom: !builtInAgents.includes(agent),
+  }))
+}
+
+export function findAgent(id: string, settings: Settings): AgentDefinition {
+  const agent = definitions(settings).find((candidate) => candidate.id === id)
+  if (!agent) throw new Failure({ key: 'chat.unknownAgent', values: { agent: id }, remedies: ['settings'] })
+  return agent
+}
+
+/** Of two agents with one id, the first counts. */
+function definitions({ customAgents }: Settings): AgentDefinition[] {
+  // Nothing is known of how a custom agent shares or frees sessions, so each gets a process of its own.
+  const custom = customAgents.map(({ id, name, command }): AgentDefinition => {
+    return { id, name, program: command, sharing: 'session' }
+  })
+  return [...builtInAgents, ...custom].filter(({ id }, index, all) => all.findIndex((a) => a.id === id) === index)
+}

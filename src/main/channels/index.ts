@@ -1,0 +1,201 @@
+/** Keeps the channels by session, and answers the window's calls with them. */
+import { EventEmitter } from 'node:events'
+import type { PromptBlock } from '../../shared/items'
+import { Failure } from '../../shared/problem'
+import { type SessionKey, type SessionRef, sessionKey } from '../../shared/session'
+import { capabilitiesOf } from '../acp/abilities'
+import type { Adapter } from '../acp/adapter'
+import { limits } from '../acp/limits'
+import { Pool } from '../acp/pool'
+import { shellCommand } from '../acp/shell-command'
+import { agentStatus, signIn } from '../acp/sign-in'
+import { forkPoint, listSessions, readSession } from '../acp/stored-sessions'
+import { findAgent } from '../agents'
+import { Channel } from './channel'
+import type { ChannelEvents, Channels, ChannelsHost } from './channels'
+import { isAtRest } from './machine'
+import { type Opened, openFork, openNew, requireFolder } from './opening'
+import { setupOf } from './setup'
+
+export function createChannels(host: ChannelsHost): Channels {
+  const events = new EventEmitter<ChannelEvents>()
+  const pool = new Pool(host)
+  const channels = new Map<SessionKey, Channel>()
+  const releaseTimes = new Map<SessionKey, number>()
+  const quitting = new AbortController()
+  let preparing: AbortController | undefined
+
+  const agentOf = (id: string) => findAgent(id, host.settings())
+  const existing = (ref: SessionRef) => channels.get(sessionKey(ref))
+
+  function channelOf(ref: SessionRef, fresh = false): Channel {
+    const key = sessionKey(ref)
+    const channel: Channel =
+      channels.get(key) ??
+      new Channel(
+        {
+          host,
+          pool,
+          events,
+          makeRoom,
+          agent: () => agentOf(ref.agent),
+          releasedAt: () => releaseTimes.get(key) ?? 0,
+          released() {
+            if (channels.get(key) !== channel) return
+            channels.delete(key)
+            events.emit('state', channel.ref, null)
+          },
+        },
+        ref,
+        fresh,
+      )
+    channels.set(key, channel)
+    return channel
+  }
+
+  async function release(channel: Channel | undefined): Promise<void> {
+    if (!channel) return
+    const wasAttached = channel.record !== undefined
+    await channel.release()
+    if (wasAttached) releaseTimes.set(sessionKey(channel.ref), Date.now())
+  }
+
+  async function makeRoom(): Promise<void> {
+    const attached = [...channels.values()].filter(({ session }) => session)
+    if (attached.length < limits.attachedSessions) return
+    const [longestIdle] = attached.filter(({ state }) => isAtRest(state)).sort((a, b) => a.activeAt - b.activeAt)
+    if (!longestIdle) throw new Failure({ key: 'chat.tooMany', values: { limit: limits.attachedSessions } })
+    await longestIdle.release(true)
+  }
+
+  function adopt(opened: Opened, fresh: boolean): SessionRef {
+    const { adapter, sessionId } = opened.session
+    const channel = channelOf({ agent: adapter.agent.id, sessionId }, fresh)
+    channel.adopt(opened)
+    return channel.ref
+  }
+
+  async function folderOf(ref: SessionRef): Promise<string> {
+    const cwd = (await host.find(ref))?.cwd ?? existing(ref)?.state.cwd
+    if (cwd === undefined) throw new Failure({ key: 'chat.sessionGone', values: { agent: agentOf(ref.agent).name } })
+    await requireFolder(cwd)
+    return cwd
+  }
+
+  /** A prompt that is sent again can have images that are only in the log. */
+  async function withImageData(ref: SessionRef, block: PromptBlock): Promise<PromptBlock> {
+    if (block.type !== 'image' || block.data || !block.locator) return block
+    const url = await host.library.image(ref, block.locator)
+    return { ...block, data: url.slice(url.indexOf(',') + 1) }
+  }
+
+  function sharing(ref: SessionRef): Channel[] {
+    const adapter = existing(ref)?.session?.adapter
+    return [...channels.values()].filter(({ session }) => adapter && session?.adapter === adapter)
+  }
+
+  const read = (ref: SessionRef) =>
+    pool.borrow(agentOf(ref.agent), (adapter) => readSession(adapter, ref.sessionId), ref.sessionId)
+
+  const states = () => [...channels.values()].map(({ state }) => state).filter(({ cwd }) => cwd)
+
+  const handlers: Channels['handlers'] = {
+    'chat.states': states,
+
+    async 'chat.prepare'({ agent, cwd }) {
+      preparing?.abort(new Failure({ key: 'chat.stopped' }))
+      const signal = AbortSignal.any([quitting.signal, (preparing = new AbortController()).signal])
+      const previous = [...channels.values()].filter(({ state }) => state.fresh)
+      try {
+        await makeRoom()
+        return adopt(await openNew({ pool, agent: agentOf(agent), cwd, signal }), true)
+      } finally {
+        // Only now, so that a shared adapter is not ended and started again.
+        for (const channel of previous) if (channel.state.fresh) void release(channel)
+      }
+    },
+
+    'chat.connect': (ref) => channelOf(ref).connect(),
+
+    async 'chat.send'({ blocks, steer, ...ref }) {
+      const complete = await Promise.all(blocks.map((block) => withImageData(ref, block)))
+      await channelOf(ref).send(complete, steer)
+    },
+
+    'chat.withdraw': ({ id, ...ref }) => existing(ref)?.dispatch({ type: 'withdraw', id }),
+    'chat.answer': ({ id, answer, ...ref }) => existing(ref)?.dispatch({ type: 'answered', id, answer }),
+    'chat.setOption': ({ id, value, ...ref }) => channelOf(ref).setOption(id, value),
+    'chat.stop': (ref) => existing(ref)?.stop(),
+    'chat.disconnect': (ref) => release(existing(ref)),
+    'chat.neighbours': (ref) => sharing(ref).flatMap((channel) => (channel === existing(ref) ? [] : channel.ref)),
+
+    async 'chat.force'(ref) {
+      const affected = sharing(ref)
+      const values = { agent: agentOf(ref.agent).name }
+      await existing(ref)?.session?.adapter.abort({ key: 'chat.forced', values, detail: '', remedies: ['reconnect'] })
+      await Promise.all(affected.map((channel) => channel.settled()))
+    },
+
+    async 'chat.rename'({ title, ...ref }) {
+      const agent = agentOf(ref.agent)
+      async function rename(adapter: Adapter): Promise<void> {
+        const { abilities } = capabilitiesOf(await adapter.ready)
+        if (!abilities.rename) throw new Failure({ key: 'chat.cannotRename', values: { agent: agent.name } })
+        await adapter.ask((peer) => peer.request('session/set_title', { sessionId: ref.sessionId, title }))
+      }
+      const session = existing(ref)?.session
+      await (session ? rename(session.adapter) : pool.borrow(agent, rename))
+      session?.learn({ title })
+    },
+
+    async 'chat.fork'({ afterMessage, ...ref }) {
+      const { sessionId } = ref
+      const agent = agentOf(ref.agent)
+      const cwd = await folderOf(ref)
+      const source = existing(ref)?.session
+      const setup = source ? setupOf(source.facts.options) : await host.library.setup(ref).catch(() => ({}))
+      const point =
+        afterMessage && (await pool.borrow(agent, (adapter) => forkPoint(adapter, sessionId, afterMessage), sessionId))
+      await makeRoom()
+      const opened = await openFork({ pool, agent, cwd, signal: quitting.signal }, { sessionId, setup }, point)
+      const fork = { agent: agent.id, sessionId: opened.session.sessionId }
+      const { record } = opened.session
+      record.position = await host.library.end(fork).catch(() => undefined)
+      if (record.position === undefined) record.add(await read(fork).catch(() => []))
+      return adopt(opened, false)
+    },
+
+    async 'chat.handOver'(ref) {
+      const agent = agentOf(ref.agent)
+      const words = agent.resumeCommand?.(ref.sessionId)
+      if (!words) throw new Failure({ key: 'chat.noResumeCommand', values: { agent: agent.name } })
+      const cwd = await folderOf(ref)
+      await release(existing(ref))
+      return shellCommand(words, cwd)
+    },
+
+    'agents.status': ({ agent }) => agentStatus(agentOf(agent), pool, host),
+
+    async 'agents.signIn'({ agent, method, key }) {
+      await pool.alone(agentOf(agent), (adapter) => signIn(adapter, method, key), true)
+      for (const channel of channels.values()) if (channel.ref.agent === agent) channel.renew()
+    },
+
+    'agents.traffic': () => pool.traffic.lines(),
+  }
+
+  return {
+    events,
+    handlers,
+    states,
+    read,
+    record: (ref) => existing(ref)?.record,
+    isRunning: (agent) => pool.isRunning(agent),
+    list: async (agent) => pool.borrow(agentOf(agent), listSessions),
+    async shutdown() {
+      quitting.abort(new Failure({ key: 'chat.released' }))
+      await Promise.all([...channels.values()].map(release))
+      await pool.close()
+    },
+  }
+}
