@@ -1,5 +1,5 @@
 /**
- * A scripted model on the loopback address, for Claude Code and Codex alike.
+ * A scripted model on the loopback address, for Claude Code, Codex and the dsh stand-in.
  * Scenes are matched on what the prompt says, never on the order of requests.
  *
  *     const model = await startModel([
@@ -13,6 +13,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import * as consume from 'node:stream/consumers'
+import { dsh } from './dsh/dialect.ts'
 import { messages } from './model/messages.ts'
 import { responses } from './model/responses.ts'
 import type { Action, Dialect, Question, Reply, Scene, Step } from './model/script.ts'
@@ -27,7 +28,7 @@ export interface ModelRequest extends Question {
 
 export type Model = Awaited<ReturnType<typeof startModel>>
 
-const dialects: Record<string, Dialect> = { '/v1/messages': messages, '/v1/responses': responses }
+const dialects: Record<string, Dialect> = { '/v1/messages': messages, '/v1/responses': responses, '/dsh': dsh }
 
 /** Put `opened` among a step's chunks to hold the reply there until `open` is called. */
 export function gate(): { opened: Promise<void>; open(): void } {

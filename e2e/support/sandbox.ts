@@ -46,6 +46,8 @@ export function createSandbox({ model, agents = true, asking = false }: SandboxO
     DISABLE_ERROR_REPORTING: '1',
     DISABLE_AUTOUPDATER: '1',
     SCRIPTED_API_KEY: apiKey,
+    DEEPSEEK_BASE_URL: url,
+    DEEPSEEK_API_KEY: apiKey,
   }
 
   /** Writes a file, and the folders above it. The path is relative to the home folder. */
@@ -63,6 +65,7 @@ export function createSandbox({ model, agents = true, asking = false }: SandboxO
     }
     const claude = resolve(`@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/package.json`)
     symlinkSync(join(dirname(claude), 'claude'), join(bin, 'claude'))
+    symlinkSync(join(import.meta.dirname, 'dsh/dsh.ts'), join(bin, 'dsh'))
     write('.codex/config.toml', codexConfig(url, asking))
     write('.claude.json', JSON.stringify(claudeState(project)))
     if (asking) write('.claude/settings.json', JSON.stringify({ permissions: { defaultMode: 'default' } }))

@@ -47,7 +47,9 @@ export function startProcess({ agent, launch, cwd, traffic, families }: ProcessO
   const family = child.pid === undefined ? undefined : families?.add(child.pid)
 
   const words: string[] = []
-  const remember = (line: string) => void (words.push(line) > keptLines && words.shift())
+  const remember = (line: string) => {
+    if (words.push(line) > keptLines) words.shift()
+  }
   const sent = traffic.tap(agent.id, 'sent')
   const received = traffic.tap(agent.id, 'received', (line) => line.startsWith('{') || remember(line))
   const complaints = traffic.tap(agent.id, 'stderr', remember)

@@ -53,7 +53,9 @@ export class Adapter {
       .onNotification('session/update', ({ params }) => this.#route(params))
       .onNotification('quota/status_update', ({ params }) => this.#each((listener) => listener.quota?.(params.pools)))
       .onRequest('session/request_permission', ({ params, signal }) => {
-        return this.#listeners.get(params.sessionId)?.permission?.(params, signal) ?? { outcome: { outcome: 'cancelled' } }
+        return (
+          this.#listeners.get(params.sessionId)?.permission?.(params, signal) ?? { outcome: { outcome: 'cancelled' } }
+        )
       })
       .onRequest('elicitation/create', ({ params, signal }) => {
         const listener = 'sessionId' in params ? this.#listeners.get(String(params.sessionId)) : undefined

@@ -10,7 +10,9 @@ export function toContent(block: PromptBlock): ContentBlock {
     case 'image':
       return { type: 'image', mimeType: block.mimeType, data: block.data ?? '' }
     case 'file':
-      return block.uri ? { type: 'resource_link', name: block.name, uri: block.uri } : { type: 'text', text: block.name }
+      return block.uri
+        ? { type: 'resource_link', name: block.name, uri: block.uri }
+        : { type: 'text', text: block.name }
   }
 }
 

@@ -56,7 +56,7 @@ export class Families {
     const rows = await this.#table((row) => this.#owns(row))
     for (const groups of families) {
       const members = new Map<number, ProcessRow>()
-      for (let size = -1; size < members.size; ) {
+      for (let size = -1; size < members.size;) {
         size = members.size
         for (const row of rows) {
           if (!groups.has(row.group) && !members.has(row.parent)) continue

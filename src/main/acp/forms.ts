@@ -56,7 +56,12 @@ function toField(id: string, schema: z.infer<typeof property>, required = false)
       return { ...common, ...range, type: 'number', initial: initial(z.number()) }
     }
     case 'array':
-      return { ...common, type: 'choices', choices: choicesOf(schema.items ?? {}), initial: initial(z.string().array()) }
+      return {
+        ...common,
+        type: 'choices',
+        choices: choicesOf(schema.items ?? {}),
+        initial: initial(z.string().array()),
+      }
     default: {
       const offered = choicesOf(schema)
       if (offered.length > 0) return { ...common, type: 'choice', choices: offered, initial: initial(z.string()) }

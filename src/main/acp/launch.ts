@@ -24,9 +24,13 @@ export async function findLaunch(
 ): Promise<{ source: AgentStatus['source']; launch: Launch }> {
   const { ELECTRON_RUN_AS_NODE: _, ...env } = await host.environment()
   const { commands, customAgents } = host.settings()
-  const chosen = commands[agent.id] ?? customAgents.find(({ id, command }) => id === agent.id && command === agent.program)
+  const chosen =
+    commands[agent.id] ?? customAgents.find(({ id, command }) => id === agent.id && command === agent.program)
   if (chosen) {
-    return { source: 'settings', launch: { command: chosen.command, args: chosen.args, env: { ...env, ...chosen.env } } }
+    return {
+      source: 'settings',
+      launch: { command: chosen.command, args: chosen.args, env: { ...env, ...chosen.env } },
+    }
   }
   const command = await findOnPath(agent.program, env)
   if (command) return { source: 'path', launch: { command, args: [], env } }

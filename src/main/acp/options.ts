@@ -10,7 +10,10 @@ export function optionsOf({ configOptions, modes }: acp.ResumeSessionResponse): 
   if (!modes || options.some(({ id, category }) => category === 'mode' || id === 'mode')) return options
   const choices = modes.availableModes.map((mode) => toChoice({ ...mode, value: mode.id }))
   // Without a name, the window words it by its category.
-  return [...options, { id: modesOption, name: '', category: 'mode', type: 'select', value: modes.currentModeId, choices }]
+  return [
+    ...options,
+    { id: modesOption, name: '', category: 'mode', type: 'select', value: modes.currentModeId, choices },
+  ]
 }
 
 /** Config options always come as a whole set, which leaves the modes as they were. */
@@ -24,7 +27,9 @@ export function withMode(options: readonly SessionOption[], value: string): Sess
 }
 
 export function selectOf(options: readonly SessionOption[], category: 'mode' | 'model' | 'thought_level') {
-  return options.filter((option) => option.type === 'select').find((option) => (option.category ?? option.id) === category)
+  return options
+    .filter((option) => option.type === 'select')
+    .find((option) => (option.category ?? option.id) === category)
 }
 
 function toOption(option: acp.SessionConfigOption): SessionOption {

@@ -46,14 +46,14 @@ export class Pool {
   }
 
   /** Lends an adapter for a question. It will not be one that has the session `avoiding` open. */
-  async borrow<T>(agent: AgentDefinition, use: (adapter: Adapter) => Promise<T>, avoiding = ''): Promise<T> {
+  async borrow<T>(agent: AgentDefinition, work: (adapter: Adapter) => Promise<T>, avoiding = ''): Promise<T> {
     const { launch } = await findLaunch(agent, this.#host)
     const usable = ({ adapter }: Entry) => adapter.agent.id === agent.id && !adapter.hasOpen(avoiding)
     const isNew = !this.#running().some(usable)
     const lease = await this.#take(() => this.#running().find(usable), agent, launch, {})
     try {
       await lease.adapter.ready
-      const answer = await use(lease.adapter)
+      const answer = await work(lease.adapter)
       setTimeout(() => void lease.release(), isNew ? limits.linger : 0).unref()
       return answer
     } catch (error) {
@@ -63,13 +63,13 @@ export class Pool {
   }
 
   /** A new adapter that no session shares. With `opensBrowser`, what it starts is the user's and is left running. */
-  async alone<T>(agent: AgentDefinition, use: (adapter: Adapter) => Promise<T>, opensBrowser = false): Promise<T> {
+  async alone<T>(agent: AgentDefinition, work: (adapter: Adapter) => Promise<T>, opensBrowser = false): Promise<T> {
     const { launch } = await findLaunch(agent, this.#host)
     const families = opensBrowser ? undefined : this.families
     const lease = await this.#take(() => undefined, agent, launch, { interactive: false, families })
     try {
       await lease.adapter.ready
-      return await use(lease.adapter)
+      return await work(lease.adapter)
     } finally {
       await lease.release()
     }

@@ -10,8 +10,7 @@ export interface ProcessRow {
   group: number
 }
 
-const windowsListing =
-  'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) $($_.ProcessId) R" }'
+const windowsListing = 'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) $($_.ProcessId) R" }'
 
 /** Linux reads each process once, unless `isOfInterest`: looking often then costs next to nothing. */
 export function processTable(): (isOfInterest: (row: ProcessRow) => boolean) => Promise<ProcessRow[]> {

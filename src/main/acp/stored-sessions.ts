@@ -15,7 +15,7 @@ export async function listSessions(adapter: Adapter): Promise<SessionSummary[]> 
   const sessions = new Map<string, SessionSummary>()
   // A page can be empty and still not be the last. Only a cursor that comes round again means no progress.
   const cursors = new Set<string | undefined>()
-  for (let cursor: string | undefined; !cursors.has(cursor); ) {
+  for (let cursor: string | undefined; !cursors.has(cursor);) {
     cursors.add(cursor)
     const page = await adapter.ask((peer) => peer.request('session/list', { cursor }))
     for (const { sessionId, cwd, title, updatedAt } of page.sessions) {

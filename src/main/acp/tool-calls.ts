@@ -13,7 +13,9 @@ const terminal = z.object({
   terminal_exit: z.object({ exit_code: z.number().nullish() }).optional(),
 })
 const commandResult = z.object({ exit_code: z.number() })
-const commandInput = z.object({ command: z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]) })
+const commandInput = z.object({
+  command: z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]),
+})
 const planInput = z.object({ plan: z.string() })
 const anyInput = z.record(z.string(), z.unknown())
 
@@ -39,7 +41,7 @@ export class ToolCalls {
 
   /** Commands and subagents that run on, whether or not a turn does. */
   running(): string[] {
-    return [...this.#open.values().filter(outlivesTurn)].map(({ command, title }) => command ?? title ?? '')
+    return [...this.#open.values()].filter(outlivesTurn).map(({ command, title }) => command ?? title ?? '')
   }
 
   /** Takes fields that are in Rejoin's terms already. */
@@ -54,7 +56,11 @@ export class ToolCalls {
   update(update: acp.ToolCallUpdate, isFirst: boolean): ChatStreamEvent[] {
     const id = update.toolCallId
     const tracked = this.#tracked(id)
-    const { terminal_info: opened, terminal_output: chunk, terminal_exit: exit } = terminal.safeParse(update._meta).data ?? {}
+    const {
+      terminal_info: opened,
+      terminal_output: chunk,
+      terminal_exit: exit,
+    } = terminal.safeParse(update._meta).data ?? {}
     if (opened || exit) tracked.terminal = !exit
     const call = this.note({
       id,
@@ -81,7 +87,8 @@ export class ToolCalls {
     return [...this.#open].flatMap(([id, call]) => {
       if (!all && outlivesTurn(call)) return []
       call.terminal = false
-      if (isUnfinished(call.status)) return this.note({ id, status: call.approval === 'rejected' ? 'rejected' : 'cancelled' })
+      if (isUnfinished(call.status))
+        return this.note({ id, status: call.approval === 'rejected' ? 'rejected' : 'cancelled' })
       this.#open.delete(id)
       return []
     })
@@ -134,7 +141,10 @@ function statusOf(status: acp.ToolCallStatus, { approval, withdrawn }: Tracked):
   return withdrawn ? 'cancelled' : status
 }
 
-function resultOf(update: acp.ToolCallUpdate, tracked: Tracked): Pick<ToolCall, 'output' | 'images' | 'diffs' | 'prose'> {
+function resultOf(
+  update: acp.ToolCallUpdate,
+  tracked: Tracked,
+): Pick<ToolCall, 'output' | 'images' | 'diffs' | 'prose'> {
   const content = update.content ?? []
   const blocks = content.flatMap((part) => (part.type === 'content' ? part.content : []))
   const diffs = content.flatMap((part) => (part.type === 'diff' ? toDiff(part) : []))

@@ -40,7 +40,9 @@ export class Traffic {
     const line = Buffer.alloc(limits.trafficLineLength * 2)
     let length = 0
     const flush = () => {
-      const text = this.redact(line.toString('utf8', 0, length)).slice(0, limits.trafficLineLength).trimEnd()
+      const text = this.redact(line.toString('utf8', 0, length))
+        .slice(0, limits.trafficLineLength)
+        .trimEnd()
       length = 0
       if (!text) return
       if (this.#lines.push({ at: Date.now(), agent, direction, text }) > limits.trafficLines * 2) {
@@ -49,7 +51,7 @@ export class Traffic {
       onLine?.(text)
     }
     const write = (chunk: Uint8Array) => {
-      for (let start = 0; start < chunk.length; ) {
+      for (let start = 0; start < chunk.length;) {
         const newline = chunk.indexOf(10, start)
         const end = newline < 0 ? chunk.length : newline
         const kept = chunk.subarray(start, Math.min(end, start + line.length - length))

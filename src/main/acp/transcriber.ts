@@ -98,7 +98,10 @@ export class Transcriber {
   #endOf({ stopReason }: acp.PromptResponse): TurnEnd {
     if (this.#failure === undefined) return { reason: stopReasons[stopReason] ?? 'completed' }
     const detail = errorMessage(this.#failure.trim())
-    return { reason: 'failed', problem: { key: 'chat.refused', values: { agent: this.#agent.name }, detail, remedies: ['retry'] } }
+    return {
+      reason: 'failed',
+      problem: { key: 'chat.refused', values: { agent: this.#agent.name }, detail, remedies: ['retry'] },
+    }
   }
 
   #now(): number | undefined {

@@ -88,7 +88,9 @@ export class Channel {
   }
 
   connect(): Promise<void> {
-    return this.#inTurn(async () => void (this.session ?? (await this.#attach())))
+    return this.#inTurn(async () => {
+      if (!this.session) await this.#attach()
+    })
   }
 
   send(blocks: PromptBlock[], steer?: boolean): Promise<void> {

@@ -87,7 +87,11 @@ export class LiveSession implements SessionListener {
     const asked = transcriber.place([...events, transcriber.calls.note({ id: callId, approval: 'asked' })], sessionId)
     this.#show(asked)
     // What is asked for comes last, so that no other source can change what the user is shown.
-    const call = Object.assign({ id: callId }, this.record.row(`tool_call:${callId}`), this.#merger ? undefined : events[0])
+    const call = Object.assign(
+      { id: callId },
+      this.record.row(`tool_call:${callId}`),
+      this.#merger ? undefined : events[0],
+    )
     const options = request.options.map(({ optionId: id, name, kind }) => ({ id, name, kind }))
     const subagent = transcriber.subagentTitle(sessionId)
     const answer = await this.#ask({ id: randomUUID(), type: 'permission', call, options, subagent }, signal)
@@ -149,7 +153,9 @@ export class LiveSession implements SessionListener {
       return this.learn({ options: withMode(this.facts.options, String(value)) })
     }
     const typed = typeof value === 'boolean' ? { type: 'boolean' as const, value } : { value }
-    const answer = await adapter.ask((agent) => agent.request('session/set_config_option', { sessionId, configId, ...typed }))
+    const answer = await adapter.ask((agent) =>
+      agent.request('session/set_config_option', { sessionId, configId, ...typed }),
+    )
     this.learn({ options: withConfig(this.facts.options, answer.configOptions) })
   }
 
@@ -175,8 +181,10 @@ export class LiveSession implements SessionListener {
   }
 
   async #run({ id, blocks }: QueuedMessage, turn: { heard: boolean }): Promise<void> {
-    const request = { sessionId: this.sessionId, prompt: blocks.map(toContent) }
-    const answer = settle(() => this.adapter.ask((agent) => agent.request('session/prompt', request), Infinity))
+    const request: acp.PromptRequest = { sessionId: this.sessionId, prompt: blocks.map(toContent) }
+    const answer = settle(() =>
+      this.adapter.ask<acp.PromptResponse>((agent) => agent.request('session/prompt', request), Infinity),
+    )
     this.#show([this.transcriber.beginTurn(id, blocks)])
     const outcome = await answer
     const problem = 'problem' in outcome && !this.#closing ? outcome.problem : undefined
@@ -205,7 +213,8 @@ export class LiveSession implements SessionListener {
     if (items.length === 0) return
     if (this.#merger) this.#merger.take(items)
     else this.#keep(items)
-    const background = this.#turn && items.every((item) => !isTurnResult(item)) ? undefined : this.transcriber.calls.running()
+    const background =
+      this.#turn && items.every((item) => !isTurnResult(item)) ? undefined : this.transcriber.calls.running()
     if (background && String(background) !== String(this.facts.background ?? [])) this.learn({ background })
   }
 
@@ -232,7 +241,13 @@ function factsOf(update: acp.SessionUpdate, options: SessionOption[]): Facts | u
     case 'session_info_update':
       return update.title ? { title: update.title } : undefined
     case 'available_commands_update':
-      return { commands: update.availableCommands.map(({ name, description, input }) => ({ name, description, hint: input?.hint })) }
+      return {
+        commands: update.availableCommands.map(({ name, description, input }) => ({
+          name,
+          description,
+          hint: input?.hint,
+        })),
+      }
     default:
       return undefined
   }

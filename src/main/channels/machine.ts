@@ -17,7 +17,9 @@ export interface Machine {
   turn?: QueuedMessage
 }
 
-export type Facts = Partial<Pick<ChannelState, 'cwd' | 'title' | 'abilities' | 'options' | 'commands' | 'background' | 'quota'>>
+export type Facts = Partial<
+  Pick<ChannelState, 'cwd' | 'title' | 'abilities' | 'options' | 'commands' | 'background' | 'quota'>
+>
 
 export type Input =
   | { type: 'connecting' | 'attached' | 'dequeue' | 'stop' | 'overdue' }
@@ -106,7 +108,9 @@ export function step(machine: Machine, input: Input): Step {
     case 'woke':
       return [kind === 'idle' ? enter({ kind: 'working' }) : machine]
     case 'rested':
-      return kind === 'working' && !turn ? [enter({ kind: 'idle' }), { type: 'announce', reason: 'completed' }] : [machine]
+      return kind === 'working' && !turn
+        ? [enter({ kind: 'idle' }), { type: 'announce', reason: 'completed' }]
+        : [machine]
     case 'stop': {
       if (kind === 'connecting' || kind === 'failed' || kind === 'stopping') return [machine]
       const phase: ChannelPhase = turn ? { kind: 'stopping', overdue: false } : { kind: 'idle' }
@@ -124,12 +128,18 @@ export function step(machine: Machine, input: Input): Step {
       return [change({ requests: state.requests.filter((other) => other !== request) }), { type: 'reply', id, answer }]
     }
     case 'lost':
-      return [change({ phase: { kind: 'failed', problem: input.problem }, requests: [], background: [] }), ...cancelRequests]
+      return [
+        change({ phase: { kind: 'failed', problem: input.problem }, requests: [], background: [] }),
+        ...cancelRequests,
+      ]
   }
 }
 
 function prompt(state: ChannelState, message: QueuedMessage): Step {
-  return [{ turn: message, state: { ...state, fresh: false, phase: { kind: 'working' } } }, { type: 'prompt', message }]
+  return [
+    { turn: message, state: { ...state, fresh: false, phase: { kind: 'working' } } },
+    { type: 'prompt', message },
+  ]
 }
 
 function fits(answer: Answer, request: OpenRequest): boolean {

@@ -106,7 +106,10 @@ async function create({ lease, adopt }: Attempt, question: (peer: ClientContext)
   })
 }
 
-async function attempt({ pool, agent, cwd, signal }: Place, open: (steps: Attempt) => Promise<Opened>): Promise<Opened> {
+async function attempt(
+  { pool, agent, cwd, signal }: Place,
+  open: (steps: Attempt) => Promise<Opened>,
+): Promise<Opened> {
   await requireFolder(cwd)
   const lease = await pool.lease(agent, cwd)
   let session: LiveSession | undefined

@@ -9,12 +9,17 @@ import type { LiveSession } from './live-session'
 const askingModes = ['read-only', 'default', 'ask', 'manual', 'approve', 'plan']
 
 export function setupOf(options: readonly SessionOption[]): SessionSetup {
-  const [model, mode, effort] = (['model', 'mode', 'thought_level'] as const).map((kind) => selectOf(options, kind)?.value)
+  const [model, mode, effort] = (['model', 'mode', 'thought_level'] as const).map(
+    (kind) => selectOf(options, kind)?.value,
+  )
   return { model, mode, effort }
 }
 
 /** Fails when the mode cannot be set. A model that cannot be is only reported, so that the user can pick another. */
-export async function restoreSetup(session: LiveSession, { model, mode, effort }: SessionSetup): Promise<Problem | undefined> {
+export async function restoreSetup(
+  session: LiveSession,
+  { model, mode, effort }: SessionSetup,
+): Promise<Problem | undefined> {
   const { agent } = session.adapter
   const wanted = model !== undefined && (agent.forgetsModel || offers(session, 'model', model))
   const failure = wanted ? await choose(session, 'model', model) : undefined
@@ -40,7 +45,11 @@ function offers(session: LiveSession, category: Category, value: string): boolea
 }
 
 /** Goes by what the agent then reports, and not by its having agreed. */
-async function choose(session: LiveSession, category: Category, value: string): Promise<{ detail?: string } | undefined> {
+async function choose(
+  session: LiveSession,
+  category: Category,
+  value: string,
+): Promise<{ detail?: string } | undefined> {
   const current = () => selectOf(session.facts.options, category)
   const option = current()
   if (!option || option.value === value) return undefined

@@ -18,7 +18,8 @@ export const chat = {
   folderMissing: 'The folder {{folder}} no longer exists. Locate it to continue there.',
   held: 'Another program has this session open. Close it there and retry, or fork the session.',
   heldBy: 'Another program (process {{pid}}) has this session open. Close it there and retry, or fork the session.',
-  beingWritten: 'Another program is in the middle of a turn in this session. Retry when it is done, or fork the session.',
+  beingWritten:
+    'Another program is in the middle of a turn in this session. Retry when it is done, or fork the session.',
   tooMany: '{{limit}} sessions are connected and all are busy. Disconnect one, then try again.',
   modeNotSet: '{{agent}} could not be put in the mode “{{mode}}”, so nothing was sent.',
   modelGone: '{{agent}} no longer offers this session’s model, {{model}}. Check the model, then send again.',
