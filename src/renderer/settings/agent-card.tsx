@@ -1,0 +1,96 @@
+import { clsx } from 'clsx'
+import { RotateCw } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { AgentInfo, AgentStatus } from '../../shared/agents'
+import { call } from '../app/ipc'
+import { openDialog } from '../app/navigation'
+import { t, usePreferences } from '../app/preferences'
+import { Button, IconButton } from '../ui/button'
+import { shortPath } from '../ui/format'
+import { ProblemNote } from '../ui/problem-note'
+import { Spinner } from '../ui/spinner'
+import { useAsync } from '../ui/use-async'
+import { useInstalls } from './installs'
+
+const dots = { ready: 'bg-ok', signedOut: 'bg-waiting', missing: 'bg-faint/50', broken: 'bg-failed' }
+
+interface Props {
+  agent: AgentInfo
+  /** Further buttons. */
+  actions?: ReactNode
+  children?: ReactNode
+}
+
+/** What was found of one agent, and the next step. It asks again when the agent's command or install changes. */
+export function AgentCard({ agent: { id, name }, actions, children }: Props) {
+  const { commands, customAgents } = usePreferences((preferences) => preferences.settings)
+  const install = useInstalls((installs) => installs[id]?.phase)
+  const question = JSON.stringify([id, commands[id], customAgents.find((agent) => agent.id === id), install === 'done'])
+  const {
+    value: status,
+    problem: failure,
+    loading,
+    reload,
+  } = useAsync(question, () => call('agents.status', { agent: id }))
+  const state = stateOf(status)
+  const problem = state === 'broken' && !loading && (status?.problem ?? failure)
+  return (
+    <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
+      <div className="flex items-center gap-2">
+        <span className="mr-0.5 flex w-3.5 justify-center">
+          {loading || install === 'running' ? (
+            <Spinner />
+          ) : (
+            <span className={clsx('size-2 rounded-full', dots[state])} />
+          )}
+        </span>
+        <div className="min-w-0 flex-1">
+          <p className="truncate font-medium">{name}</p>
+          <p className="truncate text-sm text-faint" title={status?.command}>
+            {install === 'running'
+              ? t('settings.agents.installing')
+              : loading
+                ? t('settings.agents.checking')
+                : describe(status)}
+          </p>
+        </div>
+        {state === 'missing' && status?.installable && (
+          <Button onClick={() => openDialog({ kind: 'install', agent: id, onDone: reload })}>
+            {t('common.remedy.install')}
+          </Button>
+        )}
+        {status?.source === 'installed' && (
+          <Button variant="ghost" onClick={() => openDialog({ kind: 'install', agent: id, onDone: reload })}>
+            {t('settings.agents.reinstall')}
+          </Button>
+        )}
+        {state === 'signedOut' && (
+          <Button onClick={() => openDialog({ kind: 'sign-in', agent: id, onDone: reload })}>
+            {t('common.remedy.sign-in')}
+          </Button>
+        )}
+        {actions}
+        <IconButton icon={RotateCw} label={t('settings.agents.check', { agent: name })} onClick={reload} />
+      </div>
+      {problem && <ProblemNote problem={{ ...problem, remedies: [] }} tone="quiet" />}
+      {children}
+    </li>
+  )
+}
+
+export function AgentList({ children }: { children: ReactNode }) {
+  return <ul className="divide-y rounded-xl border bg-raised text-left shadow-card">{children}</ul>
+}
+
+function stateOf(status: AgentStatus | undefined): keyof typeof dots {
+  if (status?.source === 'missing') return 'missing'
+  if (status?.login === 'signed-out') return 'signedOut'
+  return status && !status.problem ? 'ready' : 'broken'
+}
+
+function describe(status: AgentStatus | undefined): string {
+  if (status?.source === 'missing')
+    return t(status.installable ? 'settings.agents.noAdapter' : 'settings.agents.missing')
+  const place = status?.source === 'installed' ? t('settings.agents.byRejoin') : shortPath(status?.command ?? '')
+  return [t(`settings.agents.${stateOf(status)}`), status?.version, place].filter(Boolean).join(' · ')
+}

@@ -1,0 +1,107 @@
+import { Pencil, Plus } from 'lucide-react'
+import { useState } from 'react'
+import { type AgentInfo, agentPresets } from '../../shared/agents'
+import type { Command } from '../../shared/settings'
+import { t, usePreferences } from '../app/preferences'
+import { Button, IconButton } from '../ui/button'
+import { Select } from '../ui/select'
+import { AgentCard, AgentList } from './agent-card'
+import { CommandForm } from './command-form'
+import { freeId } from './command-text'
+import { changeSettings } from './save'
+
+export function AgentsPage() {
+  const agents = usePreferences((preferences) => preferences.agents)
+  const [adding, setAdding] = useState(false)
+  return (
+    <div className="flex flex-col gap-3">
+      <p className="text-soft">{t('settings.agents.intro')}</p>
+      <AgentList>
+        {agents.map((agent) => (
+          <EditableAgent key={agent.id} agent={agent} />
+        ))}
+      </AgentList>
+      {adding ? (
+        <NewAgent onClose={() => setAdding(false)} />
+      ) : (
+        <Button icon={Plus} className="self-start" onClick={() => setAdding(true)}>
+          {t('settings.agents.add')}
+        </Button>
+      )}
+    </div>
+  )
+}
+
+function EditableAgent({ agent }: { agent: AgentInfo }) {
+  const { commands, customAgents } = usePreferences((preferences) => preferences.settings)
+  const [editing, setEditing] = useState(false)
+  const { id } = agent
+  const custom = customAgents.find((other) => other.id === id)
+  const { [id]: override, ...otherCommands } = commands
+
+  function save(command: Command, name: string): void {
+    const replaced = customAgents.map((other) => (other === custom ? { id, name, ...command } : other))
+    changeSettings(custom ? { customAgents: replaced } : { commands: { ...commands, [id]: command } })
+  }
+
+  const removal = custom
+    ? {
+        label: t('settings.agents.remove'),
+        run: () => changeSettings({ customAgents: customAgents.filter((other) => other !== custom) }),
+      }
+    : override && { label: t('settings.agents.reset'), run: () => changeSettings({ commands: otherCommands }) }
+  const edit = (
+    <IconButton
+      icon={Pencil}
+      label={t('settings.agents.edit', { agent: agent.name })}
+      aria-pressed={editing}
+      onClick={() => setEditing(!editing)}
+    />
+  )
+  return (
+    <AgentCard agent={agent} actions={edit}>
+      {editing && (
+        <CommandForm
+          name={custom?.name}
+          command={custom ?? override}
+          removal={removal}
+          onSave={save}
+          onClose={() => setEditing(false)}
+        />
+      )}
+    </AgentCard>
+  )
+}
+
+function NewAgent({ onClose }: { onClose: () => void }) {
+  const [chosen, setChosen] = useState('')
+  const preset = agentPresets.find(({ id }) => id === chosen)
+
+  function add(command: Command, name: string): void {
+    const { agents, settings } = usePreferences.getState()
+    const id = freeId(
+      preset?.id ?? name,
+      agents.map((agent) => agent.id),
+    )
+    changeSettings({ customAgents: [...settings.customAgents, { id, name, ...command }] })
+  }
+
+  return (
+    <section aria-label={t('settings.agents.add')} className="flex flex-col gap-2.5 rounded-xl border px-4 py-3">
+      <div className="flex items-center justify-between">
+        <h4 className="font-medium">{t('settings.agents.add')}</h4>
+        <Select
+          label={t('settings.agents.preset')}
+          className="w-52"
+          value={chosen}
+          choices={[
+            { value: '', name: t('settings.agents.noPreset') },
+            ...agentPresets.map(({ id, name }) => ({ value: id, name })),
+          ]}
+          onChange={setChosen}
+        />
+      </div>
+      <CommandForm key={chosen} name={preset?.name ?? ''} command={preset} onSave={add} onClose={onClose} />
+    </section>
+  )
+}
