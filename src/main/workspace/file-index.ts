@@ -3,28 +3,20 @@ import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
-import fuzzysort, { type Snapshot } from 'fuzzysort'
 import { Failure } from '../../shared/problem'
 import type { Environment } from '../agents/store'
+import { type Matcher, matcherOf } from './match'
 
-const maxResults = 50
 /** A listing stops at either limit, and what it has found by then is searched. */
 const maxListingBytes = 32 * 1024 * 1024
 const maxListingMs = 10_000
 const freshForMs = 3000
 
-interface Listing {
-  output: string
-  /** Shallowest first, which is the order for an empty query. */
-  first: string[]
-  targets: Snapshot
-}
-
 export class FileIndex {
   readonly cwd: string
   readonly #environment: Environment
-  #listing?: Listing
-  #refreshing?: Promise<Listing>
+  #match?: Matcher
+  #refreshing?: Promise<Matcher>
   #listedAt = 0
 
   constructor(cwd: string, environment: Environment) {
@@ -34,42 +26,25 @@ export class FileIndex {
 
   /** Answers from the last listing while the next is made, unless that has no match: the file may be a new one. */
   async find(text: string): Promise<string[]> {
-    if (!this.#listing || Date.now() - this.#listedAt > freshForMs) this.#refreshing ??= this.#refresh()
+    if (!this.#match || Date.now() - this.#listedAt > freshForMs) this.#refreshing ??= this.#refresh()
     const refreshing = this.#refreshing
-    const found = this.#listing ? matches(this.#listing, text) : []
-    if (found.length === 0 && refreshing) return matches(await refreshing, text)
+    const found = this.#match?.(text) ?? []
+    if (found.length === 0 && refreshing) return (await refreshing)(text)
     // The query that finds nothing reports the failure.
     refreshing?.catch(() => {})
     return found
   }
 
-  async #refresh(): Promise<Listing> {
+  async #refresh(): Promise<Matcher> {
     try {
       const output = await listFiles(this.cwd, this.#environment)
-      // The order of a listing varies, so it is compared sorted.
-      const paths = output.split('\0').slice(0, -1).sort()
-      const sorted = paths.join('\0')
-      if (this.#listing?.output !== sorted) {
-        this.#listing = { output: sorted, first: shallowest(paths), targets: fuzzysort.snapshot(paths) }
-      }
+      this.#match = matcherOf(output.split('\0').slice(0, -1))
       this.#listedAt = Date.now()
-      return this.#listing
+      return this.#match
     } finally {
       this.#refreshing = undefined
     }
   }
-}
-
-function matches({ first, targets }: Listing, text: string): string[] {
-  const query = text.replaceAll('\\', '/').replace(/^\.\//, '')
-  if (query === '') return first
-  return fuzzysort.go(query, targets, { limit: maxResults, threshold: 0 }).map(({ target }) => target)
-}
-
-function shallowest(paths: string[]): string[] {
-  const byDepth = Map.groupBy(paths, (path) => path.split('/').length + (path.startsWith('.') ? 2 : 0))
-  const levels = [...byDepth].sort(([a], [b]) => a - b)
-  return levels.flatMap(([, level]) => level.slice(0, maxResults)).slice(0, maxResults)
 }
 
 function listFiles(cwd: string, env: Environment): Promise<string> {

@@ -1,0 +1,54 @@
+/** Chatting in the window as a user does, with any agent. */
+import { expect } from '@playwright/test'
+import type { RunningApp } from './launch.ts'
+
+export type Chat = ReturnType<typeof chatIn>
+
+export function chatIn(app: RunningApp) {
+  const { page } = app
+  const button = (name: string) => page.getByRole('button', { name, exact: true })
+  const composer = page.getByRole('region', { name: 'Composer' })
+  const chat = {
+    page,
+    button,
+    composer,
+    message: page.getByRole('textbox', { name: 'Message', exact: true }),
+    transcript: page.getByRole('log', { name: 'Transcript' }),
+    /** The open request: a permission or a question. */
+    request: composer.getByRole('group', { name: / wants | has a question/ }),
+    queue: page.getByRole('list', { name: 'Queue' }).getByRole('listitem'),
+    /** One of the agent's options, or the agent or folder of a new session. */
+    option: (name: string | RegExp) => page.getByRole('main').getByRole('combobox', { name, exact: true }),
+    /** A session's line in the rail. */
+    listed: (title: string) =>
+      page.getByRole('navigation', { name: 'Sessions' }).getByRole('treeitem').filter({ hasText: title }),
+
+    /** Opens the new-session screen with this agent and folder. */
+    async prepare(agent: string, folder: string) {
+      await page.getByRole('navigation', { name: 'Sessions' }).waitFor()
+      await page.keyboard.press('ControlOrMeta+N')
+      await chat.option('Agent').selectOption(agent)
+      await app.answer({ folder })
+      await button('Choose a folder…').click()
+      await expect(chat.option('Folder')).toHaveValue(folder)
+    },
+    async send(text: string) {
+      await chat.message.fill(text)
+      await chat.message.press('Enter')
+    },
+    /** Waits until the transcript has this text and the turn is over. */
+    async finished(text: string) {
+      await expect(chat.transcript).toContainText(text)
+      await expect(button('Stop')).toBeHidden()
+    },
+    /** A whole turn with a prompt that matches no scene. */
+    async exchange(text: string) {
+      await chat.send(text)
+      await chat.finished(`You said: ${text}`)
+    },
+    async answer(option: string | RegExp) {
+      await chat.request.getByRole('button', { name: option }).first().click()
+    },
+  }
+  return chat
+}
