@@ -19,13 +19,7 @@ export async function connect(): Promise<void> {
     useNavigation.setState({ dialogs: [] })
     showSession(ref)
   })
-  on('app.preferences', (preferences) => {
-    const earlier = usePreferences.getState().settings
-    usePreferences.setState(preferences)
-    const changed =
-      earlier && JSON.stringify(earlier.customAgents) !== JSON.stringify(preferences.settings.customAgents)
-    if (changed) call('sessions.refresh').catch(report)
-  })
+  on('app.preferences', (preferences) => usePreferences.setState(preferences))
   connectView()
   addEventListener('keydown', handleShortcut)
 

@@ -106,6 +106,11 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
               : t('search.progress', { searched: search.searched, total: search.total }))}
         </span>
       </div>
+      {search.problem && (
+        <div className="p-2">
+          <ProblemNote tone="waiting" problem={search.problem} />
+        </div>
+      )}
       {hits.length === 0 && (
         <div className="p-8 text-center text-faint">
           {search.problem ? (

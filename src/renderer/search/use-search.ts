@@ -24,7 +24,7 @@ export function useSearch(query: SearchQuery): Search {
     let { results } = idle
     const stopListening = on('search.progress', ({ id: answered, ...progress }) => {
       if (answered !== id) return
-      results = [...results, ...progress.results]
+      results = [...results, ...progress.results].sort((a, b) => b.updatedAt - a.updatedAt)
       if (results.length > 0 || progress.done) setSearch({ ...progress, results, key, text: query.text })
       else setSearch((earlier) => ({ ...earlier, ...progress, results: earlier.results }))
     })

@@ -5,7 +5,7 @@ import { Failure } from '../../shared/problem'
 import type { Row, UserRow } from '../../shared/rows'
 import type { SessionRef } from '../../shared/session'
 import { call } from '../app/ipc'
-import { show, showSession } from '../app/navigation'
+import { show } from '../app/navigation'
 import { putDraft } from '../composer/drafts'
 import { jumpToEnd } from '../session/jump'
 import { loadOlder, useView } from '../session/view'
@@ -23,13 +23,9 @@ export async function editInFork(prompt: UserRow): Promise<void> {
   const { ref, summary } = useView.getState()
   if (!ref) return
   const [blocks, reply] = await Promise.all([withImageBytes(ref, prompt.blocks), lastBefore(prompt, 'message')])
-  if (reply) {
-    const fork = await call('chat.fork', { ...ref, afterMessage: reply.id })
-    putDraft(fork, blocks)
-    showSession(fork)
-  } else {
-    show({ kind: 'new', agent: ref.agent, cwd: summary?.cwd })
-  }
+  const fork = reply && (await call('chat.fork', { ...ref, afterMessage: reply.id }))
+  show(fork ? { kind: 'session', ref: fork } : { kind: 'new', agent: ref.agent, cwd: summary?.cwd })
+  putDraft(fork ?? 'new', blocks)
 }
 
 async function lastBefore({ type, id }: Row, wanted: Row['type']): Promise<Row | undefined> {

@@ -1,0 +1,103 @@
+/** The library's search, completed with what it cannot know: sessions without a log, moved folders, and live rows. */
+import { foldRows } from '../../shared/fold'
+import { toProblem } from '../../shared/problem'
+import type { SearchProgress, SearchQuery, SearchResult } from '../../shared/search'
+import { type SessionSummary, sessionKey } from '../../shared/session'
+import { textPattern } from '../../shared/text-pattern'
+import type { Channels } from '../channels/channels'
+import type { Library, Unsubscribe } from '../library/library'
+import { matchesIn, titleMatches } from '../library/search/matches'
+import { contains } from './moved-folders'
+import { promptAliases } from './prompt-aliases'
+import type { SessionList } from './session-list'
+import type { Viewer } from './viewer'
+
+const matchesPerSession = 3
+
+interface Parts {
+  library: Library
+  channels: Channels
+  sessions: SessionList
+  viewer: Viewer
+}
+
+export function searchSessions(
+  parts: Parts,
+  query: SearchQuery,
+  listener: (progress: SearchProgress) => void,
+): Unsubscribe {
+  const { library, sessions } = parts
+  const stopping = new AbortController()
+  const inScope = (session: SessionSummary) =>
+    query.session
+      ? sessionKey(session) === sessionKey(query.session)
+      : (!query.agent || session.agent === query.agent) && (!query.cwd || contains(query.cwd, session.cwd))
+  const report = (progress: SearchProgress) => stopping.signal.aborted || listener(progress)
+
+  async function pass(progress: SearchProgress): Promise<void> {
+    const restated = await Promise.all(progress.results.map((result) => restate(parts, result)))
+    const results = restated.filter(inScope)
+    const logless = progress.done
+      ? sessions.all().filter((session) => !sessions.isStored(session) && inScope(session))
+      : []
+    if (logless.length > 0) {
+      report({ ...progress, results: results.splice(0), done: false })
+      for await (const result of searchLogless(parts, logless, query, stopping.signal))
+        report({ ...progress, results: [result], done: false })
+    }
+    report({ ...progress, results })
+  }
+
+  let passing = Promise.resolve()
+  function take(progress: SearchProgress): void {
+    passing = passing
+      .then(() => pass(progress))
+      .catch((error: unknown) => void report({ ...progress, results: [], done: true, problem: toProblem(error) }))
+  }
+
+  if (query.session && !sessions.isStored(query.session)) take({ results: [], searched: 1, total: 1, done: true })
+  else {
+    // The logs of a moved folder still name the old one.
+    const stop = library.search(sessions.anyMoved() ? { ...query, cwd: undefined } : query, take)
+    stopping.signal.addEventListener('abort', stop)
+  }
+  return () => stopping.abort()
+}
+
+async function restate({ library, sessions, viewer }: Parts, result: SearchResult): Promise<SearchResult> {
+  const record = result.matches.some(({ source }) => source === 'user') && viewer.recordOf(result)
+  const aliases = record
+    ? await promptAliases(library, { agent: result.agent, sessionId: result.sessionId }, record)
+    : undefined
+  return {
+    ...result,
+    cwd: sessions.get(result)?.cwd ?? result.cwd,
+    matches: result.matches.map((match) => ({
+      ...match,
+      rowId: match.rowId && (aliases?.get(match.rowId) ?? match.rowId),
+    })),
+  }
+}
+
+async function* searchLogless(
+  { channels, viewer }: Parts,
+  sessions: SessionSummary[],
+  query: SearchQuery,
+  signal: AbortSignal,
+): AsyncGenerator<SearchResult> {
+  const pattern = textPattern(query.text)
+  /** Agents that cannot be read without attaching. Their sessions are found by title. */
+  const unreadable = new Set<string>()
+  for (const session of sessions.sort((a, b) => b.updatedAt - a.updatedAt)) {
+    if (signal.aborted) return
+    const items =
+      viewer.recordOf(session)?.items ??
+      (unreadable.has(session.agent) ? undefined : await channels.read(session).catch(() => undefined))
+    if (!items) unreadable.add(session.agent)
+    const inRows = matchesIn(foldRows(items ?? []), pattern, query.toolOutput ?? false).take(
+      query.session ? Infinity : matchesPerSession,
+    )
+    const matches = [...titleMatches(session.title, pattern), ...inRows]
+    if (matches.length > 0) yield { ...session, matches }
+  }
+}
