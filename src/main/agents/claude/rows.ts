@@ -3,7 +3,7 @@ import type { ChatStreamEvent, HistoryItem } from '../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { eventItem, planEntry, unknownRow } from '../logs/items'
 import { type Fields, fields, number, records, string, time } from '../logs/json'
-import { toolCall, toolResult } from './tools'
+import { describeTool, toolResult } from './tools'
 import { userItems } from './user-row'
 
 /** What mapping a row needs from outside it. */
@@ -87,9 +87,9 @@ function replyEvents(rowId: string, row: Fields, at: number | undefined, around:
 
 function callEvents(id: string, block: Fields, at: number | undefined, around: Surroundings): ChatStreamEvent[] {
   const input = fields(block.input)
-  const call = toolCall(string(block.name), input)
+  const call = describeTool(string(block.name), input)
   const childSessionId = call.kind === 'subagent' ? around.childSessionId({ toolUseId: id }) : undefined
-  const event: ChatStreamEvent = { type: 'tool_call', id, ...call, startedAt: at, childSessionId }
+  const event: ChatStreamEvent = { type: 'tool_call', id, ...call, status: 'running', startedAt: at, childSessionId }
   if (block.name !== 'TodoWrite') return [event]
   const entries = records(input.todos).map((todo) => planEntry(string(todo.content), todo.status))
   return [event, { type: 'plan', entries }]

@@ -5,9 +5,9 @@ import { type Fields, fields, otherArguments, records, string } from '../logs/js
 
 type Description = Omit<ToolCall, 'id'> & { shown?: string[] }
 
-export function toolCall(name: string | undefined, input: Fields): Omit<ToolCall, 'id'> {
+export function describeTool(name: string | undefined, input: Fields): Omit<ToolCall, 'id'> {
   const { shown, ...description } = describe(name, input)
-  return { name, status: 'running', ...description, input: otherArguments(input, shown) }
+  return { name, ...description, input: otherArguments(input, shown) }
 }
 
 function describe(name: string | undefined, input: Fields): Description {
