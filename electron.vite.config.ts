@@ -14,5 +14,9 @@ export default defineConfig({
   },
   // A sandboxed preload script has to be one CommonJS file.
   preload: { build: { rollupOptions: { output: { format: 'cjs', entryFileNames: 'index.cjs' } } } },
-  renderer: { plugins: [react(), tailwind()], build: { minify: true }, worker: { format: 'es' } },
+  renderer: {
+    plugins: [react(), tailwind()],
+    build: { minify: true, chunkSizeWarningLimit: 1000 },
+    worker: { format: 'es' },
+  },
 })

@@ -1,0 +1,65 @@
+/** Quitting asks before it costs the user anything, and leaves no process behind. */
+import { app, dialog } from 'electron'
+import { activityOf, type ChannelState } from '../../shared/channel'
+import { settle } from '../../shared/problem'
+import type { Desktop } from './desktop'
+
+/** `quitting` is aborted once there is no way back. */
+export function guardQuit(desktop: Desktop, quitting: AbortController): void {
+  const { data, preferences, window, services, installer } = desktop
+  const { t } = preferences
+  let asking = false
+  let finished = false
+
+  async function confirm(message: string, detail: string): Promise<boolean> {
+    const buttons = [t('desktop.quit.confirm'), t('common.cancel')]
+    const { response } = await dialog.showMessageBox({
+      type: 'warning',
+      message,
+      detail,
+      buttons,
+      defaultId: 1,
+      cancelId: 1,
+    })
+    return response === 0
+  }
+
+  async function mayQuit(): Promise<boolean> {
+    const count = services.channels.states().filter(isBusy).length
+    if (count > 0 && !(await confirm(t('desktop.quit.busy', { count }), t('desktop.quit.busyDetail')))) return false
+    const saved = await settle(() => data.flush())
+    return 'value' in saved || confirm(t('desktop.quit.unsaved'), t(saved.problem.key, saved.problem.values))
+  }
+
+  async function quit(): Promise<void> {
+    if (quitting.signal.aborted) return
+    quitting.abort()
+    // The window goes first, so that it saves its drafts as they are before the sessions are released.
+    await window.close()
+    await Promise.allSettled([services.shutdown(), installer.shutdown()])
+    await Promise.allSettled([data.flush()])
+    finished = true
+    app.quit()
+  }
+
+  app.on('before-quit', (event) => {
+    if (finished) return
+    event.preventDefault()
+    if (asking || quitting.signal.aborted) return
+    asking = true
+    void mayQuit()
+      .then((agreed) => (agreed ? quit() : undefined))
+      .finally(() => (asking = false))
+  })
+  // Without a listener Electron quits when the window closes.
+  app.on('window-all-closed', () => {})
+  // Nobody is there to ask. Electron sets its own handlers as it gets ready, so these come after.
+  void app.whenReady().then(() => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void quit())
+  })
+}
+
+function isBusy(state: ChannelState): boolean {
+  const activity = activityOf(state)
+  return !state.fresh && (activity === 'working' || activity === 'waiting' || state.background.length > 0)
+}

@@ -1,0 +1,72 @@
+/** What the window asks of the operating system. */
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { app, clipboard, dialog, Menu, shell } from 'electron'
+import type { CallName, Handlers } from '../../shared/ipc'
+import { Failure, messageOf } from '../../shared/problem'
+import type { Desktop } from './desktop'
+import { fileName, menuLabel, plainLine } from './labels'
+import { existingPath, openInEditor } from './open-file'
+
+type SystemCall = Extract<CallName, `system.${string}`> | 'session.export'
+
+export function systemHandlers({ data, preferences, window, services, environment }: Desktop): Handlers<SystemCall> {
+  return {
+    'system.copy': (text) => clipboard.writeText(text),
+
+    'system.openLink': async (link) => {
+      const url = URL.parse(link)
+      if (!url || !/^(https?|mailto):$/.test(url.protocol)) {
+        throw new Failure({ key: 'desktop.link.refused', detail: plainLine(link, 200) })
+      }
+      await shell.openExternal(url.href)
+    },
+
+    'system.openPath': async ({ path, cwd, line = 1, reveal }) => {
+      const file = await existingPath(path, cwd)
+      const editor = data.settings.value.editor.trim()
+      if (reveal || !editor) shell.showItemInFolder(file)
+      else await openInEditor(editor, file, line, await environment)
+    },
+
+    'system.pickFolder': async ({ start }) => {
+      const { filePaths } = await dialog.showOpenDialog(await window.created, {
+        defaultPath: start,
+        properties: ['openDirectory', 'createDirectory'],
+      })
+      return filePaths[0]
+    },
+
+    'system.contextMenu': async (entries) => {
+      const { promise, resolve } = Promise.withResolvers<string | undefined>()
+      const items = entries.map((entry) =>
+        entry
+          ? {
+              label: menuLabel(plainLine(entry.label, 80)),
+              enabled: entry.enabled ?? true,
+              click: () => resolve(entry.id),
+            }
+          : { type: 'separator' as const },
+      )
+      // A menu reports that it closed before it reports the click.
+      const callback = () => setTimeout(resolve, 100)
+      Menu.buildFromTemplate(items).popup({ window: await window.created, callback })
+      return promise
+    },
+
+    'session.export': async (ref) => {
+      const name = fileName(services.sessions.get(ref)?.title ?? '') || fileName(ref.sessionId)
+      const { canceled, filePath } = await dialog.showSaveDialog(await window.created, {
+        defaultPath: join(app.getPath('downloads'), `${name}.md`),
+        filters: [{ name: 'Markdown', extensions: ['md'] }],
+        properties: ['showOverwriteConfirmation', 'createDirectory'],
+      })
+      if (canceled) return undefined
+      const markdown = await services.markdown(ref, preferences.language)
+      await writeFile(filePath, markdown).catch((error: unknown) => {
+        throw new Failure({ key: 'desktop.file.notExported', values: { path: filePath }, detail: messageOf(error) })
+      })
+      return filePath
+    },
+  }
+}
