@@ -1,5 +1,6 @@
 /** Whatever options the agent advertises. A control shows the agent's value, and changes only once the agent agrees. */
 import type { SessionOption } from '../../shared/channel'
+import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { Select } from '../ui/select'
 
@@ -25,7 +26,7 @@ export function OptionBar({ options, onChange }: Props) {
         <Select
           key={option.id}
           quiet
-          label={option.name}
+          label={option.name || t('composer.mode')}
           value={option.value}
           choices={option.choices}
           className="max-w-48"

@@ -34,7 +34,9 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
   const recall = useRecall(key)
   const phase = channel?.phase.kind
   const live = phase === 'connecting' || phase === 'failed' ? undefined : channel
-  const running = phase === 'working' || phase === 'stopping'
+  // A failed channel comes back with the options that it had.
+  const options = live?.options ?? (phase === 'failed' && channel?.options.length ? channel.options : undefined)
+  const running = phase === 'connecting' || phase === 'working' || phase === 'stopping'
   const cwd = channel?.cwd ?? session.cwd
 
   const stop = () => void attempt(key, () => call('chat.stop', ref))
@@ -80,9 +82,9 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         onSend={send}
         onKeyDown={onKeyDown}
         options={
-          live ? (
+          options ? (
             <OptionBar
-              options={live.options}
+              options={options}
               onChange={(id, value) => {
                 focusBox(key)
                 void attempt(key, () => call('chat.setOption', { ...ref, id, value }))

@@ -1,4 +1,6 @@
+import { useEffect, useRef } from 'react'
 import type { ChannelState } from '../../shared/channel'
+import type { Problem } from '../../shared/problem'
 import { type SessionSummary, sessionKey } from '../../shared/session'
 import { ProblemNote } from '../ui/problem-note'
 import { editDraft, useDraft } from './drafts'
@@ -9,25 +11,36 @@ interface Props {
   retry: () => void
 }
 
-/** What stands between the user and their next message. One cause often shows in several ways, so only the latest is said. */
+/** What stands between the user and their next message. One cause often shows in several ways, and is said once. */
 export function SessionProblem({ session, channel, retry }: Props) {
   const key = sessionKey(session)
   const refusal = useDraft(key, (draft) => draft.problem)
+  const failure = channel?.phase.kind === 'failed' ? channel.phase.problem : undefined
   const subject = { session, retry }
-  if (channel?.phase.kind === 'failed') return <ProblemNote problem={channel.phase.problem} {...subject} />
-  if (refusal) {
-    return <ProblemNote problem={refusal} onDismiss={() => editDraft(key, { problem: undefined })} {...subject} />
-  }
-  if (session.folderMissing && !channel) {
-    const values = { folder: session.cwd }
+
+  // A refusal is out of date once the folder has been located, or connecting starts again.
+  const connecting = channel?.phase.kind === 'connecting'
+  const cwd = useRef(session.cwd)
+  useEffect(() => {
+    if (connecting || cwd.current !== session.cwd) editDraft(key, { problem: undefined })
+    cwd.current = session.cwd
+  }, [key, connecting, session.cwd])
+
+  if (failure || refusal) {
     return (
-      <ProblemNote
-        tone="waiting"
-        problem={{ key: 'composer.folderMissing', values, remedies: ['locate-folder'] }}
-        {...subject}
-      />
+      <>
+        {failure && <ProblemNote problem={failure} {...subject} />}
+        {refusal && refusal.key !== failure?.key && (
+          <ProblemNote problem={refusal} onDismiss={() => editDraft(key, { problem: undefined })} {...subject} />
+        )}
+      </>
     )
   }
-  if (session.held) return <ProblemNote tone="quiet" problem={{ key: 'composer.held' }} />
-  return session.hint ? <ProblemNote tone="quiet" problem={session.hint} {...subject} /> : null
+  const note = standingNote(session)
+  return note && <ProblemNote tone={session.folderMissing ? 'waiting' : 'quiet'} problem={note} {...subject} />
+}
+
+function standingNote({ folderMissing, cwd, held, hint }: SessionSummary): Problem | undefined {
+  if (folderMissing) return { key: 'chat.folderMissing', values: { folder: cwd }, remedies: ['locate-folder'] }
+  return held ? { key: 'composer.held' } : hint
 }

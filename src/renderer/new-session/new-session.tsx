@@ -51,6 +51,17 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
     return fresh.follow()
   }, [fresh, cwd])
 
+  // Signing in, installing and the settings are all dialogs, and any of them may have cleared the way.
+  useEffect(
+    () =>
+      useNavigation.subscribe(({ dialogs }, earlier) => {
+        if (dialogs.length === 0 && earlier.dialogs.length > 0 && fresh.store.getState().problem) {
+          void attempt(draftKey, () => fresh.in(cwd))
+        }
+      }),
+    [fresh, cwd],
+  )
+
   function choose(choice: typeof wanted) {
     setChosen({ agent, cwd: cwd || undefined, ...choice })
     focusBox(draftKey)
