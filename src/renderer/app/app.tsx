@@ -1,4 +1,3 @@
-import { Suspense } from 'react'
 import { sessionKey } from '../../shared/session'
 import { NewSession } from '../new-session/new-session'
 import { Rail } from '../rail/rail'
@@ -38,9 +37,7 @@ function Shell() {
       <Rail />
       <main className="relative flex min-w-0 flex-1 flex-col">
         <Boundary key={screen.kind === 'session' ? sessionKey(screen.ref) : JSON.stringify(screen)}>
-          <Suspense>
-            <Content screen={screen} />
-          </Suspense>
+          <Content screen={screen} />
         </Boundary>
         <ToastStack />
         <Announcer />

@@ -1,20 +1,21 @@
-import { Suspense } from 'react'
 import { Palette } from '../palette/palette'
 import { SearchDialog } from '../search/search-dialog'
 import { RenameDialog } from '../session/rename-dialog'
 import { Boundary } from '../ui/boundary'
+import { deferred } from '../ui/deferred'
 import { Dialog } from '../ui/dialog'
 import { TextDialog } from '../ui/text-dialog'
 import { closeDialog, type DialogRequest, useNavigation } from './navigation'
 import { t } from './preferences'
 
+const SettingsDialog = deferred(async () => (await import('../settings/settings-dialog')).SettingsDialog)
+const TrafficDialog = deferred(async () => (await import('../settings/traffic-dialog')).TrafficDialog)
+const SignInDialog = deferred(async () => (await import('../settings/sign-in-dialog')).SignInDialog)
+const InstallDialog = deferred(async () => (await import('../settings/install-dialog')).InstallDialog)
+
 export function Dialogs() {
   const dialogs = useNavigation((navigation) => navigation.dialogs)
-  return dialogs.map((dialog) => (
-    <Boundary key={dialog.kind}>
-      <Suspense>{contentOf(dialog, () => closeDialog(dialog))}</Suspense>
-    </Boundary>
-  ))
+  return dialogs.map((dialog) => <Boundary key={dialog.kind}>{contentOf(dialog, () => closeDialog(dialog))}</Boundary>)
 }
 
 function contentOf(dialog: DialogRequest, onClose: () => void) {
@@ -23,6 +24,14 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
       return <SearchDialog onClose={onClose} />
     case 'palette':
       return <Palette onClose={onClose} />
+    case 'settings':
+      return <SettingsDialog {...dialog} onClose={onClose} />
+    case 'traffic':
+      return <TrafficDialog onClose={onClose} />
+    case 'sign-in':
+      return <SignInDialog {...dialog} onClose={onClose} />
+    case 'install':
+      return <InstallDialog {...dialog} onClose={onClose} />
     case 'rename':
       return <RenameDialog session={dialog.ref} title={dialog.title} onClose={onClose} />
     case 'text':

@@ -1,4 +1,4 @@
-import { Suspense, useEffect, useLayoutEffect } from 'react'
+import { useEffect, useLayoutEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { useNavigation } from '../app/navigation'
 import { useSessions } from '../app/sessions'
@@ -62,9 +62,7 @@ function Panels({ session, opened }: { session: SessionSummary; opened: boolean 
         <FindBar session={session} />
         <Boundary>{opened && <Transcript session={session} />}</Boundary>
       </div>
-      <Boundary key={tab}>
-        <Suspense></Suspense>
-      </Boundary>
+      <Boundary key={tab}>{null}</Boundary>
     </div>
   )
 }
