@@ -103,7 +103,9 @@ export class Branch {
   }
 
   #parentOf(line: Line): Line | undefined {
-    const usual = usualStart.exec(line.head(52))?.[1]
+    const usual = usualStart.exec(line.head)?.[1]
+    const previous = usual && line.start > 0 ? this.#lines.before(line.start) : undefined
+    if (usual && previous && plainlyIs(previous, usual)) return previous
     if (!usual && line.row?.parentUuid === null && line.row.subtype !== 'compact_boundary') return undefined
     const uuid = usual ?? string(line.row?.parentUuid) ?? string(line.row?.logicalParentUuid)
     return (uuid ? this.#find(uuid, line.start) : undefined) ?? this.rowBefore(line.start)
@@ -112,13 +114,15 @@ export class Branch {
   #find(uuid: string, end: number): Line | undefined {
     const floor = this.#misses < fullSearches ? 0 : end - nearbyBytes
     for (const line of this.#lines.containing(`"${uuid}"`, end, floor)) {
-      if (line.tooLong) continue
-      if (line.head(14) === '{"parentUuid":' && line.bytes.lastIndexOf(`"uuid":"${uuid}"`) >= 0) return line
-      if (line.row?.uuid === uuid) return line
+      if (plainlyIs(line, uuid) || line.row?.uuid === uuid) return line
     }
     this.#misses++
     return undefined
   }
+}
+
+function plainlyIs(line: Line, uuid: string): boolean {
+  return line.head.startsWith('{"parentUuid":') && line.bytes.lastIndexOf(`"uuid":"${uuid}"`, 'latin1') >= 0
 }
 
 function isPrompt(row: Fields): boolean {

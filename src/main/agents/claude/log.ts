@@ -33,7 +33,7 @@ function threadOf(file: LogFile, lines: Lines, end: number, tip: number | undefi
     },
     itemsOf(line, image) {
       // Copies of what was sent to the API, which are large and hold nothing new.
-      if (line.head(20) === '{"type":"api-request') return []
+      if (line.head.startsWith('{"type":"api-request')) return []
       const { row } = line
       if (!row) return skippedLine(line)
       if (!branch.shows(line)) {

@@ -103,7 +103,7 @@ function inheritedLength(parent: Lines, base: Fields): number {
   const last = Number.isInteger(offset) && offset > 0 && offset <= parent.size ? parent.at(offset - 1) : undefined
   if (last?.row?.ordinal === end - 1) return last.end
   for (const line of parent.backwards()) {
-    const ordinal = Number(/"ordinal": ?(\d+)/.exec(line.head(100))?.[1])
+    const ordinal = Number(/"ordinal": ?(\d+)/.exec(line.head)?.[1])
     if (ordinal < end && line.bytes.at(-1) === 0x0a) return line.end
   }
   return 0

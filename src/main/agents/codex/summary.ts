@@ -20,7 +20,7 @@ export function isSubagent(header: Fields): boolean {
 export function firstPrompt(lines: Lines): string | undefined {
   for (const line of lines.forwards(0, Math.min(lines.size, headBytes))) {
     // The vendor's prompt is in rows of other types, which are passed over unparsed.
-    if (/"type":"(response_item|session_meta|world_state|turn_context)"/.test(line.head(100))) continue
+    if (/"type":"(response_item|session_meta|world_state|turn_context)"/.test(line.head)) continue
     if (line.row?.type !== 'event_msg') continue
     const around = { legacy: false, offset: line.start, image: () => undefined, compactionId: () => undefined }
     const items = rowItems(line.row, around)

@@ -8,8 +8,8 @@ import { unreadable } from './files'
 
 export interface Bytes {
   readonly size: number
-  /** Shorter than asked for where the log has been cut since it was opened. */
-  read(start: number, end: number): Buffer
+  /** Shorter than asked for where the log has been cut since it was opened. `allocate` gives room for the result. */
+  read(start: number, end: number, allocate?: (length: number) => Buffer): Buffer
   close(): void
 }
 
@@ -17,9 +17,9 @@ export function openBytes(path: string): Bytes {
   const descriptor = attempt(path, () => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK))
   return {
     size: fstatSync(descriptor).size,
-    read(start, end) {
-      const buffer = Buffer.allocUnsafe(end - start)
-      const length = attempt(path, () => readSync(descriptor, buffer, 0, buffer.length, start))
+    read(start, end, allocate = (length) => Buffer.allocUnsafe(length)) {
+      const buffer = allocate(end - start)
+      const length = attempt(path, () => readSync(descriptor, buffer, 0, end - start, start))
       return buffer.subarray(0, length)
     },
     close: () => closeSync(descriptor),

@@ -9,7 +9,11 @@ export const maxRowBytes = 64 * 1024 * 1024
 
 const blockBytes = 64 * 1024
 const keptBlocks = 16
+const headBytes = 100
 const newline = 0x0a
+
+/** Fresh memory costs more than reading into it, so each log's first blocks go where the last log's were. */
+const spareBlocks: Buffer[] = []
 
 export class Line {
   readonly start: number
@@ -18,6 +22,7 @@ export class Line {
   readonly #lines: Lines
   #bytes?: Buffer
   #row?: Fields | null
+  #head?: string
 
   constructor(lines: Lines, start: number, end: number) {
     this.#lines = lines
@@ -42,8 +47,8 @@ export class Line {
   }
 
   /** The first bytes, a character each: enough to tell a kind of row without parsing it. */
-  head(length: number): string {
-    return this.#lines.read(this.start, Math.min(this.start + length, this.end)).toString('latin1')
+  get head(): string {
+    return (this.#head ??= this.#lines.read(this.start, Math.min(this.start + headBytes, this.end)).toString('latin1'))
   }
 }
 
@@ -51,6 +56,7 @@ export class Lines {
   readonly size: number
   readonly #bytes: Bytes
   readonly #blocks = new Map<number, Buffer>()
+  readonly #borrowed: Buffer[] = []
 
   constructor(bytes: Bytes) {
     this.#bytes = bytes
@@ -69,10 +75,15 @@ export class Lines {
   /** The lines before `end`, latest first. */
   *backwards(end = this.size): Generator<Line> {
     while (end > 0) {
-      const line = new Line(this, this.#lineStart(end - 1), end)
+      const line = this.before(end)
       if (!isBlank(line)) yield line
       end = line.start
     }
+  }
+
+  /** The line that ends at this offset, which is above zero. */
+  before(end: number): Line {
+    return new Line(this, this.#lineStart(end - 1), end)
   }
 
   /** The line that holds this offset. */
@@ -104,6 +115,13 @@ export class Lines {
       : this.#bytes.read(start, end)
   }
 
+  /** The lines' bytes are not valid afterwards. */
+  close(): void {
+    spareBlocks.push(...this.#borrowed.splice(0))
+    spareBlocks.splice(keptBlocks)
+    this.#bytes.close()
+  }
+
   #acrossSeam(needle: Buffer, seam: number, end: number): number | undefined {
     if (seam === 0) return undefined
     const start = Math.max(0, seam - needle.length + 1)
@@ -129,24 +147,31 @@ export class Lines {
     return this.size
   }
 
+  #borrow(): Buffer {
+    const memory = spareBlocks.pop() ?? Buffer.allocUnsafe(blockBytes)
+    if (this.#borrowed.length < keptBlocks) this.#borrowed.push(memory)
+    return memory
+  }
+
   #block(base: number): Buffer {
     let block = this.#blocks.get(base)
     if (!block) {
       const [oldest] = this.#blocks.keys()
       if (oldest !== undefined && this.#blocks.size >= keptBlocks) this.#blocks.delete(oldest)
-      block = this.#bytes.read(base, Math.min(base + blockBytes, this.size))
+      block = this.#bytes.read(base, Math.min(base + blockBytes, this.size), () => this.#borrow())
       this.#blocks.set(base, block)
     }
     return block
   }
 }
 
-/** Closes the bytes afterwards. */
+/** Closes the bytes afterwards, so `work` has to be synchronous. */
 export function withLines<T>(bytes: Bytes, work: (lines: Lines) => T): T {
+  const lines = new Lines(bytes)
   try {
-    return work(new Lines(bytes))
+    return work(lines)
   } finally {
-    bytes.close()
+    lines.close()
   }
 }
 
