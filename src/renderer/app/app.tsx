@@ -33,7 +33,7 @@ function Shell() {
   useCommand('refresh', () => call('sessions.refresh'))
   useCommand('toggleRail', () => useNavigation.setState(({ railOpen }) => ({ railOpen: !railOpen })))
   return (
-    <div className="flex h-full">
+    <div className="flex h-screen">
       <Rail />
       <main className="relative flex min-w-0 flex-1 flex-col">
         <Boundary key={screen.kind === 'session' ? sessionKey(screen.ref) : JSON.stringify(screen)}>

@@ -1,5 +1,7 @@
 import type { Remedy } from '../../shared/problem'
-import type { SessionSummary } from '../../shared/session'
+import { type SessionSummary, sessionKey } from '../../shared/session'
+import { moveDraft } from '../composer/drafts'
+import { focusBox } from '../composer/focus'
 import { call } from './ipc'
 import { openDialog, showSession } from './navigation'
 import { refOf } from './sessions'
@@ -22,7 +24,7 @@ export function remedyAction(
     case 'reconnect':
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':
-      return session && (async () => showSession(await call('chat.fork', refOf(session))))
+      return session && (() => forkInstead(session))
     case 'locate-folder':
       return session && (() => locateFolder(session.cwd))
     case 'sign-in':
@@ -33,6 +35,14 @@ export function remedyAction(
     case 'doctor':
       return () => openDialog({ kind: remedy })
   }
+}
+
+/** The message that was refused goes along. */
+async function forkInstead(session: SessionSummary): Promise<void> {
+  const fork = await call('chat.fork', refOf(session))
+  moveDraft(sessionKey(session), sessionKey(fork))
+  showSession(fork)
+  focusBox(sessionKey(fork))
 }
 
 export async function locateFolder(from: string): Promise<void> {

@@ -21,7 +21,7 @@ export function Filters({ onLeave }: { onLeave: () => void }) {
     input.current?.select()
   })
   return (
-    <div className="px-2 pb-1">
+    <div className="pr-2.5 pb-1 pl-2">
       <div className="flex gap-1">
         <input
           ref={input}

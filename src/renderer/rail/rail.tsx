@@ -35,7 +35,7 @@ export function Rail() {
       hidden={!open}
       className="flex w-[clamp(13rem,26vw,19rem)] shrink-0 flex-col border-r bg-panel"
     >
-      <div className="flex h-12 shrink-0 items-center gap-0.5 pr-2 pl-4">
+      <div className="flex h-12 shrink-0 items-center gap-0.5 pr-2.5 pl-4">
         <span className="flex-1 font-semibold tracking-tight select-none">Rejoin</span>
         {(
           [

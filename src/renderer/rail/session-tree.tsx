@@ -109,7 +109,7 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
           event.preventDefault()
           showEntryMenu(entryAt(event.target) ?? entries[cursor])
         }}
-        className={clsx('group/tree min-h-0 flex-1 overflow-y-auto px-2 select-none', listed && 'outline-none')}
+        className={clsx('group/tree min-h-0 flex-1 overflow-y-scroll pl-2 select-none', listed && 'outline-none')}
       >
         <div className="relative" style={{ height: list.getTotalSize() }}>
           {lines.map(({ item: { index, start, size }, entry }) => (

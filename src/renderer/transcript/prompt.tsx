@@ -23,7 +23,7 @@ export function Prompt({ row }: { row: UserRow }) {
     <div className="group/prompt relative pt-5 pb-2">
       {/* oxlint-disable-next-line jsx-a11y/heading-has-content -- the label is its content, and the text is not said twice on screen */}
       {own && <h2 className="sr-only" aria-label={t('transcript.youSaid', { text: oneLine(text) })} />}
-      <div className="-mx-3 space-y-2 rounded-xl border bg-raised px-3 py-2 shadow-card">
+      <div className="-mx-3.5 space-y-2 rounded-xl bg-selected/70 px-3.5 py-2.5">
         {text && (
           <div>
             <Clipped text={text} lines={60} characters={8000}>

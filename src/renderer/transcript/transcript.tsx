@@ -90,7 +90,7 @@ export function Transcript({ session }: { session: SessionSummary }) {
                 key={key}
                 ref={list.measureElement}
                 data-index={index}
-                className="column absolute inset-x-0"
+                className="column absolute inset-x-0 px-9.5"
                 style={{ top: start }}
               >
                 {entry && (
@@ -100,7 +100,7 @@ export function Transcript({ session }: { session: SessionSummary }) {
             )
           })}
           {activity === 'working' && (
-            <p className="column absolute inset-x-0 bottom-3 flex items-center gap-2 text-sm text-faint">
+            <p className="column absolute inset-x-0 bottom-3 flex items-center gap-2 px-9.5 text-sm text-faint">
               <Spinner />
               {t('transcript.working')}
             </p>
