@@ -13,6 +13,7 @@ import { electronPath } from '../bin/electron.js'
 import { appCommand, dataFolderOf } from '../e2e/support/launch.ts'
 import { startModel } from '../e2e/support/model.ts'
 import { createSandbox } from '../e2e/support/sandbox.ts'
+import { runClaude } from '../e2e/support/terminal-session.ts'
 import { npm, root } from './run.js'
 
 const prompt = 'Is this install working?'
@@ -51,7 +52,7 @@ async function check(name, source) {
 }
 
 try {
-  await once(spawn('claude', ['-p', prompt], { cwd: box.project, env: box.env, stdio: 'ignore' }), 'exit')
+  await runClaude(box, prompt)
   npm(['pack', '--loglevel=warn', '--pack-destination', box.root])
   await check(
     'pack',
