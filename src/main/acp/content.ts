@@ -2,6 +2,7 @@
 import { basename } from 'node:path'
 import type { ContentBlock } from '@agentclientprotocol/sdk/unstable'
 import type { ImageBlock, PromptBlock } from '../../shared/items'
+import type { Prompt } from '../agents/logs/prompt'
 
 export function toContent(block: PromptBlock): ContentBlock {
   switch (block.type) {
@@ -16,25 +17,17 @@ export function toContent(block: PromptBlock): ContentBlock {
   }
 }
 
-/** Adapters replay an attachment as text: a link, and then the file's content in a `context` tag. */
-export function toPromptBlocks(content: ContentBlock): PromptBlock[] {
-  switch (content.type) {
-    case 'text': {
-      if (/^\s*<context ref="/.test(content.text)) return []
-      const [, name, uri] = /^\[@([^\n]*?)\]\((\w+:[^\n]*)\)(?:$|\n<context ref=")/.exec(content.text) ?? []
-      if (name === undefined || uri === undefined) return [{ type: 'text', text: content.text }]
-      const [, mimeType, data] = /^data:(image\/[\w.+-]+);base64,(.*)/.exec(uri) ?? []
-      return [mimeType ? { type: 'image', mimeType, data } : { type: 'file', name, uri }]
-    }
-    case 'image':
-      return imagesOf([content])
-    case 'resource_link':
-      return [{ type: 'file', name: content.name, uri: content.uri }]
-    case 'resource':
-      return [{ type: 'file', name: basename(content.resource.uri), uri: content.resource.uri }]
-    case 'audio':
-      return [{ type: 'file', name: content.mimeType }]
-  }
+export function addToPrompt(prompt: Prompt, content: ContentBlock): void {
+  if (content.type === 'text') {
+    // An image can come back as a link that holds its bytes.
+    const [, mimeType, data] = /^\[@[^\]\n]*\]\(data:(image\/[\w.+-]+);base64,(.*)\)$/.exec(content.text) ?? []
+    if (mimeType) prompt.addImage({ type: 'image', mimeType, data })
+    else prompt.addText(content.text)
+  } else if (content.type === 'resource_link')
+    prompt.blocks.push({ type: 'file', name: content.name, uri: content.uri })
+  else if (content.type === 'resource') {
+    prompt.blocks.push({ type: 'file', name: basename(content.resource.uri), uri: content.resource.uri })
+  } else prompt.addImage(imagesOf([content])[0])
 }
 
 export function plainText(blocks: readonly ContentBlock[]): string {

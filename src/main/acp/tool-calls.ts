@@ -1,29 +1,19 @@
 /** Follows the tool calls of one session through their updates, which bring a few fields at a time. */
 import type * as acp from '@agentclientprotocol/sdk/unstable'
-import { z } from 'zod'
+
 import type { ChatStreamEvent, FileDiff, ToolCall, ToolStatus } from '../../shared/items'
 import { known } from '../../shared/rows'
 import type { AgentDefinition } from '../agents/agent'
+import { fields, number, otherArguments, records, string, strings } from '../agents/logs/json'
 import { imagesOf, plainText } from './content'
-
-/** Adapters run commands themselves, and report on them in `_meta`. */
-const terminal = z.object({
-  terminal_info: z.unknown().optional(),
-  terminal_output: z.object({ data: z.string() }).optional(),
-  terminal_exit: z.object({ exit_code: z.number().nullish() }).optional(),
-})
-const commandResult = z.object({ exit_code: z.number() })
-const commandInput = z.object({
-  command: z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]),
-})
-const planInput = z.object({ plan: z.string() })
-const anyInput = z.record(z.string(), z.unknown())
 
 interface Tracked extends Pick<ToolCall, 'name' | 'kind' | 'status' | 'approval' | 'title' | 'command'> {
   /** Its command has not exited. */
   terminal?: boolean
   /** The agent's own definition has said what the call does. */
   described?: boolean
+  /** Its input gave the diffs, as the log does. */
+  diffed?: boolean
   /** The user stopped the turn while the call waited for an answer. */
   withdrawn?: boolean
 }
@@ -56,23 +46,21 @@ export class ToolCalls {
   update(update: acp.ToolCallUpdate, isFirst: boolean): ChatStreamEvent[] {
     const id = update.toolCallId
     const tracked = this.#tracked(id)
-    const {
-      terminal_info: opened,
-      terminal_output: chunk,
-      terminal_exit: exit,
-    } = terminal.safeParse(update._meta).data ?? {}
+    // Adapters run commands themselves, and report on them in `_meta`.
+    const { terminal_info: opened, terminal_output: output, terminal_exit: exit } = fields(update._meta)
     if (opened || exit) tracked.terminal = !exit
+    const text = string(fields(output).data)
     const call = this.note({
       id,
       ...this.#describe(update, tracked),
       ...resultOf(update, tracked),
       status: update.status ? statusOf(update.status, tracked) : isFirst ? 'pending' : undefined,
-      exitCode: exit?.exit_code ?? commandResult.safeParse(update.rawOutput).data?.exit_code,
+      exitCode: number(fields(exit ?? update.rawOutput).exit_code),
       startedAt: isFirst ? this.#now() : undefined,
     })
     // An update that changes nothing must not bring a finished call back to life.
     if (!tracked.status) this.#open.delete(id)
-    return chunk ? [call, { type: 'tool_output_delta', id, text: chunk.data }] : [call]
+    return text ? [call, { type: 'tool_output_delta', id, text }] : [call]
   }
 
   answered(id: string, approval: 'allowed' | 'rejected' | undefined): ChatStreamEvent {
@@ -102,26 +90,21 @@ export class ToolCalls {
 
   #describe(update: acp.ToolCallUpdate, tracked: Tracked): Omit<ToolCall, 'id'> {
     const name = update.name ?? tracked.name
-    const input = anyInput.safeParse(update.rawInput).data ?? {}
-    const hasInput = Object.keys(input).length > 0
-    const described = name && (hasInput || !tracked.described) ? this.#agent.describeCall?.(name, input) : undefined
-    if (described) tracked.described = true
+    const input = fields(update.rawInput)
+    const isNews = Object.keys(input).length > 0 || !tracked.described
+    const described = name && isNews ? this.#agent.describeCall?.(name, input) : undefined
+    if (described) Object.assign(tracked, { described: true, diffed: described.diffs?.some(({ oldText }) => oldText) })
     if (tracked.described) return { name, ...described }
 
     const kind = update.kind === 'switch_mode' ? 'plan' : (update.kind ?? tracked.kind)
-    const command = commandInput.safeParse(input).data?.command
-    const prose = kind === 'plan' ? planInput.safeParse(input).data?.plan : undefined
-    const { command: _, cwd: __, ...others } = input
-    const rest = command === undefined ? input : others
-    return {
-      name,
-      kind,
-      title: update.title === (command ?? tracked.command) ? undefined : (update.title ?? undefined),
-      command,
-      prose,
-      paths: update.locations?.length ? update.locations.map(({ path }) => path) : undefined,
-      input: prose === undefined && Object.keys(rest).length > 0 ? rest : undefined,
-    }
+    const command = string(input.command) ?? (strings(input.command).join(' ') || undefined)
+    const prose = kind === 'plan' ? string(input.plan) : undefined
+    const paths = update.locations?.length ? update.locations.map(({ path }) => path) : undefined
+    // The window words a command, and a read or an edit of files, by itself.
+    const repeats = update.title === (command ?? tracked.command) || (paths && (kind === 'read' || kind === 'edit'))
+    const title = repeats ? undefined : (update.title ?? undefined)
+    const shown = command ? ['command', 'cwd'] : prose ? ['plan'] : []
+    return { name, kind, title, command, prose, paths, input: otherArguments(input, shown) }
   }
 }
 
@@ -158,18 +141,15 @@ function resultOf(
     prose: (isPlan && text) || undefined,
     output: isPlan ? undefined : (raw ?? (text ? unfenced(text) : structuredOutput(update.rawOutput))),
     images: images.length > 0 ? images : undefined,
-    diffs: diffs.length > 0 ? diffs : undefined,
+    diffs: diffs.length > 0 && !tracked.diffed ? diffs : undefined,
   })
 }
 
-const mcpResult = z.object({
-  result: z.object({ content: z.array(z.object({ text: z.string().optional() })) }).nullish(),
-  error: z.object({ message: z.string() }).nullish(),
-})
-
+/** The result of an MCP tool. */
 function structuredOutput(rawOutput: unknown): string | undefined {
-  const { result, error } = mcpResult.safeParse(rawOutput).data ?? {}
-  return error?.message ?? result?.content.flatMap(({ text }) => text ?? []).join('\n')
+  const { result, error } = fields(rawOutput)
+  const texts = strings(records(fields(result).content).map(({ text }) => text))
+  return string(fields(error).message) ?? (texts.join('\n') || undefined)
 }
 
 function toDiff({ path, oldText, newText, _meta }: acp.Diff): FileDiff {

@@ -8,7 +8,9 @@ import type { ChatStreamEvent, Compaction, HistoryItem, PromptBlock, StopReason,
 import type { Problem } from '../../shared/problem'
 import { known } from '../../shared/rows'
 import type { AgentDefinition } from '../agents/agent'
-import { plainText, toPromptBlocks } from './content'
+import { fields, parseFields, string } from '../agents/logs/json'
+import { Prompt } from '../agents/logs/prompt'
+import { addToPrompt, plainText } from './content'
 import { ToolCalls } from './tool-calls'
 
 export interface TurnEnd {
@@ -44,7 +46,7 @@ export class Transcriber {
   #serial = 0
   readonly #liveId = randomUUID()
   /** The message that a chunk without an id continues. */
-  #latest?: { kind: string; givenId?: string; id: string; text: string; blocks: PromptBlock[] }
+  #latest?: { kind: string; givenId?: string; id: string; text: string; prompt: Prompt }
   /** Set once the agent has said that the turn failed. Text without an id then gives the cause. */
   #failure?: string
 
@@ -82,22 +84,23 @@ export class Transcriber {
   endTurn(id: string, outcome: acp.PromptResponse | TurnEnd): { end: TurnEnd; items: HistoryItem[] } {
     const end = 'reason' in outcome ? outcome : this.#endOf(outcome)
     const events = this.calls.abandon(false)
-    // An error that was also sent as a message is shown once, as the error.
-    const said = this.#latest?.kind === 'message' ? this.#latest : undefined
-    if (said && said.text.trim() === end.problem?.detail) events.push({ type: 'message', id: said.id, text: '' })
+    // An error that was also sent as a message is shown once.
+    const isSaid = this.#latest?.kind === 'message' && this.#latest.text.trim() === end.problem?.detail
+    const problem = end.problem && isSaid ? known({ ...end.problem, detail: undefined }) : end.problem
     if ('usage' in outcome && outcome.usage?.totalTokens) {
       const { inputTokens: input, outputTokens: output, cachedReadTokens, cachedWriteTokens } = outcome.usage
       const cached = known({ cacheRead: cachedReadTokens ?? undefined, cacheWrite: cachedWriteTokens ?? undefined })
       events.push({ type: 'usage', tokens: { input, output, ...cached } })
     }
-    events.push(known({ type: 'turn_result', id, stopReason: end.reason, problem: end.problem }))
+    events.push(known({ type: 'turn_result', id, stopReason: end.reason, problem }))
     this.#latest = this.#failure = undefined
     return { end, items: this.place(events) }
   }
 
   #endOf({ stopReason }: acp.PromptResponse): TurnEnd {
     if (this.#failure === undefined) return { reason: stopReasons[stopReason] ?? 'completed' }
-    const detail = errorMessage(this.#failure.trim())
+    // A provider's error can arrive as the raw body of its response.
+    const detail = string(fields(parseFields(this.#failure)?.error).message) ?? this.#failure.trim()
     return {
       reason: 'failed',
       problem: { key: 'chat.refused', values: { agent: this.#agent.name }, detail, remedies: ['retry'] },
@@ -116,7 +119,7 @@ export class Transcriber {
   #continued(kind: string, id: string | null | undefined) {
     const givenId = id ?? undefined
     if (this.#latest?.kind !== kind || this.#latest.givenId !== givenId) {
-      this.#latest = { kind, givenId, id: givenId ?? this.#newId(), text: '', blocks: [] }
+      this.#latest = { kind, givenId, id: givenId ?? this.#newId(), text: '', prompt: new Prompt() }
     }
     return this.#latest
   }
@@ -125,9 +128,9 @@ export class Transcriber {
     if (content.type === 'text' && /^\[Request interrupted by user[^\]\n]*\]$/.test(content.text)) {
       return this.place([{ type: 'turn_result', id: messageId ?? this.#newId(), stopReason: 'cancelled' }])
     }
-    const prompt = this.#continued('user', messageId)
-    prompt.blocks = [...prompt.blocks, ...toPromptBlocks(content)]
-    return [{ type: 'user', id: prompt.id, blocks: prompt.blocks }]
+    const { id, prompt } = this.#continued('user', messageId)
+    addToPrompt(prompt, content)
+    return prompt.items(id, undefined)
   }
 
   #events(update: acp.SessionUpdate): ChatStreamEvent[] {
@@ -160,8 +163,8 @@ export class Transcriber {
       }
       case 'compaction_update': {
         const { compactionId: id, status, summary, error } = update
-        const fields = { summary: summary ? plainText(summary) : undefined, error: error ?? undefined }
-        return [known({ type: 'compaction', id, status: compactionStatuses[status] ?? 'failed', ...fields })]
+        const texts = { summary: summary ? plainText(summary) : undefined, error: error ?? undefined }
+        return [known({ type: 'compaction', id, status: compactionStatuses[status] ?? 'failed', ...texts })]
       }
       case 'compaction_summary_chunk': {
         const summary = (this.#summaries.get(update.compactionId) ?? '') + plainText([update.content])
@@ -208,21 +211,11 @@ export class Transcriber {
     return this.#tell(subagent, { status: 'running', prose, childSessionId, startedAt: this.#now() })
   }
 
-  #tell({ callId, owner, title }: Subagent, fields: Omit<ToolCall, 'id'>): HistoryItem[] {
-    return callId ? this.place([this.calls.note({ id: callId, kind: 'subagent', title, ...fields })], owner) : []
+  #tell({ callId, owner, title }: Subagent, news: Omit<ToolCall, 'id'>): HistoryItem[] {
+    return callId ? this.place([this.calls.note({ id: callId, kind: 'subagent', title, ...news })], owner) : []
   }
 }
 
 function toPlan(entries: acp.PlanEntry[]): ChatStreamEvent {
   return { type: 'plan', entries: entries.map(({ content, status }) => ({ content, status })) }
-}
-
-/** A provider's error can arrive as the raw body of its response. */
-function errorMessage(body: string): string {
-  try {
-    const message: unknown = JSON.parse(body).error.message
-    return typeof message === 'string' ? message : body
-  } catch {
-    return body
-  }
 }

@@ -1,0 +1,107 @@
+/** The channels on a sandbox, with the real library and no Electron, for tests of all that takes an adapter. */
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished } from 'vitest'
+import { createChannels } from '../../src/main/channels/index.ts'
+import { createLibrary } from '../../src/main/library/create.ts'
+import { foldRows } from '../../src/shared/fold.ts'
+import { textOf } from '../../src/shared/items.ts'
+import { settle } from '../../src/shared/problem.ts'
+import { sessionKey } from '../../src/shared/session.ts'
+import { settings as schema } from '../../src/shared/settings.ts'
+import { type Scene, startModel } from './model.ts'
+import { createSandbox } from './sandbox.ts'
+
+export const soon = (read: () => unknown) => expect.poll(read, { timeout: 20_000, interval: 10 })
+
+export function wayward(...flags: string[]) {
+  const args = [join(import.meta.dirname, 'wayward-adapter.ts'), ...flags]
+  return { customAgents: [{ id: 'wayward', name: 'Wayward', command: process.execPath, args, env: {} }] }
+}
+
+/** The problem with which a call fails. */
+export async function refusal(call: unknown) {
+  const outcome = await settle(() => call)
+  return 'problem' in outcome ? outcome.problem : undefined
+}
+
+/** A row as a line of text. */
+export function line(row): string {
+  const indent = row.parent ? '  ' : ''
+  if (row.type === 'user') return `user: ${textOf(row.blocks)}`
+  if (row.type === 'turn_result') return `(${row.stopReason})`
+  if (row.type !== 'tool_call') return `${indent}${row.type}: ${row.text ?? row.status}`
+  return `${indent}${row.kind} ${row.status}: ${row.command ?? row.title ?? row.paths?.[0].split('/').at(-1) ?? row.name}`
+}
+
+/** The commands of the live processes that work in a folder. Only Linux tells. */
+export function processesIn(folder: string): string[] {
+  const pids = process.platform === 'linux' ? readdirSync('/proc').filter(Number) : []
+  return pids.flatMap((pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder) ? `${pid} ${readFileSync(`/proc/${pid}/comm`)}` : []
+    } catch {
+      return []
+    }
+  })
+}
+
+export async function startChannels({ scenes = [] as Scene[], settings = {}, asking = true, host = {} } = {}) {
+  const model = await startModel(scenes)
+  const box = createSandbox({ model, asking })
+  const library = createLibrary(box.env)
+  const options = schema.parse(settings)
+  const channels = createChannels({
+    library,
+    settings: () => options,
+    environment: async () => box.env,
+    installedAdapter: async () => undefined,
+    find: (ref) => library.find(ref.sessionId, ref.agent),
+    ...host,
+  })
+  const call = async (name, input?) => channels.handlers[name](input)
+  onTestFinished(async () => {
+    await channels.shutdown()
+    await Promise.all([library.close(), model.close()])
+    const left = processesIn(box.root)
+    box.remove()
+    expect(left).toEqual([])
+  })
+
+  function session(ref) {
+    const self = {
+      ref,
+      state: () => channels.states().find((state) => sessionKey(state) === sessionKey(ref)),
+      rows: () => foldRows(channels.record(ref)?.items ?? []),
+      lines: () => self.rows().map(line),
+      option: (category) => self.state()?.options.find((option) => option.category === category),
+      call: (name, input = {}) => call(name, { ...ref, ...input }),
+      send: (text, steer?) => self.call('chat.send', { blocks: [{ type: 'text', text }], steer }),
+      reaches: (kind) => soon(() => self.state()?.phase.kind).toBe(kind),
+      /** Sends, and gives the lines of the finished turn. */
+      async turn(text) {
+        await self.send(text)
+        return self.finish()
+      },
+      async finish() {
+        await self.reaches('idle')
+        const lines = self.lines()
+        return lines.slice(lines.findLastIndex((text) => text.startsWith('user: ')) + 1)
+      },
+      async request() {
+        await soon(() => self.state()?.requests.length).toBe(1)
+        return self.state()?.requests[0]
+      },
+      async answer(kind) {
+        const request = await self.request()
+        const optionId = request.options.find((option) => option.kind === kind).id
+        await self.call('chat.answer', { id: request.id, answer: { type: 'option', optionId } })
+        return request
+      },
+    }
+    return self
+  }
+
+  const prepare = async (agent, cwd = box.project) => session(await call('chat.prepare', { agent, cwd }))
+  return { model, box, library, channels, settings: options, call, session, prepare }
+}
