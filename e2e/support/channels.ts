@@ -39,7 +39,9 @@ export function processesIn(folder: string): string[] {
   const pids = process.platform === 'linux' ? readdirSync('/proc').filter(Number) : []
   return pids.flatMap((pid) => {
     try {
-      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder) ? `${pid} ${readFileSync(`/proc/${pid}/comm`)}` : []
+      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder)
+        ? `${pid} ${readFileSync(`/proc/${pid}/comm`, 'utf8')}`
+        : []
     } catch {
       return []
     }

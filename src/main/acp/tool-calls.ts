@@ -14,8 +14,8 @@ interface Tracked extends Pick<ToolCall, 'name' | 'kind' | 'status' | 'approval'
   described?: boolean
   /** Its input gave the diffs, as the log does. */
   diffed?: boolean
-  /** The user stopped the turn while the call waited for an answer. */
-  withdrawn?: boolean
+  /** The user stopped the turn, so a failure is no fault of the call's. */
+  stopped?: boolean
 }
 
 export class ToolCalls {
@@ -39,7 +39,8 @@ export class ToolCalls {
     const { name, kind, status, approval, title, command } = call
     const tracked = Object.assign(this.#tracked(call.id), known({ name, kind, status, approval, title, command }))
     const ended = status !== undefined && !isUnfinished(status)
-    if (tracked.status && !isUnfinished(tracked.status) && !outlivesTurn(tracked)) this.#open.delete(call.id)
+    // Without a status, this is late news of a call that has ended.
+    if (!tracked.status || !(isUnfinished(tracked.status) || outlivesTurn(tracked))) this.#open.delete(call.id)
     return { type: 'tool_call', ...known({ ...call, endedAt: ended ? this.#now() : undefined }) }
   }
 
@@ -58,16 +59,18 @@ export class ToolCalls {
       exitCode: number(fields(exit ?? update.rawOutput).exit_code),
       startedAt: isFirst ? this.#now() : undefined,
     })
-    // An update that changes nothing must not bring a finished call back to life.
-    if (!tracked.status) this.#open.delete(id)
+
     return text ? [call, { type: 'tool_output_delta', id, text }] : [call]
   }
 
   answered(id: string, approval: 'allowed' | 'rejected' | undefined): ChatStreamEvent {
-    this.#tracked(id).withdrawn = approval === undefined
     // The time that the user took to answer is not the command's.
     const started = approval === 'allowed' && { status: 'running' as const, startedAt: this.#now() }
     return this.note({ id, approval, ...started })
+  }
+
+  interrupt(): void {
+    for (const call of this.#open.values()) call.stopped = true
   }
 
   /** Ends the calls that the turn has left unfinished. With `all`, also those that could have run on. */
@@ -112,16 +115,16 @@ function isUnfinished(status: ToolStatus | undefined): boolean {
   return status === undefined || status === 'pending' || status === 'running'
 }
 
-function outlivesTurn({ kind, status, terminal, withdrawn, approval }: Tracked): boolean {
-  if (withdrawn || approval === 'asked' || approval === 'rejected') return false
+function outlivesTurn({ kind, status, terminal, approval }: Tracked): boolean {
+  if (approval === 'asked' || approval === 'rejected') return false
   return terminal ? status === 'running' || status === 'completed' : kind === 'subagent' && status === 'running'
 }
 
-function statusOf(status: acp.ToolCallStatus, { approval, withdrawn }: Tracked): ToolStatus {
+function statusOf(status: acp.ToolCallStatus, { approval, stopped }: Tracked): ToolStatus {
   if (status === 'in_progress') return 'running'
   if (status === 'pending') return status
   if (approval === 'rejected') return 'rejected'
-  return withdrawn ? 'cancelled' : status
+  return status === 'failed' && (stopped || approval === 'asked') ? 'cancelled' : status
 }
 
 function resultOf(

@@ -22,6 +22,8 @@ interface Subagent {
   sessionId: string
   /** The session that started it. */
   owner: string
+  /** The session at the top, which is the owner unless that is a subagent too. */
+  top: string
   title?: string
   /** Known from the first message to it. */
   callId?: string
@@ -185,7 +187,11 @@ export class Transcriber {
   }
 
   #subagent(owner: string, { sessionId, title, state }: acp.SubagentUpdate): HistoryItem[] {
-    const subagent = this.#subagents.get(sessionId) ?? { sessionId, owner }
+    const subagent = this.#subagents.get(sessionId) ?? {
+      sessionId,
+      owner,
+      top: this.#subagents.get(owner)?.top ?? owner,
+    }
     this.#subagents.set(sessionId, subagent)
     subagent.title = title ?? subagent.title
     if (!subagent.callId || !state || state.state === 'unknown') return []
@@ -207,7 +213,7 @@ export class Transcriber {
 
   #announce(subagent: Subagent, callId: string, prose?: string): HistoryItem[] {
     subagent.callId = callId
-    const childSessionId = subagent.sessionId.replace(/.*:subagent:/, '')
+    const childSessionId = this.#agent.childSessionId?.(subagent.top, subagent.sessionId)
     return this.#tell(subagent, { status: 'running', prose, childSessionId, startedAt: this.#now() })
   }
 

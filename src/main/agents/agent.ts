@@ -53,6 +53,8 @@ export interface AgentDefinition {
   turnSignal?(update: SessionUpdate): 'started' | 'ended' | 'failed' | undefined
   /** Says what a call does in the words of the agent's log reader, so that both sources give the same row. */
   describeCall?(name: string, input: Record<string, unknown>): Omit<ToolCall, 'id'>
+  /** The id under which the agent's store has a subagent, from the ids that the adapter gives. */
+  childSessionId?(topSessionId: string, subagentSessionId: string): string
   /** Completes the launch, or refuses it with a `Failure`. */
   prepare?(launch: Launch): Promise<Launch>
   /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */

@@ -142,6 +142,7 @@ export class LiveSession implements SessionListener {
 
   cancel(): void {
     this.#stopped = true
+    this.transcriber.calls.interrupt()
     // If this cannot be sent, the adapter's end is reported by itself.
     void settle(() => this.adapter.ask((agent) => agent.notify('session/cancel', { sessionId: this.sessionId })))
   }

@@ -1,5 +1,5 @@
 import type { AgentDefinition } from '../agent'
-import { toolCall } from './tools'
+import { describeTool } from './tools'
 
 export const claude: AgentDefinition = {
   id: 'claude',
@@ -8,7 +8,8 @@ export const claude: AgentDefinition = {
   package: { name: '@agentclientprotocol/claude-agent-acp', version: '0.117.1' },
   sharing: 'agent',
   unlocked: true,
-  describeCall: toolCall,
+  describeCall: describeTool,
+  childSessionId: (owner, subagent) => `${owner}:${subagent}`,
 
   /** A finished background command wakes Claude up. Only the last usage update of a turn has its cost. */
   turnSignal(update) {

@@ -20,6 +20,7 @@ export const codex: AgentDefinition = {
   // A closed session stays locked for a minute, unless its process ends.
   sharing: 'session',
   forgetsModel: true,
+  childSessionId: (_, subagent) => subagent.replace(/.*:subagent:/, ''),
 
   async configuredMode(cwd, env) {
     const { configuredMode } = await import('./configured-mode')
