@@ -22,6 +22,9 @@ import {
 } from './rollouts'
 import { firstPrompt, isSubagent, latestTurn, setupOf, titleIndex } from './summary'
 
+/** A session resumed in another folder has moved there, which only its later turns tell. */
+const folderReachBytes = 4 * 1024 * 1024
+
 export function createCodexStore(environment: Environment): SessionStore {
   const home = agentHome(environment, 'CODEX_HOME', '.codex')
   const sessions = join(home, 'sessions')
@@ -97,7 +100,7 @@ export function createCodexStore(environment: Environment): SessionStore {
       const { bytes, header } = ownHead(file)
       const own = withLines(bytes, (lines) => ({
         prompt: isSubagent(header) ? undefined : firstPrompt(lines),
-        cwd: string(header.cwd ?? (header.id === undefined ? latestTurn(lines).cwd : undefined)),
+        cwd: string(latestTurn(lines, folderReachBytes).cwd ?? header.cwd),
       }))
       if (header.id === undefined && own.prompt === undefined) return refuseLog(file)
       if (isSubagent(header)) return undefined

@@ -57,8 +57,8 @@ function readTitles(path: string): Map<unknown, string | undefined> {
 }
 
 /** The settings of the latest turn. Those that Codex logs on loading a session are its defaults, not the user's. */
-export function latestTurn(lines: Lines): Fields {
-  for (const { row } of lines.containing('"turn_context"', lines.size, lines.size - setupReachBytes)) {
+export function latestTurn(lines: Lines, reachBytes = setupReachBytes): Fields {
+  for (const { row } of lines.containing('"turn_context"', lines.size, lines.size - reachBytes)) {
     if (row?.type === 'turn_context') return fields(row.payload)
   }
   return {}

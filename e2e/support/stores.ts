@@ -1,0 +1,68 @@
+/** For unit tests of the log readers: a store on a scratch home, and ways to read what it makes of a log. */
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { createStores } from '../../src/main/agents/stores.ts'
+import { readItems } from '../../src/main/library/read-all.ts'
+import { emptyTranscript, fold, rowsOf } from '../../src/shared/fold.ts'
+import { writers, type WrittenAgent } from './writers/index.ts'
+import type { SessionScript, Turn } from './writers/script.ts'
+
+export const recordings = join(import.meta.dirname, '../../src/main/agents/fixtures')
+
+export const recordedIds = {
+  claude: '51255663-df89-47e2-ac0d-1a7c39f0e610',
+  codex: '01a2d53b-74ab-7480-97c6-e74467d2d211',
+}
+
+export function storeOf(agent: WrittenAgent, home: string) {
+  const store = createStores({ HOME: home }).find((candidate) => candidate.agent === agent)
+
+  /** The whole session, paged from its end. */
+  async function read(sessionId: string, bytes?: number) {
+    const file = await store.locate(sessionId)
+    const transcript = fold(emptyTranscript, await readItems((before) => store.page(file, before, bytes)))
+    return { rows: rowsOf(transcript), plan: transcript.plan, usage: transcript.usage }
+  }
+
+  return { store, read, summary: async (sessionId: string) => store.summarize(await store.locate(sessionId)) }
+}
+
+export function scratchStore(agent: WrittenAgent) {
+  const home = mkdtempSync(join(tmpdir(), 'rejoin-logs-'))
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }))
+  const folder = join(home, `.${agent}`)
+
+  /** Writes a file below the agent's folder: text as it is, or else a line for each row. */
+  function put(name: string, content: string | Buffer | unknown[]): string {
+    const path = join(folder, name)
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, Array.isArray(content) ? jsonLines(content) : content)
+    return path
+  }
+
+  return {
+    home,
+    folder,
+    put,
+    write: (script: Partial<SessionScript>) => writers[agent](home, { cwd: '/code/app', turns: [], ...script }),
+    addRecording(): string {
+      cpSync(join(recordings, agent, 'home'), folder, { recursive: true })
+      return recordedIds[agent]
+    },
+    ...storeOf(agent, home),
+  }
+}
+
+export function exchange(prompt: string, say = `Answer to ${prompt}`): Turn {
+  return { prompt, steps: [{ say }] }
+}
+
+export function jsonLines(rows: unknown[]): string {
+  return rows.map((row) => `${typeof row === 'string' ? row : JSON.stringify(row)}\n`).join('')
+}
+
+export function linesOf(path: string): string[] {
+  return readFileSync(path, 'utf8').trimEnd().split('\n')
+}
