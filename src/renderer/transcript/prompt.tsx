@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { File, Pencil } from 'lucide-react'
 import { use } from 'react'
 import { textOf } from '../../shared/items'
@@ -20,7 +21,7 @@ export function Prompt({ row }: { row: UserRow }) {
   const text = textOf(row.blocks)
   const files = row.blocks.filter((block) => block.type === 'file')
   return (
-    <div className="group/prompt relative pt-5 pb-2">
+    <div className={clsx('group/prompt relative pb-2', own ? 'pt-5' : 'pt-1')}>
       {/* oxlint-disable-next-line jsx-a11y/heading-has-content -- the label is its content, and the text is not said twice on screen */}
       {own && <h2 className="sr-only" aria-label={t('transcript.youSaid', { text: oneLine(text) })} />}
       <div className="-mx-3.5 space-y-2 rounded-xl bg-selected/70 px-3.5 py-2.5">

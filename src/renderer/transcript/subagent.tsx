@@ -10,7 +10,9 @@ import { t } from '../app/preferences'
 import { useJump } from '../session/jump'
 import { useView } from '../session/view'
 import { Button } from '../ui/button'
+import { Sought } from '../ui/clipped'
 import { ProblemNote } from '../ui/problem-note'
+import { ToolDetails } from '../ui/tool-details'
 import { useAsync } from '../ui/use-async'
 import { entriesOf, runHolding } from './entries'
 import { RowSource } from './row-scope'
@@ -38,6 +40,7 @@ export function Subagent({ call, live, Entry }: Props) {
     const depth = target?.under?.indexOf(rowId(call)) ?? -1
     return depth < 0 ? undefined : (target?.under?.[depth + 1] ?? target?.rowId)
   })
+  const wanted = use(Sought) !== undefined
   const [limit, setLimit] = useState(rowsAtOnce)
   const stored = useAsync(`${child?.sessionId} ${call.status} ${limit} ${sought} ${streamed.length > 0}`, async () =>
     child && streamed.length === 0 ? readBack(child, limit, sought) : undefined,
@@ -53,8 +56,14 @@ export function Subagent({ call, live, Entry }: Props) {
   const entries = entriesOf(rows, run ? { ...options, opened: new Map([...options.opened, [run, true]]) } : options)
   const soughtIndex = entries.findIndex(({ key }) => key === sought)
   const start = Math.max(0, Math.min(entries.length - limit, soughtIndex < 0 ? Infinity : soughtIndex))
+  if (stored.loading && !stored.value && streamed.length === 0) return null
+  // The call repeats the subagent's first prompt and its last message.
+  const has = (type: Row['type']) => rows.some((row) => row.type === type)
+  const prose = has('user') ? undefined : call.prose
+  const output = has('message') && call.status !== 'failed' && !wanted ? undefined : call.output
   return (
-    <div className="mt-2 border-l pl-6">
+    <div className="-ml-3.75 border-l pr-3.5 pl-7">
+      <ToolDetails call={{ id: call.id, prose }} />
       {(start > 0 || stored.value?.more) && (
         <Button variant="ghost" onClick={() => setLimit(limit + rowsAtOnce)}>
           {t('transcript.showEarlier')}
@@ -72,6 +81,7 @@ export function Subagent({ call, live, Entry }: Props) {
           />
         ))}
       </RowSource>
+      <ToolDetails call={{ id: call.id, output }} />
       {child && (
         <Button variant="ghost" icon={ArrowUpRight} className="-ml-2.5" onClick={() => showSession(child)}>
           {t('transcript.openSubagent')}

@@ -40,7 +40,7 @@ const icons: Record<ToolKind, LucideIcon> = {
   other: Wrench,
 }
 
-/** `children` shows below the details when the line is open. */
+/** `children` takes the place of the usual details. */
 export function ToolLine({ row, live, children }: { row: ToolRow; live: boolean; children?: ReactNode }) {
   const Icon = icons[row.kind ?? 'other']
   const { verb, subject, code } = describe(row, use(Folder))
@@ -71,10 +71,11 @@ export function ToolLine({ row, live, children }: { row: ToolRow; live: boolean;
       }
       facts={<Facts row={row} live={live} waiting={waiting} />}
     >
-      <ToolDetails call={row}>
-        <Images images={row.images} className="p-2" />
-      </ToolDetails>
-      {children}
+      {children || (
+        <ToolDetails call={row}>
+          <Images images={row.images} className="p-2" />
+        </ToolDetails>
+      )}
     </Disclosure>
   )
 }

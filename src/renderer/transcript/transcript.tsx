@@ -1,11 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown, MessageSquareDashed } from 'lucide-react'
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import { useEffect, useMemo, useRef, useState } from 'react'
 import { activityOf } from '../../shared/channel'
 import { type SessionSummary, sessionKey } from '../../shared/session'
 import { useChannels } from '../app/channels'
 import { t } from '../app/preferences'
-import { useEndRequests } from '../session/jump'
 import { loadOlder, useView } from '../session/view'
 import { IconButton } from '../ui/button'
 import { EmptyState } from '../ui/empty-state'
@@ -13,6 +12,7 @@ import { Spinner } from '../ui/spinner'
 import { type Entry, entriesOf } from './entries'
 import { EntryView } from './entry-view'
 import { RowSource } from './row-scope'
+import { endThreshold, useEnd } from './use-end'
 import { useJumps } from './use-jumps'
 import { useOpened, useShowInjected } from './view-options'
 
@@ -42,17 +42,14 @@ export function Transcript({ session }: { session: SessionSummary }) {
     getScrollElement: () => scroller.current,
     estimateSize: (index) => estimate(at(index)),
     initialOffset: () => [...settled, ...active].reduce((sum, entry) => sum + estimate(entry), 0),
-    anchorTo: useJustToggled() ? 'start' : 'end',
+    anchorTo: 'end',
     followOnAppend: true,
-    scrollEndThreshold: 24,
+    scrollEndThreshold: useJustToggled() ? -Infinity : endThreshold,
     overscan: 3,
     paddingStart: 12,
     paddingEnd: statusHeight,
   })
-  useLayoutEffect(() => {
-    list.scrollToEnd()
-    return useEndRequests.subscribe(() => list.scrollToEnd())
-  }, [list])
+  useEnd(list)
   useJumps(source, list, scroller, () => [...settled, ...active])
 
   const items = list.getVirtualItems()
