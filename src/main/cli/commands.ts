@@ -10,7 +10,7 @@ interface Entry {
 
 export const commands = {
   list: { operands: [0, 0], options: ['json', 'agent', 'cwd', 'limit'], load: () => import('./list') },
-  show: { operands: [1, 1], options: ['json', 'agent', 'cwd'], load: () => import('./show') },
+  show: { operands: [1, 1], options: ['json', 'agent', 'cwd', 'context'], load: () => import('./show') },
   search: {
     operands: [1, Infinity],
     options: ['json', 'agent', 'cwd', 'limit', 'tool-output'],

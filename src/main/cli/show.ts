@@ -11,8 +11,20 @@ export const run: Command = async (invocation) => {
   const { flags, library, language, t, out } = invocation
   const session = await named(invocation)
   if (session.hint) out.warn(sentence(session.hint, t))
-  if (flags.json) out.json(await readItems((before) => library.page(session, before)))
+  if (flags.context) await showContext(session, invocation)
+  else if (flags.json) out.json(await readItems((before) => library.page(session, before)))
   else out.line((await library.markdown(session, language)).trimEnd())
+}
+
+async function showContext(
+  session: SessionSummary,
+  { flags, library, environment, t, out }: Invocation,
+): Promise<void> {
+  const { contextReport, contextText } = await import('../inspector/report')
+  const neighbours = session.cwd ? (await library.list({ cwd: session.cwd })).upserts : []
+  const report = await contextReport(session, neighbours, environment)
+  if (flags.json) out.json(report)
+  else out.line(contextText(report, t))
 }
 
 async function named({ operands: [typed = ''], flags, library }: Invocation): Promise<SessionSummary> {

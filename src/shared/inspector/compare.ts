@@ -33,5 +33,5 @@ export function compareInstructions(cwd: string, sessions: Instructions[]): File
 function sightOf(path: string, session: Instructions): Sight {
   if (session.status === 'unknown') return 'unknown'
   if (session.files.some((file) => file.path === path || file.target === path)) return 'seen'
-  return session.files.every((file) => file.path) ? 'not-seen' : 'unknown'
+  return !session.partial && session.files.every((file) => file.path) ? 'not-seen' : 'unknown'
 }

@@ -1,6 +1,6 @@
 /** What a session's log says about the model's context: what it was told, what was folded away, and what that cost. */
 import type { TokenCounts } from '../items'
-import type { Sentence } from '../problem'
+import { type Sentence, toProblem } from '../problem'
 import type { Row, RowId } from '../rows'
 
 /** How a file on disk compares with what the log holds of it. */
@@ -21,7 +21,9 @@ export interface InstructionFile {
 }
 
 /** A log without evidence gives `unknown`. `files` is empty only where the log records that nothing is left in force. */
-export type Instructions = { status: 'observed'; files: InstructionFile[] } | { status: 'unknown'; reason: Sentence }
+export type Instructions =
+  /** `partial` when the log records these files, but not the whole list. */
+  { status: 'observed'; files: InstructionFile[]; partial?: boolean } | { status: 'unknown'; reason: Sentence }
 
 export interface TaskStack {
   /** Outermost first. */
@@ -56,9 +58,9 @@ export interface Fold {
   title?: string
   /** The estimated size of what was folded. */
   tokens?: number
-  /** How many messages it holds, counting a fold within it as one. */
-  messages: number
   error?: string
+  /** The turn that it was made in or after. */
+  turn: number
   /** How many of the session's own calls came before it. */
   afterCalls: number
   /** Made before this session was forked off. */
@@ -133,4 +135,13 @@ export function promptSize({ input, cacheRead = 0, cacheWrite = 0 }: TokenCounts
 /** The share of a prompt that came from the cache, from 0 to 1. */
 export function cacheHit(tokens: TokenCounts): number {
   return (tokens.cacheRead ?? 0) / (promptSize(tokens) || 1)
+}
+
+/** Thoughts do not count, since their ids differ between a log and a live stream. */
+export function isReply(id: RowId): boolean {
+  return id.startsWith('message:') || id.startsWith('tool_call:')
+}
+
+export function unreadable(error: unknown): Instructions {
+  return { status: 'unknown', reason: toProblem(error) }
 }

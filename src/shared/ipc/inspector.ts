@@ -15,8 +15,8 @@ const need = z.enum(['tasks', 'forgotten', 'all'])
 export type Need = z.infer<typeof need>
 
 export const inspectorCalls = {
-  /** Keeps the window told of one session's facts, in place of the last watch. Updates carry `id`. */
-  'inspector.watch': takes(subject.extend({ id: z.number(), need })).gives(),
+  /** Keeps the window told of one session's facts, in place of the last watch. Updates carry `id`. No `need` pauses it. */
+  'inspector.watch': takes(subject.extend({ id: z.number(), need: need.optional() })).gives(),
   /** Ends the watch, and all reading that is under way. */
   'inspector.leave': takes(z.void()).gives(),
   /** Of the watched session, as are the next two. */

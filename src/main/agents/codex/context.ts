@@ -1,0 +1,98 @@
+/**
+ * What Codex's model sees.
+ *
+ * `world_state` rows hold the text of the instructions, whole or as a merge patch. A compaction replaces everything
+ * with its summary and as many of the latest prompts as fit. A fork's log starts with its parent's rows.
+ */
+import { excerptOf } from '../../../shared/inspector/excerpt'
+import { promptSize } from '../../../shared/inspector/facts'
+import type { RowId } from '../../../shared/rows'
+import { unknown } from '../../inspector/disk'
+import type { CreateContextReader } from '../context'
+import type { History } from '../logs/history'
+import { type Fields, fields, isFields, records, string } from '../logs/json'
+import type { SessionStore } from '../store'
+import { traceInstructions } from './context-files'
+import { createCodexStore } from './store'
+
+export const createContextReader: CreateContextReader = (ledger, environment) => {
+  const store = createCodexStore(environment) as SessionStore & History
+  let agentsMd: Fields | 'unrecognised' = {}
+  let hadText = false
+  /** The prompts that the model sees, each with the start of the message that it was sent as. */
+  let prompts: { id: RowId; sentAs: string }[] = []
+  let lastSent = ''
+  const thread: { own?: string; writing?: string } = {}
+  const usage: { calls: number; total?: unknown; size?: number } = { calls: 0 }
+
+  function takeState({ full, state }: Fields): void {
+    const patch = fields(state).agents_md
+    if (patch === undefined && full !== true) return
+    const earlier = full === true || patch === null ? {} : fields(agentsMd)
+    const recognised = patch == null || (isFields(patch) && Object.entries(patch).every(isKnownField))
+    agentsMd = recognised ? { ...earlier, ...fields(patch) } : 'unrecognised'
+    hadText ||= typeof fields(agentsMd).text === 'string'
+  }
+
+  function compact(id: string, history: unknown): void {
+    if (Array.isArray(history)) {
+      const resent = Map.groupBy(records(history).filter(isUserMessage), startOf)
+      // Newest first, so that of two prompts with one text the later is the one that was kept.
+      prompts = prompts
+        .reverse()
+        .filter(({ sentAs }) => resent.get(sentAs)?.pop())
+        .reverse()
+    }
+    const kept = new Set(prompts.map((prompt) => prompt.id))
+    ledger.foldAll(id, (row) => kept.has(row), usage.size)
+  }
+
+  return {
+    rowsAfter(file, from) {
+      thread.own = file.sessionId
+      return store.rowsAfter(file, from)
+    },
+
+    take({ type, payload: value }, { ids, tokens, compaction }) {
+      const payload = fields(value)
+      if (type === 'session_meta' && (!thread.writing || payload.id === thread.own)) thread.writing = string(payload.id)
+      if (type === 'token_usage_record') thread.writing = string(payload.thread_id)
+      if (type === 'world_state') takeState(payload)
+      if (type === 'response_item' && isUserMessage(payload)) lastSent = startOf(payload)
+      for (const id of ids) if (id.startsWith('user:')) prompts.push({ id, sentAs: lastSent })
+      if (type === 'compacted' && compaction) compact(compaction, payload.replacement_history)
+
+      // Counts are written again whenever a rate limit changes. Only a new call moves the running total.
+      const total = fields(fields(payload.info).total_token_usage).total_tokens
+      if (tokens && promptSize(tokens) > 0 && (total === undefined || total !== usage.total)) {
+        Object.assign(usage, { total, size: promptSize(tokens) })
+        ledger.call(String(++usage.calls), tokens)
+      }
+      if (thread.writing !== undefined && thread.writing !== thread.own) ledger.inheritAll()
+    },
+
+    async instructions() {
+      if (agentsMd === 'unrecognised') return unknown('inspector.unknown.shape')
+      const text = string(agentsMd.text)
+      if (text === undefined && !hadText) return unknown('inspector.unknown.noRows')
+      const files = text === undefined ? [] : await traceInstructions(text, string(agentsMd.directory), environment)
+      return { status: 'observed', files }
+    },
+  }
+}
+
+function isKnownField([name, value]: [string, unknown]): boolean {
+  return (name !== 'text' && name !== 'directory') || value === null || typeof value === 'string'
+}
+
+function isUserMessage({ type, role }: Fields): boolean {
+  return type === 'message' && role === 'user'
+}
+
+/** The same for a prompt and for its copy in a compaction, which has the text in one piece and no images. */
+function startOf({ content }: Fields): string {
+  const texts = records(content).flatMap(({ text }) => string(text) ?? [])
+  return excerptOf(texts.filter((text) => !/^<\/?image\b/.test(text)).join(''))
+    .replaceAll(' ', '')
+    .slice(0, 80)
+}

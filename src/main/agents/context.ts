@@ -1,0 +1,24 @@
+/** How one agent's log tells what its model was given. A reader serves one pass over one log, from its start. */
+import type { Instructions, TaskStack } from '../../shared/inspector/facts'
+import type { Cursor } from '../../shared/items'
+import type { Ledger, Mapped } from '../inspector/ledger'
+import type { RawRows } from './logs/history'
+import type { Fields } from './logs/json'
+import type { Environment, LogFile } from './store'
+
+export interface ContextReader {
+  rowsAfter(file: LogFile, from?: Cursor): Promise<RawRows | 'stale'>
+  /** Takes each row once, in order. It reads and writes no file. */
+  take(row: Fields, mapped: Mapped): void
+  /** As of the last row taken, compared with the disk as it is now. */
+  instructions(cwd: string): Promise<Instructions>
+  tasks?(): TaskStack
+}
+
+export type CreateContextReader = (ledger: Ledger, environment: Environment) => ContextReader
+
+export interface ContextSource {
+  /** Whether a session can have a task stack, which is shown beside the transcript. */
+  tasks: boolean
+  load(): Promise<{ createContextReader: CreateContextReader }>
+}

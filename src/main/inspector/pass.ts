@@ -1,0 +1,93 @@
+/** One pass over one session's log. Each `advance` reads only what was appended since the last. */
+import { setImmediate as breathe } from 'node:timers/promises'
+import { foldRows } from '../../shared/fold'
+import { type Instructions, noTasks, type TaskStack } from '../../shared/inspector/facts'
+import type { Subject } from '../../shared/ipc/inspector'
+import type { Cursor, HistoryItem } from '../../shared/items'
+import { Failure } from '../../shared/problem'
+import { type Row, rowId } from '../../shared/rows'
+import type { ContextReader } from '../agents/context'
+import { contextSources } from '../agents/contexts'
+import type { Environment, LogFile, SessionStore } from '../agents/store'
+import { createStores } from '../agents/stores'
+import { unknown } from './disk'
+import { Ledger } from './ledger'
+
+export class Pass {
+  ledger = new Ledger()
+  readonly #subject: Subject
+  readonly #store?: SessionStore
+  readonly #environment: Environment
+  #reader?: ContextReader
+  #file?: LogFile
+  #cursor?: Cursor
+  /** The state of the file when it was last read to its end. */
+  #readAt?: string
+
+  constructor(subject: Subject, environment: Environment) {
+    this.#subject = subject
+    this.#store = createStores(environment).find(({ agent }) => agent === subject.agent)
+    this.#environment = environment
+  }
+
+  /** Gives whether the log had changed. Calls must not overlap. One that is aborted can be taken up again. */
+  async advance(signal?: AbortSignal): Promise<boolean> {
+    const source = contextSources.get(this.#subject.agent)
+    const file = await this.#store?.locate(this.#subject.sessionId, this.#file?.path)
+    const state = file && `${file.path} ${file.size} ${file.modifiedAt}`
+    if (!source || !file || state === this.#readAt) return false
+    this.#file = file
+    const { createContextReader } = await source.load()
+    for (let more = true; more; await breathe()) {
+      signal?.throwIfAborted()
+      this.#reader ??= createContextReader(this.ledger, this.#environment)
+      const batch = await this.#reader.rowsAfter(file, this.#cursor)
+      if (batch === 'stale') {
+        if (this.#cursor === undefined) throw new Failure({ key: 'logs.changed' })
+        this.ledger = new Ledger()
+        this.#reader = this.#cursor = undefined
+        continue
+      }
+      for (const { row, items } of batch.rows) {
+        const mapped = this.ledger.note(items, this.#cursor)
+        if (row) this.#reader.take(row, mapped)
+      }
+      this.#cursor = batch.end
+      more = batch.more
+    }
+    this.#readAt = state
+    return true
+  }
+
+  async instructions(): Promise<Instructions> {
+    if (!this.#reader) return unknown('inspector.unknown.noLog')
+    return this.#subject.cwd ? this.#reader.instructions(this.#subject.cwd) : unknown('inspector.unknown.noFolder')
+  }
+
+  tasks(): TaskStack {
+    return this.#reader?.tasks?.() ?? noTasks
+  }
+
+  /** Reads one message again, whole. */
+  async row(id: string): Promise<Row> {
+    // A batch that has grown since overlaps the next, which is harmless: history holds whole values only.
+    const items: HistoryItem[][] = []
+    for (const from of this.ledger.rows.batchesOf(id)) {
+      const batch = this.#file && (await this.#reader?.rowsAfter(this.#file, from))
+      if (batch && batch !== 'stale') items.push(batch.rows.flatMap((row) => row.items))
+    }
+    const row = foldRows(items.flat()).find((candidate) => rowId(candidate) === id)
+    if (!row) throw new Failure({ key: 'inspector.gone' })
+    return row
+  }
+}
+
+export async function readInstructions(
+  subject: Subject,
+  environment: Environment,
+  signal?: AbortSignal,
+): Promise<Instructions> {
+  const pass = new Pass(subject, environment)
+  await pass.advance(signal)
+  return pass.instructions()
+}

@@ -1,0 +1,87 @@
+/** The lines of the Changes tab: a file, and one edit to it. */
+import { ArrowUpRight } from 'lucide-react'
+import { use } from 'react'
+import { emptyTranscript, findRow, fold } from '../../shared/fold'
+import type { Change, ChangedFile } from '../../shared/inspector/changes'
+import type { PageRef } from '../../shared/inspector/digest'
+import { type Row, type RowId, rowId } from '../../shared/rows'
+import type { SessionSummary } from '../../shared/session'
+import { call } from '../app/ipc'
+import { t } from '../app/preferences'
+import { jumpTo } from '../session/jump'
+import { useView } from '../session/view'
+import { DiffCounts, DiffView } from '../ui/diff-view'
+import { baseName, shortPath } from '../ui/format'
+import { Folder, PathLink } from '../ui/path-link'
+import { Loaded, Note, Tag, Toggle } from './parts'
+
+export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: boolean; onToggle: () => void }) {
+  const path = shortPath(file.path, use(Folder))
+  const name = baseName(path)
+  return (
+    <div className="flex items-center pr-3 hover:bg-hover">
+      <Toggle open={open} onToggle={onToggle}>
+        <span title={file.path} className="flex min-w-0 font-mono text-code">
+          <span className="truncate text-faint">{path.slice(0, path.lastIndexOf(name))}</span>
+          <span className="max-w-full shrink-0 truncate font-medium">{name}</span>
+        </span>
+        {file.effect !== 'edited' && (
+          <Tag tone={file.effect === 'created' ? 'ok' : 'failed'}>{t(`inspector.changes.${file.effect}`)}</Tag>
+        )}
+        <span className="ml-auto shrink-0 text-sm text-faint">
+          {t('inspector.changes.edits', { count: file.changes.length })}
+        </span>
+        <DiffCounts {...file} />
+      </Toggle>
+      {file.effect !== 'deleted' && (
+        <PathLink path={file.path} className="min-h-6 shrink-0 text-sm text-accent">
+          {t('common.openFile')}
+        </PathLink>
+      )}
+    </div>
+  )
+}
+
+export function ChangeEntry({ session, change }: { session: SessionSummary; change: Change }) {
+  const { step, turn, prompt, under, diff } = change
+  const id = rowId(step)
+  const loaded = useView(({ transcript }) => findRow(transcript, id))
+  const { page } = step
+  return (
+    <>
+      <button
+        type="button"
+        title={t('inspector.showInTranscript')}
+        className="flex min-h-7 w-full items-center gap-2 bg-sunken pr-3 pl-7 text-left text-sm text-faint -outline-offset-2 hover:text-ink"
+        onClick={() => jumpTo(session, { rowId: id, under })}
+      >
+        <span className="shrink-0 font-medium text-soft">{t('inspector.turn', { turn })}</span>
+        <span className="flex-1 truncate">{prompt?.text}</span>
+        {under.length > 0 && <Tag>{t('inspector.changes.subagent')}</Tag>}
+        <ArrowUpRight aria-hidden size={14} className="shrink-0" />
+      </button>
+      {page ? (
+        <Loaded id={id} load={async () => ({ row: await readRow(session.agent, page, id) })}>
+          {({ row }) => <Diff row={row} index={diff} />}
+        </Loaded>
+      ) : (
+        <Diff row={loaded} index={diff} />
+      )}
+    </>
+  )
+}
+
+function Diff({ row, index = -1 }: { row?: Row; index?: number }) {
+  const diff = row?.type === 'tool_call' ? row.diffs?.[index] : undefined
+  if (diff) return <DiffView diff={diff} />
+  return (
+    <div className="px-7 py-2">
+      <Note>{t('inspector.changes.noDiff')}</Note>
+    </div>
+  )
+}
+
+async function readRow(agent: string, page: PageRef, id: RowId): Promise<Row | undefined> {
+  const { items } = await call('session.page', { agent, ...page })
+  return findRow(fold(emptyTranscript, items), id)
+}

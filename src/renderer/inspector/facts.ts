@@ -1,0 +1,67 @@
+/**
+ * The facts of the session in view. Components say what they need while they are mounted, and the main process is asked
+ * for the most that any of them needs, so that no log is read for something that is not on screen.
+ */
+import { useEffect } from 'react'
+import { create } from 'zustand'
+import type { Facts } from '../../shared/inspector/facts'
+import type { FactsUpdate, Need } from '../../shared/ipc/inspector'
+import { type Problem, toProblem } from '../../shared/problem'
+import { sessionKey } from '../../shared/session'
+import { call, on } from '../app/ipc'
+import { refOf } from '../app/sessions'
+import { report } from '../app/toasts'
+import { useView } from '../session/view'
+
+export const useFacts = create<Partial<Facts> & { problem?: Problem }>(() => ({}))
+
+const greatestFirst: Need[] = ['all', 'forgotten', 'tasks']
+const needs: Need[] = []
+const watch: { id: number; session?: string; need?: Need } = { id: 0 }
+
+export function useNeed(need: Need | undefined): void {
+  useEffect(() => {
+    if (!need) return undefined
+    needs.push(need)
+    queueMicrotask(sync)
+    return () => {
+      needs.splice(needs.indexOf(need), 1)
+      queueMicrotask(sync)
+    }
+  }, [need])
+}
+
+export function watchAgain(): void {
+  watch.need = undefined
+  useFacts.setState({ problem: undefined })
+  sync()
+}
+
+function sync(): void {
+  const { summary } = useView.getState()
+  const session = summary && sessionKey(summary)
+  if (session !== watch.session) {
+    if (watch.session) call('inspector.leave').catch(report)
+    Object.assign(watch, { id: watch.id + 1, session, need: undefined })
+    useFacts.setState({}, true)
+  }
+  const need = greatestFirst.find((candidate) => needs.includes(candidate))
+  if (!summary || need === watch.need) return
+  watch.need = need
+  const id = ++watch.id
+  call('inspector.watch', { ...refOf(summary), cwd: summary.cwd, id, need }).catch((error: unknown) =>
+    apply({ id, facts: {}, problem: toProblem(error) }),
+  )
+}
+
+function apply({ id, facts, callsFrom, problem }: FactsUpdate): void {
+  if (id !== watch.id) return
+  useFacts.setState(({ calls = [] }) => ({
+    ...facts,
+    ...(facts.calls && { calls: [...calls.slice(0, callsFrom ?? 0), ...facts.calls] }),
+    problem,
+  }))
+}
+
+on('inspector.update', apply)
+useView.subscribe(({ summary }, previous) => summary !== previous.summary && sync())
