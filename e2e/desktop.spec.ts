@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/app.ts'
-import { dataFolderOf } from './support/launch.ts'
+import { dataFolderOf, projectFolder } from './support/launch.ts'
 import { gate } from './support/model.ts'
 import { runClaude } from './support/terminal-session.ts'
 
@@ -187,6 +187,16 @@ test('keeps the window, the session and the draft through crashes', async ({ box
     await app.call('system.openPath', { path: '~/project/run me.sh', cwd: '/', line: 7 })
     await expect(() => expect(readFileSync(join(box.home, 'opened'), 'utf8')).toBe(`--goto\n${script}:7\n`)).toPass()
     expect(existsSync(join(box.root, 'ran'))).toBe(false)
+
+    const fromAnotherWindow = await app.electron.evaluate(
+      async ({ BrowserWindow }, preload) => {
+        const other = new BrowserWindow({ show: false, webPreferences: { preload } })
+        await other.loadURL('data:text/html,')
+        return other.webContents.executeJavaScript('rejoin.call("app.boot")').finally(() => other.destroy())
+      },
+      join(projectFolder, 'out/preload/index.cjs'),
+    )
+    expect(fromAnotherWindow).toMatchObject(refused)
 
     const address = app.page.url()
     const reach = await app.page.evaluate((file) => {

@@ -82,6 +82,7 @@ test.describe('with no agent', () => {
       await expectAccessible(page)
       await page.keyboard.press('Enter')
       await expect(card(page, 'Second')).toContainText('Ready')
+      await expect(page.getByRole('navigation', { name: 'Sessions' })).not.toContainText('not signed in')
       expect(readFileSync(join(box.home, '我的 codex/auth.json'), 'utf8')).toContain('made-up-key')
       expect(JSON.stringify(await app.call('agents.traffic'))).not.toContain('made-up-key')
       await page.keyboard.press('Escape')

@@ -7,15 +7,13 @@ import type { Desktop } from './desktop'
 import { plainLine } from './labels'
 import { linkArgument } from './launch-arguments'
 
-export function handleLinks({ window, services, environment }: Desktop): void {
+export function handleLinks({ window, services }: Desktop): void {
   let latest: string | undefined
 
   async function find(link: string): Promise<SessionRef> {
     const linked = parseLink(link)
     if (!linked) throw new Failure({ key: 'desktop.link.malformed', values: { link: plainLine(link, 120) } })
-    const look = () => services.sessions.find(linked.sessionId, linked.agent)
-    // The store may be in a folder that only the login shell knows of.
-    const found = (await look()) ?? (await environment.then(look))
+    const found = await services.sessions.find(linked.sessionId, linked.agent)
     if (found) return found
     throw new Failure({ key: 'desktop.link.unknown', values: { id: plainLine(linked.sessionId, 120) } })
   }

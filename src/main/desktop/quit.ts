@@ -15,6 +15,7 @@ export function guardQuit(desktop: Desktop, quitting: AbortController): void {
     const buttons = [t('desktop.quit.confirm'), t('common.cancel')]
     const { response } = await dialog.showMessageBox({
       type: 'warning',
+      title: app.name,
       message,
       detail,
       buttons,

@@ -11,15 +11,20 @@ import { hiddenFlag } from './launch-arguments'
 const delayMs = 3000
 
 export function register({ data, preferences, window }: Desktop): void {
+  // Windows shows notifications only under the id of the installer's shortcut.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.rejoin.desktop')
   // A run on a data folder of its own, such as the demo, is not the user's Rejoin.
   if (app.commandLine.hasSwitch('user-data-dir')) return
+  // macOS knows apps by their bundle, which outside a package is Electron's own.
+  if (process.platform === 'darwin' && process.defaultApp) return
   const path = process.env.APPIMAGE ?? process.execPath
-  const args = process.defaultApp ? [app.getAppPath()] : []
+  const args = [
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(process.defaultApp ? [app.getAppPath()] : []),
+  ]
 
   async function registerLinks(): Promise<void> {
     if (process.platform === 'linux') return writeLauncher([path, ...args], icon, process.env)
-    // macOS would be told of Electron itself, which lists no scheme.
-    if (process.platform === 'darwin' && process.defaultApp) return
     // After `--`, nothing in a link can pass for a switch.
     app.setAsDefaultProtocolClient(scheme, path, [...args, '--'])
   }

@@ -4,7 +4,7 @@
  * A file that could not be read in full is set aside, never overwritten.
  */
 import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { basename, dirname } from 'node:path'
 import type { z } from 'zod'
 import { Failure, messageOf, type Problem } from '../../shared/problem'
 import { formatVersion, readStored } from './read-stored'
@@ -103,7 +103,7 @@ export class StoredFile<T extends object> {
     if (detail) {
       const aside = `${target}.damaged-${Date.now()}`
       await rename(target, aside)
-      this.#onProblem({ key: 'desktop.storage.setAside', values: { path: this.#path, aside }, detail })
+      this.#onProblem({ key: 'desktop.storage.setAside', values: { path: this.#path, aside: basename(aside) }, detail })
     }
     this.#mistake = undefined
   }

@@ -65,7 +65,7 @@ test.each([
   await data.flush()
   expect(data.settings.value).toEqual({ ...defaults, ...kept })
   expect(problems).toMatchObject([{ key: 'desktop.storage.setAside', detail: expect.stringMatching(cause) }])
-  expect(fs.readFileSync(problems[0].values.aside, 'utf8')).toBe(text)
+  expect(read(problems[0].values.aside)).toBe(text)
   await open().flush()
   expect(problems).toHaveLength(1)
 })

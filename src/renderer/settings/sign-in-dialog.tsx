@@ -3,7 +3,7 @@ import type { SignInMethod } from '../../shared/agents'
 import { type Problem, settle } from '../../shared/problem'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
-import { confirm } from '../app/toasts'
+import { confirm, report } from '../app/toasts'
 import { Button } from '../ui/button'
 import { CopyButton } from '../ui/copy-button'
 import { Dialog } from '../ui/dialog'
@@ -33,6 +33,8 @@ export function SignInDialog({ agent, onDone, onClose }: Props) {
     onClose()
     confirm({ key: 'settings.signIn.done', values })
     onDone?.()
+    // An agent may list its sessions only once it is signed in.
+    call('sessions.refresh').catch(report)
   }
 
   return (

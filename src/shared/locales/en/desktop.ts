@@ -5,7 +5,8 @@ export const desktop = {
     diskFull: 'The disk is full, so {{path}} was not saved. Your change is kept while Rejoin runs: free some space.',
     notSaved: '{{path}} could not be saved. Your change is kept while Rejoin runs: check the folder’s permissions.',
     mistake: '{{path}} has a mistake, so it was not applied. Correct it and come back to this window.',
-    setAside: 'Part of {{path}} could not be used. Rejoin kept the rest, and saved the original as {{aside}}.',
+    setAside:
+      'Part of {{path}} could not be used. Rejoin kept the rest, and saved the original beside it as {{aside}}.',
   },
   shell: {
     slow: 'Your login shell ({{shell}}) did not finish within {{seconds}} seconds, so agents may lack your PATH and keys. Check your shell profile, or start Rejoin from a terminal.',
