@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import type { Problem } from '../../../shared/problem'
 import { known } from '../../../shared/rows'
 import { agentHome, entriesOf, logFileAt, namesBelow } from '../logs/files'
-import { createHistory } from '../logs/history'
+import { createHistory, type History } from '../logs/history'
 import { type Fields, fields, string } from '../logs/json'
 import { withLines } from '../logs/lines'
 import { lockHolders } from '../logs/locks'
@@ -25,7 +25,7 @@ import { firstPrompt, isSubagent, latestTurn, setupOf, titleIndex } from './summ
 /** A session resumed in another folder has moved there, which only its later turns tell. */
 const folderReachBytes = 4 * 1024 * 1024
 
-export function createCodexStore(environment: Environment): SessionStore {
+export function createCodexStore(environment: Environment): SessionStore & History {
   const home = agentHome(environment, 'CODEX_HOME', '.codex')
   const sessions = join(home, 'sessions')
   const archive = join(home, 'archived_sessions')
