@@ -9,6 +9,7 @@ import { listAgents } from './agents'
 import type { Environment } from './agents/store'
 import { createChannels } from './channels'
 import type { Channels } from './channels/channels'
+import { inspectorHandlers } from './inspector/handlers'
 import { startLibrary } from './library/client'
 import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
@@ -52,6 +53,7 @@ export function startServices(host: ServicesHost) {
     handlers: {
       ...sessionHandlers({ library, channels, sessions, agentLists, emit }),
       ...channels.handlers,
+      ...inspectorHandlers({ environment, emit }),
       ...workspaceHandlers({ environment }),
     },
     async markdown(ref: SessionRef, language: Language): Promise<string> {

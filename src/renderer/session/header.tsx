@@ -6,6 +6,7 @@ import { useChannel } from '../app/channels'
 import { runCommand, useCommand } from '../app/commands'
 import { showTab, type Tab, useNavigation } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
+import { Outline } from '../inspector/outline'
 import { Button, IconButton } from '../ui/button'
 import { shortPath } from '../ui/format'
 import { actionsOf, showSessionMenu } from './actions'
@@ -51,6 +52,7 @@ export function Header({ session }: { session: SessionSummary }) {
         </Button>
       )}
       <Tabs />
+      <Outline session={session} />
       <IconButton
         icon={TextSearch}
         label={t('command.find')}

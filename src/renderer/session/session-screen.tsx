@@ -3,13 +3,18 @@ import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/s
 import { useNavigation } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
+import { TaskDock } from '../inspector/task-dock'
 import { FindBar } from '../search/find-bar'
 import { Transcript } from '../transcript/transcript'
 import { Boundary } from '../ui/boundary'
+import { deferred } from '../ui/deferred'
 import { Folder } from '../ui/path-link'
 import { ProblemNote } from '../ui/problem-note'
 import { Header } from './header'
 import { leaveView, openView, useView } from './view'
+
+const ChangesTab = deferred(async () => (await import('../inspector/changes-tab')).ChangesTab)
+const ContextTab = deferred(async () => (await import('../inspector/context-tab')).ContextTab)
 
 export function SessionScreen({ agent, sessionId }: SessionRef) {
   const key = sessionKey({ agent, sessionId })
@@ -42,6 +47,7 @@ export function SessionScreen({ agent, sessionId }: SessionRef) {
       {note}
       <Panels session={session} opened={opened !== undefined} />
       <Boundary>
+        <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
         <SessionComposer session={session} />
       </Boundary>
     </Folder>
@@ -62,7 +68,10 @@ function Panels({ session, opened }: { session: SessionSummary; opened: boolean 
         <FindBar session={session} />
         <Boundary>{opened && <Transcript session={session} />}</Boundary>
       </div>
-      <Boundary key={tab}>{null}</Boundary>
+      <Boundary key={tab}>
+        {opened && tab === 'changes' && <ChangesTab session={session} />}
+        {opened && tab === 'context' && <ContextTab session={session} />}
+      </Boundary>
     </div>
   )
 }

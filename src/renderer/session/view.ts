@@ -31,6 +31,7 @@ interface Opening {
   pending: Batch[]
   /** The newest view that the main process has called stale. */
   stale?: number
+  failed?: boolean
   older?: Promise<void>
 }
 
@@ -46,7 +47,7 @@ export function connectView(): void {
   })
   on('session.stale', ({ view }) => {
     if (opening) opening.stale = view
-    if (opening?.position?.view === view) void openView(opening.ref)
+    if (opening && (opening.failed || opening.position?.view === view)) void openView(opening.ref)
   })
 }
 
@@ -64,6 +65,7 @@ export async function openView(ref: SessionRef): Promise<void> {
     flush()
     if (current.stale === view) await openView(ref)
   } catch (error) {
+    current.failed = true
     if (opening === current) useView.setState({ problem: toProblem(error) })
   }
 }

@@ -88,3 +88,16 @@ export function TurnEnd({ row }: { row: TurnResultRow }) {
     </div>
   )
 }
+
+/** A dotted rule beside a row that a compaction has taken out of the model's context. */
+export function ForgottenMark() {
+  const label = t('transcript.forgotten')
+  return (
+    <div
+      role="img"
+      aria-label={label}
+      title={label}
+      className="absolute inset-y-0 left-2.5 w-3 border-l-2 border-dotted border-line-strong"
+    />
+  )
+}

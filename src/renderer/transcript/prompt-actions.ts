@@ -14,7 +14,7 @@ export async function retryAfter(row: Row): Promise<void> {
   const { ref } = useView.getState()
   const prompt = await lastBefore(row, 'user')
   if (!ref || prompt?.type !== 'user') throw new Failure({ key: 'transcript.nothingToRetry' })
-  await call('chat.send', { ...ref, blocks: await withImageBytes(ref, prompt.blocks) })
+  await call('chat.send', { ...ref, blocks: prompt.blocks })
   jumpToEnd()
 }
 

@@ -2,15 +2,18 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown, MessageSquareDashed } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import { activityOf } from '../../shared/channel'
+import { rowId } from '../../shared/rows'
 import { type SessionSummary, sessionKey } from '../../shared/session'
 import { useChannels } from '../app/channels'
 import { t } from '../app/preferences'
+import { useForgotten } from '../inspector/forgotten'
 import { loadOlder, useView } from '../session/view'
 import { IconButton } from '../ui/button'
 import { EmptyState } from '../ui/empty-state'
 import { Spinner } from '../ui/spinner'
 import { type Entry, entriesOf } from './entries'
 import { EntryView } from './entry-view'
+import { ForgottenMark } from './markers'
 import { RowSource } from './row-scope'
 import { endThreshold, useEnd } from './use-end'
 import { useJumps } from './use-jumps'
@@ -33,6 +36,7 @@ export function Transcript({ session }: { session: SessionSummary }) {
   const running = activity === 'working' || activity === 'waiting' || activity === 'background' || session.held === true
   const hasOlder = useView((view) => view.before !== undefined && !view.problem)
   const { settled, active, at, getItemKey } = useEntries()
+  const forgotten = useForgotten()
   const count = settled.length + active.length
 
   const scroller = useRef<HTMLDivElement>(null)

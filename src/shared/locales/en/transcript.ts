@@ -7,6 +7,7 @@ export const transcript = {
   youSaid: 'You said: {{text}}',
   copyMessage: 'Copy message',
   editInFork: 'Edit in a fork',
+  forgotten: 'Folded away: the model no longer sees this',
   thinking: 'Thinking',
   thought: 'Thought',
   injected: 'Injected by {{producer}}',

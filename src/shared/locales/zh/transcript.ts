@@ -9,6 +9,7 @@ export const transcript: typeof english = {
   youSaid: '你说：{{text}}',
   copyMessage: '复制消息',
   editInFork: '在分叉中编辑',
+  forgotten: '已折叠：模型不再看到此内容',
   thinking: '思考中',
   thought: '思考',
   injected: '由 {{producer}} 注入',
