@@ -1,15 +1,17 @@
-import { useLayoutEffect, useRef } from 'react'
+import { useEffect, useRef } from 'react'
 import { ProblemNote } from '../ui/problem-note'
+import { useNavigation } from './navigation'
 import { dismiss, useToasts } from './toasts'
 
 export function ToastStack() {
   const toasts = useToasts((state) => state.toasts)
+  const dialogs = useNavigation((navigation) => navigation.dialogs)
   const element = useRef<HTMLDivElement>(null)
-  useLayoutEffect(() => {
+  useEffect(() => {
     // Showing it afresh puts it above any dialog that is open.
     element.current?.togglePopover(false)
     element.current?.togglePopover(toasts.length > 0)
-  }, [toasts])
+  }, [toasts, dialogs])
   return (
     <div
       ref={element}

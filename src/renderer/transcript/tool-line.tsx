@@ -59,14 +59,7 @@ export function ToolLine({ row, live, children }: { row: ToolRow; live: boolean;
       summary={
         <>
           {verb && <span className="shrink-0">{verb}</span>}
-          <span
-            className={clsx(
-              'truncate',
-              code ? 'font-mono text-code [font-variant-ligatures:none]' : verb && 'text-faint',
-            )}
-          >
-            {subject}
-          </span>
+          <span className={clsx('truncate', code ? 'font-mono text-code' : verb && 'text-faint')}>{subject}</span>
         </>
       }
       facts={<Facts row={row} live={live} waiting={waiting} />}

@@ -94,6 +94,9 @@ export function Transcript({ session }: { session: SessionSummary }) {
                 className="column absolute inset-x-0 px-9.5"
                 style={{ top: start }}
               >
+                {entry && ('run' in entry ? entry.run : [entry.row]).every((row) => forgotten.has(rowId(row))) && (
+                  <ForgottenMark />
+                )}
                 {entry && (
                   <EntryView {...entry} key={entry.key} id={entry.key} live={live} last={index === count - 1} />
                 )}

@@ -24,7 +24,7 @@ function Lines({ lines, language }: { lines: string[]; language?: string }) {
   const element = useRef<HTMLDivElement>(null)
   const draw = useHighlight(element, lines.map((line) => line.slice(1)).join('\n'), language)
   return (
-    <div ref={element} className="py-1.5 font-mono text-code [font-variant-ligatures:none]">
+    <div ref={element} className="py-1.5 font-mono text-code">
       {lines.map((line, index) => (
         <div
           key={index}
