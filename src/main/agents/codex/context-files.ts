@@ -17,6 +17,7 @@ interface Candidate {
   target?: string
 }
 
+const gap = '\n\n'
 const projectMarker = '\n\n--- project-doc ---\n\n'
 /** The default of `project_doc_max_bytes`, less a margin for blank space and a character cut in two. */
 const nearlyFullBytes = 32 * 1024 - 1024
@@ -44,29 +45,30 @@ export async function traceInstructions(
 /** Takes the files that still match off both ends of the text. What is left has changed, or is gone. */
 async function trace(whole: string, folders: string[]): Promise<InstructionFile[]> {
   const candidates = (await Promise.all(folders.map(candidateIn))).flat()
-  const [first, last]: [InstructionFile[], InstructionFile[]] = [[], []]
-  let rest = plain(whole)
+  const [first, last]: [Candidate[], Candidate[]] = [[], []]
+  let rest = unmarked(whole)
   // No file comes before the first folder's or after the last one's, so there a partial match means a change.
   const takes = (file: Candidate, touches: boolean, outermost?: string) =>
-    rest === file.text || (touches && dirname(file.path) !== outermost)
-  for (let file; (file = candidates[0]) && takes(file, rest.startsWith(`${file.text}\n\n`), folders.at(-1));) {
-    rest = rest.slice(file.text.length).trim()
-    first.push({ ...file, disk: 'unchanged' })
-    candidates.shift()
+    plain(rest) === plain(file.text) || (touches && dirname(file.path) !== outermost)
+  for (let file; (file = candidates[0]) && takes(file, rest.startsWith(file.text + gap), folders.at(-1));) {
+    rest = plain(rest) === plain(file.text) ? '' : rest.slice((file.text + gap).length)
+    first.push(...candidates.splice(0, 1))
   }
-  for (let file; (file = candidates.at(-1)) && takes(file, rest.endsWith(`\n\n${file.text}`), folders[0]);) {
-    rest = rest.slice(0, -file.text.length).trim()
-    last.unshift({ ...file, disk: 'unchanged' })
-    candidates.pop()
+  for (let file; (file = candidates.at(-1)) && takes(file, rest.endsWith(gap + file.text), folders[0]);) {
+    rest = plain(rest) === plain(file.text) ? '' : rest.slice(0, -(gap + file.text).length)
+    last.unshift(...candidates.splice(-1))
   }
+  const unchanged = (file: Candidate): InstructionFile => ({ ...file, text: plain(file.text), disk: 'unchanged' })
   const full = Buffer.byteLength(whole) >= nearlyFullBytes
-  return [...first, ...(rest ? [remainder(rest, candidates, folders, full)] : []), ...last]
+  const left = plain(rest) ? [remainder(plain(rest), candidates, folders, full)] : []
+  return [...first.map(unchanged), ...left, ...last.map(unchanged)]
 }
 
 function remainder(text: string, candidates: Candidate[], folders: string[], full: boolean): InstructionFile {
   const [file, other] = candidates
-  if (full && file?.text.startsWith(text.replace(/\uFFFD$/, '')))
+  if (full && file && plain(file.text).startsWith(text.replace(/\uFFFD$/, ''))) {
     return { ...file, text, disk: 'unchanged', truncated: true }
+  }
   if (file && !other) return { ...file, text, disk: 'changed' }
   const [folder, further] = folders
   if (folder !== undefined && !further) return { path: join(folder, 'AGENTS.md'), text, disk: 'missing' }
@@ -77,9 +79,14 @@ async function candidateIn(folder: string): Promise<Candidate[]> {
   for (const name of ['AGENTS.override.md', 'AGENTS.md']) {
     const path = join(folder, name)
     const file = await readInstructionFile(path)
-    if (typeof file !== 'string' && plain(file.text)) return [{ ...file, path, text: plain(file.text) }]
+    if (typeof file !== 'string' && plain(file.text)) return [{ ...file, path, text: unmarked(file.text) }]
   }
   return []
+}
+
+/** A file's last line break is kept: it is what tells the end of a file from the end of a paragraph. */
+function unmarked(text: string): string {
+  return text.replaceAll('\uFEFF', '').replaceAll('\r\n', '\n')
 }
 
 /** From the nearest folder with a `.git`. Outside a repository, Codex looks in the session's folder alone. */
