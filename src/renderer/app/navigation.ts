@@ -5,7 +5,8 @@ import { refOf } from './sessions'
 import { report } from './toasts'
 
 export type Screen =
-  | { kind: 'session'; ref: SessionRef }
+  /** With `parent`, the session is a subagent's, opened from that screen. It can only be read. */
+  | { kind: 'session'; ref: SessionRef; parent?: Screen }
   | { kind: 'new'; cwd?: string; agent?: string }
   | { kind: 'home' }
 
@@ -37,7 +38,20 @@ export const useNavigation = create<Navigation>(() => ({
 
 export function show(screen: Screen): void {
   useNavigation.setState({ screen, tab: 'transcript' })
-  call('app.select', screen.kind === 'session' ? screen.ref : null).catch(report)
+  call('app.select', chosenOn(screen)).catch(report)
+}
+
+function chosenOn(screen: Screen): SessionRef | null {
+  if (screen.kind !== 'session') return null
+  return screen.parent ? chosenOn(screen.parent) : screen.ref
+}
+
+export function showSubagent(ref: SessionRef): void {
+  show({ kind: 'session', ref, parent: useNavigation.getState().screen })
+}
+
+export function useParentScreen(): Screen | undefined {
+  return useNavigation(({ screen }) => (screen.kind === 'session' ? screen.parent : undefined))
 }
 
 export function showSession(ref: SessionRef): void {

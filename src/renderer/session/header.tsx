@@ -1,10 +1,10 @@
-import { Ellipsis, PanelLeft, TextSearch, Unplug } from 'lucide-react'
+import { ArrowLeft, Ellipsis, PanelLeft, TextSearch, Unplug } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
 import { shortcuts } from '../../shared/commands'
 import type { SessionSummary } from '../../shared/session'
 import { useChannel } from '../app/channels'
 import { runCommand, useCommand } from '../app/commands'
-import { showTab, type Tab, useNavigation } from '../app/navigation'
+import { show, showTab, type Tab, useNavigation, useParentScreen } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
 import { Outline } from '../inspector/outline'
 import { Button, IconButton } from '../ui/button'
@@ -16,6 +16,7 @@ const tabs: Tab[] = ['transcript', 'changes', 'context']
 export function Header({ session }: { session: SessionSummary }) {
   const channel = useChannel(session)
   const railOpen = useNavigation((navigation) => navigation.railOpen)
+  const parent = useParentScreen()
   const actions = actionsOf(session)
   useCommand('togglePinned', actions.togglePinned)
   useCommand('toggleHidden', actions.toggleHidden)
@@ -35,6 +36,7 @@ export function Header({ session }: { session: SessionSummary }) {
           onClick={() => runCommand('toggleRail')}
         />
       )}
+      {parent && <IconButton icon={ArrowLeft} label={t('session.toParent')} onClick={() => show(parent)} />}
       <div className="min-w-0 flex-1 px-2.5">
         <h1 className="truncate leading-4.5 font-medium">{session.title ?? t('common.untitled')}</h1>
         <p className="truncate text-xs text-faint" title={session.cwd}>

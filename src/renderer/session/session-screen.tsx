@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
-import { useNavigation } from '../app/navigation'
+import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
 import { TaskDock } from '../inspector/task-dock'
@@ -21,6 +21,7 @@ export function SessionScreen({ agent, sessionId }: SessionRef) {
   const listed = useSessions((sessions) => sessions.byKey.get(key))
   const opened = useView(({ summary }) => (summary && sessionKey(summary) === key ? summary : undefined))
   const problem = useView((view) => view.problem)
+  const readOnly = useParentScreen() !== undefined
   const session = listed ?? opened
   useLayoutEffect(() => {
     void openView({ agent, sessionId })
@@ -48,7 +49,7 @@ export function SessionScreen({ agent, sessionId }: SessionRef) {
       <Panels session={session} opened={opened !== undefined} />
       <Boundary>
         <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
-        <SessionComposer session={session} />
+        {!readOnly && <SessionComposer session={session} />}
       </Boundary>
     </Folder>
   )

@@ -5,7 +5,7 @@ import type { HistoryItem, Page } from '../../shared/items'
 import { type Row, type RowId, rowId, type ToolRow } from '../../shared/rows'
 import type { SessionRef } from '../../shared/session'
 import { call as ask } from '../app/ipc'
-import { showSession } from '../app/navigation'
+import { showSubagent } from '../app/navigation'
 import { t } from '../app/preferences'
 import { useJump } from '../session/jump'
 import { useView } from '../session/view'
@@ -83,7 +83,7 @@ export function Subagent({ call, live, Entry }: Props) {
       </RowSource>
       <ToolDetails call={{ id: call.id, output }} />
       {child && (
-        <Button variant="ghost" icon={ArrowUpRight} className="-ml-2.5" onClick={() => showSession(child)}>
+        <Button variant="ghost" icon={ArrowUpRight} className="-ml-2.5" onClick={() => showSubagent(child)}>
           {t('transcript.openSubagent')}
         </Button>
       )}

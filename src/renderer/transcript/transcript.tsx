@@ -34,7 +34,7 @@ export function Transcript({ session }: { session: SessionSummary }) {
     )
   })
   const running = activity === 'working' || activity === 'waiting' || activity === 'background' || session.held === true
-  const hasOlder = useView((view) => view.before !== undefined && !view.problem)
+  const older = useView((view) => (view.problem ? undefined : view.before))
   const { settled, active, at, getItemKey } = useEntries()
   const forgotten = useForgotten()
   const count = settled.length + active.length
@@ -59,8 +59,8 @@ export function Transcript({ session }: { session: SessionSummary }) {
   const items = list.getVirtualItems()
   const nearTop = (list.scrollOffset ?? 0) < prefetchDistance
   useEffect(() => {
-    if (hasOlder && nearTop) void loadOlder()
-  }, [hasOlder, nearTop, count])
+    if (older !== undefined && nearTop) void loadOlder()
+  }, [older, nearTop])
 
   const farFromEnd =
     (items.at(-1)?.index ?? count) < count - 1 ||
@@ -75,7 +75,7 @@ export function Transcript({ session }: { session: SessionSummary }) {
         tabIndex={0}
         className="flex min-h-0 flex-1 flex-col overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges] focus-visible:outline-1"
       >
-        {count === 0 && !hasOlder && !running && (
+        {count === 0 && older === undefined && !running && (
           <EmptyState
             icon={MessageSquareDashed}
             title={t('transcript.empty')}

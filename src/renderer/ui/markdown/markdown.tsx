@@ -12,7 +12,7 @@ interface Props {
 export const Markdown = memo(function Markdown({ text, streaming }: Props) {
   return (
     <div className="prose">
-      <Clipped text={text} lines={20_000} characters={200_000}>
+      <Clipped text={text} lines={20_000} characters={100_000}>
         {(shown) => <Blocks text={shown} streaming={streaming} />}
       </Clipped>
     </div>

@@ -9,6 +9,7 @@ export const session = {
     waiting: '{{agent}} needs you in “{{title}}”.',
     ended: '{{agent}} finished its turn in “{{title}}”.',
   },
+  toParent: 'Back to the parent session',
   views: 'Views',
   tab: {
     transcript: 'Transcript',

@@ -11,6 +11,7 @@ export const session: typeof english = {
     waiting: '{{agent}} 在“{{title}}”中等待你处理。',
     ended: '{{agent}} 已在“{{title}}”中完成本轮。',
   },
+  toParent: '返回上级会话',
   views: '视图',
   tab: {
     transcript: '对话',
