@@ -24,7 +24,8 @@ const sharedElectron = process.platform === 'linux' && { ELECTRON_OVERRIDE_DIST_
 
 async function check(name, source) {
   const prefix = join(box.root, name)
-  npm(['install', '--global', '--prefix', prefix, source], { cwd: box.root })
+  // Without `--install-links`, npm links a global git install to a temporary clone, which it then deletes.
+  npm(['install', '--global', '--install-links', '--loglevel=error', '--prefix', prefix, source], { cwd: box.root })
   const rejoin = join(prefix, 'bin', 'rejoin')
 
   const listed = execFileSync(rejoin, ['list', '--json'], { env: { ...box.env, ...sharedElectron }, encoding: 'utf8' })
