@@ -5,6 +5,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { text as readText } from 'node:stream/consumers'
+import { batches } from '../pacing'
 
 const shortEscapes: Record<string, string> = {
   '\n': 'n',
@@ -17,6 +18,10 @@ const shortEscapes: Record<string, string> = {
 }
 /** Any start of the text will do, and a long pattern is slow to compile. */
 const patternCharacters = 48
+/** Well within the system's limit on a command line. */
+const pathCharacters = process.platform === 'win32' ? 24_000 : 240_000
+const flags =
+  '--no-config --ignore-case --text --encoding=none --with-filename --heading --null --byte-offset --max-columns=1'
 
 export function rawPattern(text: string, alsoRowsWith: readonly string[] = []): string {
   const characters = Array.from(text).slice(0, patternCharacters)
@@ -36,7 +41,8 @@ function spellings(character: string): string {
   const cased = character.toLowerCase() !== character.toUpperCase()
   const units = character.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0'))
   forms.push(units.map((unit) => String.raw`\\+u${cased ? '[0-9a-f]{4}' : unit}`).join(''))
-  return `(?:${forms.join('|')})`
+  // Quotes are added where such an array is shown.
+  return `(?:${forms.join('|')})${character === "'" ? '?' : ''}`
 }
 
 function codePoint(character: string): string {
@@ -50,26 +56,30 @@ export async function matchingLines(
   signal: AbortSignal,
 ): Promise<Map<string, number[]>> {
   const lines = new Map<string, number[]>()
-  if (paths.length === 0) return lines
-  const { rgPath } = await import('@vscode/ripgrep')
-  const flags =
-    '--no-config --ignore-case --text --encoding=none --with-filename --heading --null --byte-offset --max-columns=1'
-  const child = spawn(rgPath, [...flags.split(' '), '-e', pattern, '--', ...paths], {
-    env: {},
-    stdio: ['ignore', 'pipe', 'ignore'],
-    windowsHide: true,
-    signal,
-  })
-  const [output, [code]] = await Promise.all([readText(child.stdout), once(child, 'close')])
-  if (code !== 0 && code !== 1) throw new Error(`ripgrep ended with ${code}`)
-  for (const [, path = '', hits = ''] of output.matchAll(/([^\0]+)\0((?:\d+:[^\n]*\n)+)\n?/g)) {
-    lines.set(
-      path,
-      hits
-        .trimEnd()
-        .split('\n')
-        .map((hit) => Number.parseInt(hit)),
-    )
+  const longest = paths.reduce((most, path) => Math.max(most, path.length), 1)
+  for (const batch of batches(paths, Math.ceil(pathCharacters / longest))) {
+    const output = await ripgrep([...flags.split(' '), '-e', pattern, '--', ...batch], signal)
+    // A path, a NUL, a line per hit, and a blank line.
+    for (const section of output.split('\n\n')) {
+      const [path = '', hits] = section.split('\0', 2)
+      if (hits)
+        lines.set(
+          path,
+          hits
+            .trimEnd()
+            .split('\n')
+            .map((hit) => Number.parseInt(hit)),
+        )
+    }
   }
   return lines
+}
+
+async function ripgrep(args: string[], signal: AbortSignal): Promise<string> {
+  const { rgPath } = await import('@vscode/ripgrep')
+  const child = spawn(rgPath, args, { env: {}, stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true, signal })
+  const [output, [code]] = await Promise.all([readText(child.stdout), once(child, 'close')])
+  // 1 means that nothing matched.
+  if (code !== 0 && code !== 1) throw new Error(`ripgrep ended with ${code}`)
+  return output
 }

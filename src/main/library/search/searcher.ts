@@ -11,8 +11,8 @@ import { ProseCache } from './prose-cache'
 import { Scan, type Target } from './scan'
 
 const matchesPerSession = 3
-/** The first batch is small, for early results. The largest keeps within the system's limit on a command line. */
-const batchSizes = { first: 64, largest: process.platform === 'win32' ? 64 : 1024 }
+/** The first batch is small, for early results. */
+const batchSizes = { first: 100, later: 1500 }
 /** The thread is given up this often, so that paging and following go on. */
 const sliceMs = 8
 const reportMs = 40
@@ -81,7 +81,7 @@ export class Searcher {
     while (searched < total) {
       const finders = await next
       const batch = targets.slice(searched, searched + size)
-      size = Math.min(size * 4, batchSizes.largest)
+      size = batchSizes.later
       // ripgrep works on the next batch while this one is checked.
       next = prepare(searched + batch.length, size)
       for (const target of batch) {

@@ -1,0 +1,187 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { writers } from '../../../../e2e/support/writers/index.ts'
+import { rowId } from '../../../shared/rows'
+import { textPattern } from '../../../shared/text-pattern'
+import { visibleTexts } from '../../../shared/visible-text'
+import { createStores } from '../../agents/stores'
+import { createLibrary } from '../create'
+import { readConversation } from '../read-all'
+import { caseless } from './prose'
+
+function scratch() {
+  const home = mkdtempSync(join(tmpdir(), 'rejoin-search-'))
+  const stores = createStores({ HOME: home })
+  const fresh = () => {
+    const library = createLibrary({}, () => stores)
+    onTestFinished(() => library.close())
+    return library
+  }
+  onTestFinished(() => rmSync(home, { recursive: true }))
+  return { home, stores, fresh }
+}
+
+function search(library, query) {
+  const results = []
+  return new Promise((resolve, reject) =>
+    library.search(query, (progress) => {
+      results.push(...progress.results)
+      if (progress.problem) reject(new Error(JSON.stringify(progress.problem)))
+      if (progress.done) resolve(results)
+    }),
+  )
+}
+
+const brief = (results) =>
+  results.map(({ sessionId, matches }) => [sessionId, matches.map((match) => match.rowId ?? 'title')])
+const saying = (prompt, say = 'Yes.') => ({ prompt, steps: [{ say }] })
+
+const pieces = [
+  'a',
+  'B',
+  'k',
+  'K',
+  'é',
+  'É',
+  'ß',
+  'σ',
+  'Σ',
+  'ς',
+  'İ',
+  '中',
+  '😀',
+  ' ',
+  '\n',
+  '\t',
+  '"',
+  '\\',
+  'n',
+  '/',
+  '+',
+  '.',
+  '<',
+  "'",
+]
+const text = (maxLength) =>
+  fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength, size: 'max' }).map((parts) => parts.join(''))
+const words = text(12).map((part) => `x${part}x`)
+const step = fc.oneof(
+  fc.record({ say: words }),
+  fc.record({ think: words }),
+  fc.record({ shell: words, output: words }),
+  fc.record({ edit: fc.constant('a.ts'), from: words, to: words }),
+)
+const subagent = fc.record({ subagent: words, title: words, steps: fc.tuple(step, fc.record({ say: words })) })
+const turn = fc.record({
+  prompt: words,
+  steps: fc.array(fc.oneof({ arbitrary: step, weight: 12 }, subagent), { maxLength: 4 }),
+})
+const script = fc.record({
+  id: fc.uuid({ version: 4 }),
+  title: words,
+  vendorPrompt: words,
+  turns: fc.array(turn, { minLength: 1, maxLength: 5 }),
+})
+
+describe.each(Object.keys(writers))('%s', (agent) => {
+  test('finds what a plain scan of the visible text finds, from disk and from memory', async () => {
+    const { home, stores, fresh } = scratch()
+    const store = stores.find((candidate) => candidate.agent === agent)
+    for (const [index, session] of (await fc.sample(script, { seed: 1, numRuns: 12 })).entries()) {
+      const { path } = writers[agent](home, { ...session, cwd: home, updatedAt: 1e12 + index * 1e6 })
+      // As a tool that writes only ASCII would save it.
+      const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+      if (index % 3 === 0 && path.endsWith('.jsonl'))
+        writeFileSync(path, readFileSync(path, 'utf8').replaceAll(/[\u0080-\uffff<']/g, escape))
+    }
+    const warm = fresh()
+    const sessions = []
+    for (const session of (await warm.list({})).upserts) {
+      sessions.push({ ...session, ...(await readConversation(store, await store.locate(session.sessionId))) })
+    }
+    expect(sessions).toHaveLength(12)
+
+    const texts = sessions.flatMap(({ rows }) => rows.flatMap((row) => visibleTexts(row, true)))
+    const excerpt = fc.constantFrom(...texts).map((whole) => Array.from(whole.toUpperCase()).slice(-5).join(''))
+    let hits = 0
+    const property = fc.asyncProperty(fc.oneof(text(2), excerpt), fc.boolean(), async (sought, toolOutput) => {
+      const has = (candidate) => textPattern(sought).test(candidate)
+      const rowsOf = ({ rows }) => rows.filter((row) => visibleTexts(row, toolOutput).some(has)).map(rowId)
+      const expected = sessions
+        .map((session) => [session.sessionId, [...(has(session.title) ? ['title'] : []), ...rowsOf(session).slice(-3)]])
+        .filter(([, matches]) => matches.length > 0)
+      hits += expected.length
+      const query = { text: sought, toolOutput }
+      const fromDisk = brief(await search(fresh(), query))
+      const counts = (results) => results.map(([sessionId, matches]) => [sessionId, matches.length])
+      expect(counts(fromDisk)).toEqual(counts(expected))
+      for (const [id, matches] of fromDisk) {
+        // A row that spans lines far apart may take another's place among the last few.
+        const rows = rowsOf(sessions.find(({ sessionId }) => sessionId === id))
+        expect(['title', ...rows]).toEqual(expect.arrayContaining(matches))
+      }
+      // Finding within each session is also what puts it in memory.
+      for (const session of sessions) {
+        const found = await search(warm, { ...query, session })
+        expect(brief(found)[0]?.[1] ?? []).toEqual(rowsOf(session))
+      }
+      if (!toolOutput) expect(brief(await search(warm, query))).toEqual(expected)
+    })
+    await fc.assert(property, { seed: 1, numRuns: 25 })
+    expect(hits).toBeGreaterThan(25)
+  })
+
+  test('a new turn is found at once, and a subagent under its call, but no vendor prompt or key', async () => {
+    const { home, fresh } = scratch()
+    const turns = [
+      {
+        prompt: 'Use c++',
+        steps: [{ subagent: 'Look', title: 'Explore', steps: [{ shell: 'ls nested' }, { say: 'Done' }] }],
+      },
+    ]
+    const session = writers[agent](home, { cwd: join(home, 'app'), vendorPrompt: 'You are boilerplate', turns })
+    const library = fresh()
+    const matches = async (query) => (await search(library, query)).flatMap((result) => result.matches)
+
+    expect(await matches({ text: 'NESTED' })).toMatchObject([
+      { before: 'ls ', match: 'nested', under: [expect.stringMatching(/^tool_call:/)] },
+    ])
+    for (const hidden of ['boilerplate', 'type', 'Later']) expect(await matches({ text: hidden })).toEqual([])
+    session.append(saying('Later on'))
+    expect(await matches({ text: 'Later', cwd: home })).toMatchObject([{ source: 'user', after: ' on' }])
+    expect(await matches({ text: 'Later', cwd: join(home, 'ap') })).toEqual([])
+    expect(await matches({ text: 'Later', agent: 'another' })).toEqual([])
+  })
+})
+
+test('a first search pages no log, a later one reads none, and a stopped one says no more', async () => {
+  const { home, stores, fresh } = scratch()
+  const store = stores.find(({ itemsAt }) => itemsAt)
+  for (let index = 0; index < 20; index++)
+    writers[store.agent](home, { cwd: home, turns: [saying('Hello', `Number ${index}.`)] })
+  const [page, itemsAt] = [vi.spyOn(store, 'page'), vi.spyOn(store, 'itemsAt')]
+  const library = fresh()
+
+  expect(await search(library, { text: 'number 7.' })).toHaveLength(1)
+  expect([page.mock.calls.length, itemsAt.mock.calls.length]).toEqual([0, 1])
+  await expect.poll(() => page.mock.calls.length, { timeout: 20_000 }).toBe(20)
+  const stopped = vi.fn()
+  library.search({ text: 'number' }, stopped)()
+  expect(await search(library, { text: 'number 8.' })).toHaveLength(1)
+  expect(itemsAt).toHaveBeenCalledTimes(1)
+  expect(stopped).not.toHaveBeenCalled()
+})
+
+test('the cache treats as equal all letters that the pattern does', () => {
+  const letters = Array.from({ length: 0x1f000 }, (_, code) => String.fromCodePoint(code))
+    .join(' ')
+    .match(/\p{Changes_When_Casemapped}/gu)
+  const all = letters.join('')
+  const apart = letters.filter((letter) =>
+    all.match(textPattern(letter, 'g')).some((twin) => !caseless(twin).equals(caseless(letter))),
+  )
+  expect(apart).toEqual([])
+})
