@@ -1,0 +1,13 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Bench, createFixture } from './fixture.ts'
+
+export const adapters = { claude: 'claude-agent-acp', codex: 'codex-acp', dsh: 'dsh' }
+
+/** A small store, the long session included, whose adapter is the flood agent. */
+export function floodFixture({ agent, seed }: Bench) {
+  const fixture = createFixture({ agent, seed, sessions: 8, turns: 3 })
+  const script = `#!/bin/sh\nexec node '${join(import.meta.dirname, 'flood-agent.ts')}'\n`
+  writeFileSync(join(fixture.box.bin, adapters[agent]), script, { mode: 0o755 })
+  return fixture
+}

@@ -1,0 +1,49 @@
+/** A sandbox that holds one agent's seeded store, and what a scenario is given. */
+import { rmSync } from 'node:fs'
+import { basename } from 'node:path'
+import { createSandbox, type SandboxOptions } from '../../e2e/support/sandbox.ts'
+import { writers } from '../../e2e/support/writers/index.ts'
+import { generateStore, type StoreOptions } from '../store/index.ts'
+import type { Recorder } from './report.ts'
+
+export type Bench = Omit<ReturnType<typeof createFixture>, typeof Symbol.dispose> & {
+  /** How many times each figure is taken. */
+  runs: number
+  record: Recorder
+  /** Present where the peer is to be measured too. */
+  recordPeer?: Recorder
+}
+
+export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: SandboxOptions = { agents: false }) {
+  const { agent, seed } = options
+  const box = createSandbox(sandbox)
+  // A store takes gigabytes, so it goes even when the run is interrupted.
+  process.once('exit', box.remove)
+  const store = generateStore({ ...options, home: box.home })
+
+  /** A session of one turn, which lasts until it is disposed of. */
+  function addSession(title: string) {
+    const lastText = `The end of ${title}.`
+    const turn = (say: string) => ({ prompt: 'Carry on', steps: [{ say }] })
+    const { sessionId, path, append } = writers[agent](box.home, { cwd: box.project, title, turns: [turn(lastText)] })
+    return {
+      sessionId,
+      title,
+      lastText,
+      append: (say: string) => append(turn(say)),
+      [Symbol.dispose]: () => rmSync(path),
+    }
+  }
+
+  return {
+    agent,
+    seed,
+    box,
+    store: { ...store, folderName: basename(store.long.cwd) },
+    addSession,
+    [Symbol.dispose]() {
+      process.off('exit', box.remove)
+      box.remove()
+    },
+  }
+}

@@ -1,0 +1,40 @@
+/** Memory and processor time while nothing happens. */
+import { appCommand } from '../../e2e/support/launch.ts'
+import type { Bench } from '../harness/fixture.ts'
+import { startPeer } from '../harness/peer.ts'
+import { coldStart, emptyWindow, percentOfCore, residentMegabytes, untilQuiet } from '../harness/processes.ts'
+import { usableList } from '../harness/screen.ts'
+import { forgetSelection, openWindow } from '../harness/window.ts'
+
+const idleSeconds = 30
+const memory = 'Memory beyond an empty window, idle'
+const processor = 'Share of a core, idle'
+
+async function atRest(pid: number, seconds = idleSeconds) {
+  await untilQuiet(pid)
+  const percent = await percentOfCore(pid, seconds)
+  return { percent, megabytes: residentMegabytes(pid) }
+}
+
+export async function footprint({ box, store, record, recordPeer }: Bench) {
+  await using empty = await emptyWindow(box)
+  const floor = (await atRest(empty.pid, 5)).megabytes
+  {
+    forgetSelection(box)
+    await using app = await coldStart(appCommand(box), usableList)
+    const { percent, megabytes } = await atRest(app.pid)
+    record(memory, megabytes - floor, { unit: 'MB', goal: '2×' })
+    record(processor, percent, { unit: '%', goal: 'under 1%' })
+  }
+  {
+    await using window = await openWindow(box)
+    for (const text of [store.rareWord, store.commonPhrase]) await window.search(text)
+    const { megabytes } = await atRest(window.pid)
+    record('Memory beyond an empty window, after searching', megabytes - floor, { unit: 'MB', goal: 'under 300 MB' })
+  }
+  if (!recordPeer) return
+  await using peer = await startPeer(box)
+  const { percent, megabytes } = await atRest(peer.pid)
+  recordPeer(memory, megabytes)
+  recordPeer(processor, percent)
+}
