@@ -45,8 +45,8 @@ async function forkInstead(session: SessionSummary): Promise<void> {
   focusBox(sessionKey(fork))
 }
 
-export async function locateFolder(from: string): Promise<void> {
+export async function locateFolder(from: string, onMoved?: () => void): Promise<void> {
   const to = await call('system.pickFolder', {})
   if (!to) return
-  openDialog({ kind: 'repair', from, to, onDone: () => void call('folders.move', { from, to }).catch(report) })
+  openDialog({ kind: 'repair', from, to, onDone: () => void call('folders.move', { from, to }).then(onMoved, report) })
 }
