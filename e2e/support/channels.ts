@@ -48,19 +48,25 @@ export function processesIn(folder: string): string[] {
   })
 }
 
-export async function startChannels({ scenes = [] as Scene[], settings = {}, asking = true, host = {} } = {}) {
+export async function startChannels({
+  scenes = [] as Scene[],
+  settings = {},
+  asking = true,
+  host: overrides = {},
+} = {}) {
   const model = await startModel(scenes)
   const box = createSandbox({ model, asking })
   const library = createLibrary(box.env)
   const options = schema.parse(settings)
-  const channels = createChannels({
+  const host = {
     library,
     settings: () => options,
     environment: async () => box.env,
     installedAdapter: async () => undefined,
     find: (ref) => library.find(ref.sessionId, ref.agent),
-    ...host,
-  })
+    ...overrides,
+  }
+  const channels = createChannels(host)
   const call = async (name, input?) => channels.handlers[name](input)
   onTestFinished(async () => {
     await channels.shutdown()
@@ -105,5 +111,5 @@ export async function startChannels({ scenes = [] as Scene[], settings = {}, ask
   }
 
   const prepare = async (agent, cwd = box.project) => session(await call('chat.prepare', { agent, cwd }))
-  return { model, box, library, channels, settings: options, call, session, prepare }
+  return { model, box, library, host, channels, settings: options, call, session, prepare }
 }

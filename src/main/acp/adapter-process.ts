@@ -29,6 +29,8 @@ export interface AdapterProcess {
   exited: Promise<Problem>
   /** The latest stderr, and whatever else it printed that was not a message. */
   lastWords(): string | undefined
+  /** Notes what it has started so far. */
+  look(): void
   /** Closes its input, gives it `patience` to exit, and then ends it and all that it started. */
   end(patience: number): Promise<void>
 }
@@ -84,6 +86,7 @@ export function startProcess({ agent, launch, cwd, traffic, families }: ProcessO
     sidePipe: side instanceof Readable ? side : undefined,
     exited,
     lastWords: () => stripVTControlCharacters(words.join('\n')) || undefined,
+    look: () => void family?.look(),
     async end(patience) {
       await family?.look()
       stdin.end()

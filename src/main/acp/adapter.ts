@@ -15,8 +15,10 @@ import { holdsWithin, settlesWithin } from './waiting'
 /** Hears of one session and of its subagents. The signal aborts when the agent withdraws its request. */
 export interface SessionListener {
   update(notification: acp.SessionNotification): void
-  permission?(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>
-  question?(request: acp.CreateElicitationRequest, signal: AbortSignal): Promise<acp.CreateElicitationResponse>
+  requests?: {
+    permission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>
+    question(request: acp.CreateElicitationRequest, signal: AbortSignal): Promise<acp.CreateElicitationResponse>
+  }
   quota?(pools: acp.QuotaPool[]): void
   /** The adapter has ended, with all that it started. */
   ended?(problem: Problem): void
@@ -41,6 +43,8 @@ export class Adapter {
   /** Updates can overtake the answer that gives a new session's id. */
   #early: acp.SessionNotification[] = []
   #creating = 0
+  /** It cannot close a session, so only its exit tells that all is written. */
+  #savesOnExit = false
   #ending?: Promise<Problem>
 
   constructor(options: AdapterOptions) {
@@ -54,12 +58,14 @@ export class Adapter {
       .onNotification('quota/status_update', ({ params }) => this.#each((listener) => listener.quota?.(params.pools)))
       .onRequest('session/request_permission', ({ params, signal }) => {
         return (
-          this.#listeners.get(params.sessionId)?.permission?.(params, signal) ?? { outcome: { outcome: 'cancelled' } }
+          this.#listeners.get(params.sessionId)?.requests?.permission(params, signal) ?? {
+            outcome: { outcome: 'cancelled' },
+          }
         )
       })
       .onRequest('elicitation/create', ({ params, signal }) => {
         const listener = 'sessionId' in params ? this.#listeners.get(String(params.sessionId)) : undefined
-        return listener?.question?.(params, signal) ?? { action: 'cancel' }
+        return listener?.requests?.question(params, signal) ?? { action: 'cancel' }
       })
       .connect(this.process.stream)
     void this.process.exited.then((problem) => this.abort(problem))
@@ -108,7 +114,7 @@ export class Adapter {
       throw new Failure({ key: 'chat.silent', values, detail: this.process.lastWords(), remedies: ['retry'] })
     }
     try {
-      return await answer
+      return await answer.finally(() => this.process.look())
     } catch (error) {
       const problem = this.#connection.signal.aborted ? await this.#disconnected() : this.#explain(error)
       throw new Failure(problem, { cause: error })
@@ -117,7 +123,7 @@ export class Adapter {
 
   /** Lets the adapter exit by itself first. */
   async stop(): Promise<void> {
-    await this.#end({ key: 'chat.released' }, limits.release)
+    await this.#end({ key: 'chat.released' }, this.#savesOnExit ? limits.release : limits.exit)
   }
 
   /** Ends the adapter at once. Its sessions are told `problem`, unless it was ending already. */
@@ -159,6 +165,7 @@ export class Adapter {
     }
     try {
       const answer = await this.ask((agent) => agent.request('initialize', request), limits.handshake)
+      this.#savesOnExit = !answer.agentCapabilities?.sessionCapabilities?.close
       if (answer.protocolVersion === acp.PROTOCOL_VERSION) return answer
       const values = { agent: this.agent.name, version: String(answer.protocolVersion) }
       throw new Failure({ key: 'chat.otherProtocol', values, remedies: ['settings'] })

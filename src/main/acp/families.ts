@@ -28,6 +28,7 @@ export interface Family {
 export class Families {
   readonly #table = processTable()
   readonly #families = new Set<Set<number>>()
+  #rows: ProcessRow[] = []
   #timer?: NodeJS.Timeout
   #guard?: ChildProcess
   #guarded = ''
@@ -37,11 +38,12 @@ export class Families {
     const groups = new Set([leader])
     this.#families.add(groups)
     this.#watch()
-    return { look: () => this.#look(), end: () => this.#end(groups) }
+    return { look: () => this.#look().catch(() => {}), end: () => this.#end(groups) }
   }
 
   async strangers(pids: readonly number[]): Promise<number[]> {
-    if (pids.length === 0 || this.#families.size === 0) return [...pids]
+    if (this.#families.size === 0) return [...pids]
+    if (pids.every((pid) => this.#rows.some((row) => row.pid === pid && this.#owns(row)))) return []
     const rows = await this.#look()
     return rows.filter((row) => pids.includes(row.pid) && !this.#owns(row)).map(({ pid }) => pid)
   }
@@ -53,7 +55,7 @@ export class Families {
   async #look(): Promise<ProcessRow[]> {
     // A family that is added while the table is being read is not in it.
     const families = [...this.#families]
-    const rows = await this.#table((row) => this.#owns(row))
+    const rows = (this.#rows = await this.#table((row) => this.#owns(row)))
     for (const groups of families) {
       const members = new Map<number, ProcessRow>()
       for (let size = -1; size < members.size;) {

@@ -13,6 +13,8 @@ export const limits = {
   stop: 5000,
   /** For each polite step of letting go: ending the turn, closing the session, exiting. */
   release: 2500,
+  /** For an adapter to exit once its sessions are closed. */
+  exit: 300,
   /** From SIGTERM to SIGKILL. */
   terminate: 1000,
   /** An adapter that was started to list or read stays for the next question. */

@@ -23,6 +23,7 @@ export async function agentStatus(agent: AgentDefinition, pool: Pool, host: Laun
   try {
     const { source, launch } = await findLaunch(agent, host)
     Object.assign(status, { source, command: launch.script ?? shellCommand([launch.command, ...launch.args]) })
+    if (agent.status) return { ...status, ...(await agent.status(launch)) }
     await pool.alone(agent, async (adapter) => {
       const info = await adapter.ready
       status.version = info.agentInfo?.version

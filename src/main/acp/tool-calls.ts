@@ -7,6 +7,8 @@ import type { AgentDefinition } from '../agents/agent'
 import { fields, number, otherArguments, records, string, strings } from '../agents/logs/json'
 import { imagesOf, plainText } from './content'
 
+type CallEvent = ToolCall & { type: 'tool_call' }
+
 interface Tracked extends Pick<ToolCall, 'name' | 'kind' | 'status' | 'approval' | 'title' | 'command'> {
   /** Its command has not exited. */
   terminal?: boolean
@@ -35,7 +37,7 @@ export class ToolCalls {
   }
 
   /** Takes fields that are in Rejoin's terms already. */
-  note(call: ToolCall): ChatStreamEvent {
+  note(call: ToolCall): CallEvent {
     const { name, kind, status, approval, title, command } = call
     const tracked = Object.assign(this.#tracked(call.id), known({ name, kind, status, approval, title, command }))
     const ended = status !== undefined && !isUnfinished(status)
@@ -44,7 +46,7 @@ export class ToolCalls {
     return { type: 'tool_call', ...known({ ...call, endedAt: ended ? this.#now() : undefined }) }
   }
 
-  update(update: acp.ToolCallUpdate, isFirst: boolean): ChatStreamEvent[] {
+  update(update: acp.ToolCallUpdate, isFirst: boolean): [CallEvent, ...ChatStreamEvent[]] {
     const id = update.toolCallId
     const tracked = this.#tracked(id)
     // Adapters run commands themselves, and report on them in `_meta`.
@@ -63,10 +65,10 @@ export class ToolCalls {
     return text ? [call, { type: 'tool_output_delta', id, text }] : [call]
   }
 
-  answered(id: string, approval: 'allowed' | 'rejected' | undefined): ChatStreamEvent {
+  answered(id: string, allowed: boolean): CallEvent {
+    if (!allowed) return this.note({ id, approval: 'rejected' })
     // The time that the user took to answer is not the command's.
-    const started = approval === 'allowed' && { status: 'running' as const, startedAt: this.#now() }
-    return this.note({ id, approval, ...started })
+    return this.note({ id, approval: 'allowed', status: 'running', startedAt: this.#now() })
   }
 
   interrupt(): void {

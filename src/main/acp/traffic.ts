@@ -4,7 +4,7 @@ import type { Environment } from '../agents/store'
 import { limits } from './limits'
 
 const hidden = '[hidden]'
-const secretName = /key|token|secret|password|credential|auth/i
+const secretName = /key|token|secret|password|credential|headers/i
 const secretShapes = [
   /\bsk-[\w-]{8,}/g,
   /(?<=\bBearer )[\w.~+/=-]{8,}/g,
@@ -22,12 +22,10 @@ export class Traffic {
     return this.#lines.slice(-limits.trafficLines)
   }
 
-  hide(secret: string): void {
-    if (secret.length >= 8) this.#secrets.add(secret)
-  }
-
   hideKeysOf(env: Environment): void {
-    for (const [name, value] of Object.entries(env)) if (value && secretName.test(name)) this.hide(value)
+    for (const [name, value = ''] of Object.entries(env)) {
+      if (secretName.test(name) && value.length >= 8) this.#secrets.add(value)
+    }
   }
 
   redact(text: string): string {
@@ -51,7 +49,10 @@ export class Traffic {
       onLine?.(text)
     }
     const write = (chunk: Uint8Array) => {
-      for (let start = 0; start < chunk.length;) {
+      // Of a flood, only the last lines are worth the time.
+      const skipped = direction === 'stderr' && chunk.length > line.length ? chunk.lastIndexOf(10, -line.length) + 1 : 0
+      if (skipped > 0) length = 0
+      for (let start = skipped; start < chunk.length;) {
         const newline = chunk.indexOf(10, start)
         const end = newline < 0 ? chunk.length : newline
         const kept = chunk.subarray(start, Math.min(end, start + line.length - length))

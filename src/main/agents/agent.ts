@@ -1,6 +1,7 @@
 /** How one agent is launched, and where its adapter needs help. All that it can do is asked over ACP instead. */
 import type { Readable } from 'node:stream'
 import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable'
+import type { AgentStatus } from '../../shared/agents'
 import type { Cursor, HistoryItem, ToolCall } from '../../shared/items'
 import type { Problem } from '../../shared/problem'
 import type { Environment } from './store'
@@ -47,6 +48,10 @@ export interface AgentDefinition {
   unlocked?: boolean
   /** The adapter resumes a session with the default model, and not with the session's own. */
   forgetsModel?: boolean
+  /** The adapter can lose part of a command's output, which is then taken from the log. */
+  losesOutput?: boolean
+  /** Whether an update is untrue or of no use in Rejoin. */
+  ignores?(update: SessionUpdate): boolean
   /** The mode that the user's own settings give a new session, for an adapter that does not look at them. */
   configuredMode?(cwd: string, env: Environment): Promise<string | undefined>
   /** What an update says about the turn. ACP has no word for a turn that the agent starts by itself. */
@@ -55,6 +60,8 @@ export interface AgentDefinition {
   describeCall?(name: string, input: Record<string, unknown>): Omit<ToolCall, 'id'>
   /** The id under which the agent's store has a subagent, from the ids that the adapter gives. */
   childSessionId?(topSessionId: string, subagentSessionId: string): string
+  /** Answers for an agent whose adapter tells neither its version nor its login, without starting it. */
+  status?(launch: Launch): Promise<Pick<AgentStatus, 'version' | 'login' | 'problem'>>
   /** Completes the launch, or refuses it with a `Failure`. */
   prepare?(launch: Launch): Promise<Launch>
   /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */

@@ -1,21 +1,22 @@
 /**
  * The shell around one session's state machine: it feeds it inputs, carries out its effects, and keeps its timers.
- * Attaching, checking and releasing take turns, so none of them sees another half done.
+ * It attaches the session when there is something to send, and makes sure before each prompt that it still may.
  */
 import { randomUUID } from 'node:crypto'
 import type { EventEmitter } from 'node:events'
 import type { ChannelState } from '../../shared/channel'
-import type { PromptBlock } from '../../shared/items'
+import type { HistoryItem, PromptBlock } from '../../shared/items'
 import { Failure, type Problem, settle, toProblem } from '../../shared/problem'
 import type { SessionRef, SessionSetup } from '../../shared/session'
 import { limits } from '../acp/limits'
 import type { Pool } from '../acp/pool'
-import type { AgentDefinition } from '../agents/agent'
-import type { Unsubscribe } from '../library/library'
+import { findAgent } from '../agents'
 import type { ChannelEvents, ChannelsHost, LiveRecord } from './channels'
 import type { LiveSession } from './live-session'
-import { begin, type Effect, type Input, isAtRest, isBusy, type Machine, step } from './machine'
+import { endsCommand, restoreOutput } from './lost-output'
+import { begin, type Effect, holdsMessages, type Input, isAtRest, type Machine, step } from './machine'
 import { type Opened, openStored, requireFolder } from './opening'
+import { Serial } from './serial'
 import { setupOf } from './setup'
 import { Writers } from './writers'
 
@@ -23,12 +24,12 @@ export interface ChannelContext {
   host: ChannelsHost
   pool: Pool
   events: EventEmitter<ChannelEvents>
-  agent(): AgentDefinition
+  folderOf(ref: SessionRef): Promise<string>
   /** When Rejoin last let go of the session. */
-  releasedAt(): number
-  makeRoom(): Promise<void>
+  releasedAt(ref: SessionRef): number
+  makeRoom(ref: SessionRef): Promise<void>
   /** The channel has no session, and nothing of the user's to keep. */
-  released(): void
+  drop(channel: Channel): void
 }
 
 export class Channel {
@@ -36,26 +37,25 @@ export class Channel {
   session?: LiveSession
   /** Outlives a failed session, whose rows stay on screen. */
   record?: LiveRecord
-  /** When the session was last seen doing something. */
+  /** When the session last changed its phase or came to rest. */
   activeAt = Date.now()
+  /** When it was last detached. */
+  detachedAt = 0
+  /** Attach anew before the next prompt, since an agent may read its login only when it starts. */
+  renew = false
   readonly #context: ChannelContext
   readonly #writers: Writers
+  readonly #serial = new Serial(() => this.#dropIfEmpty())
   #machine: Machine
   #caveat?: Problem
-  /** Set while the session has failed: the options that the user last had. */
+  /** The options to come back with, where they are newer than the log's. */
   #setup?: SessionSetup
-  #lostAt = 0
-  #renew = false
-  #attaching?: AbortController
-  #work: Promise<unknown> = Promise.resolve()
-  #pending = 0
   #timer?: NodeJS.Timeout
-  #unwatch?: Unsubscribe
 
-  constructor(context: ChannelContext, ref: SessionRef, fresh = false) {
+  constructor(context: ChannelContext, ref: SessionRef, fresh: boolean) {
     this.ref = { agent: ref.agent, sessionId: ref.sessionId }
     this.#context = context
-    this.#machine = begin(ref, '', fresh)
+    this.#machine = begin(ref, fresh)
     this.#writers = new Writers(context.host.library, context.pool.families, this.ref)
   }
 
@@ -63,94 +63,88 @@ export class Channel {
     return this.#machine.state
   }
 
+  /** Letting go would cut nothing short, and the session could be attached again. */
+  get isSpare(): boolean {
+    return isAtRest(this.state) && (this.state.fresh || this.session?.reopens === true)
+  }
+
   adopt({ session, caveat }: Opened, position = session.record.position): void {
-    const { events } = this.#context
     this.session = session
     this.record = session.record
+    this.renew = false
     this.#caveat = caveat
     this.#setup = undefined
-    this.#renew = false
     this.#writers.reset(position)
-    events.emit('attached', this.ref)
+    this.#context.events.emit('attached', this.ref)
+    const lost = (problem: Problem) =>
+      void this.#serial.run(async () => this.session === session && this.#fail(problem))
     session.start(
-      {
-        input: (input) => this.dispatch(input),
-        items: (items) => {
-          this.activeAt = Date.now()
-          events.emit('items', this.ref, items)
-        },
-        lost: (problem) => void this.#inTurn(async () => this.session === session && this.#fail(problem)),
-      },
+      { input: (input) => this.dispatch(input), items: (items) => this.#show(session, items), lost },
       position,
     )
     this.dispatch({ type: 'attached' })
-    void this.#audit()
+    this.#audit()
   }
 
-  connect(): Promise<void> {
-    return this.#inTurn(async () => {
-      if (!this.session) await this.#attach()
-    })
+  connect(): Promise<LiveSession> {
+    return this.#serial.run(async (signal) => this.session ?? this.#attach(signal))
   }
 
   send(blocks: PromptBlock[], steer?: boolean): Promise<void> {
-    return this.#inTurn(async () => {
-      if (!isBusy(this.#machine)) await this.#ensureWritable()
+    return this.#serial.run(async (signal) => {
+      if (!this.#machine.turn) await this.#ensureWritable(signal)
       if (!this.state.abilities.images && blocks.some(({ type }) => type === 'image')) {
-        throw new Failure({ key: 'chat.noImages', values: { agent: this.#context.agent().name } })
+        throw new Failure({ key: 'chat.noImages', values: { agent: this.#agent.name } })
       }
       this.dispatch({ type: 'send', message: { id: randomUUID(), blocks }, steer })
     })
   }
 
   setOption(id: string, value: string | boolean): Promise<void> {
-    return this.#inTurn(async () => {
-      await (this.session ?? (await this.#attach())).setOption(id, value)
-      this.#caveat = undefined
+    return this.#serial.run(async (signal) => {
+      await (this.session ?? (await this.#attach(signal))).setOption(id, value)
+      this.#setTimer()
     })
   }
 
   stop(): void {
-    this.#attaching?.abort(new Failure({ key: 'chat.stopped' }))
+    this.#serial.interrupt(new Failure({ key: 'chat.stopped' }))
     this.dispatch({ type: 'stop' })
   }
 
-  /** Attaches anew before the next prompt, for an agent that reads its login only when it starts. */
-  renew(): void {
-    this.#renew = true
-  }
-
-  /** With `onlyAtRest`, a session that has found something to do meanwhile stays. */
-  release(onlyAtRest = false): Promise<void> {
-    if (!onlyAtRest) this.stop()
-    return this.#inTurn(async () => {
-      if (onlyAtRest && !isAtRest(this.state)) return
+  /** With `onlyIfSpare`, a session that has found something to do meanwhile stays. */
+  release(onlyIfSpare = false): Promise<void> {
+    if (!onlyIfSpare) this.#serial.interrupt(new Failure({ key: 'chat.stopped' }))
+    return this.#serial.run(async () => {
+      if (onlyIfSpare && !this.isSpare) return
       await this.#detach()
-      this.record = undefined
-      this.#machine = begin(this.ref, '', false)
+      this.record = this.#setup = undefined
+      this.#machine = step(this.#machine, { type: 'released' })[0]
     })
   }
 
   /** Resolves once all that was asked of the channel so far is done. */
-  async settled(): Promise<void> {
-    await this.#work
+  settled(): Promise<void> {
+    return this.#serial.run(async () => {})
   }
 
   dispatch(input: Input): void {
     const before = this.state
     const [machine, ...effects] = step(this.#machine, input)
     this.#machine = machine
-    for (const effect of effects) this.#carryOut(effect)
-    if (this.state === before) return
     if (this.state.phase !== before.phase || isAtRest(this.state) !== isAtRest(before)) this.#setTimer()
-    this.#context.events.emit('state', this.ref, this.state)
+    if (this.state !== before) this.#context.events.emit('state', this.ref, this.state)
+    for (const effect of effects) this.#carryOut(effect)
+  }
+
+  get #agent() {
+    return this.session?.adapter.agent ?? findAgent(this.ref.agent, this.#context.host.settings())
   }
 
   #carryOut(effect: Effect): void {
     const { session } = this
     switch (effect.type) {
       case 'prompt':
-        this.#stopWatching()
         this.#writers.expect(effect.message.blocks)
         return session?.prompt(effect.message)
       case 'steer': {
@@ -159,21 +153,27 @@ export class Channel {
         return void session?.steer(message).then((taken) => taken || this.dispatch({ type: 'missed', message }))
       }
       case 'reply':
-        return session?.reply(effect.id, effect.answer)
+        return session?.requests.reply(effect.id, effect.answer)
       case 'cancel':
         return session?.cancel()
       case 'advance':
-        return void this.#inTurn(async () => {
-          if (isBusy(this.#machine) || this.state.queue.length === 0) return
-          await this.#ensureWritable().then(
-            () => this.dispatch({ type: 'dequeue' }),
-            (error: unknown) => this.#fail(toProblem(error)),
-          )
+        return void this.#serial.run(async (signal) => {
+          if (!this.session || this.#machine.turn || this.state.queue.length === 0) return
+          const outcome = await settle(() => this.#ensureWritable(signal))
+          if ('value' in outcome) this.dispatch({ type: 'dequeue' })
+          else if (!signal.aborted) await this.#fail(outcome.problem)
         })
       case 'announce':
-        void this.#audit()
-        // After the state that it belongs to.
-        return queueMicrotask(() => this.#context.events.emit('turnEnded', this.ref, effect.reason))
+        this.#context.events.emit('turnEnded', this.ref, effect.reason)
+        return this.#audit()
+    }
+  }
+
+  #show(session: LiveSession, items: HistoryItem[]): void {
+    const { events, host } = this.#context
+    events.emit('items', this.ref, items)
+    if (session.adapter.agent.losesOutput && items.some(endsCommand)) {
+      void settle(() => restoreOutput(session, host.library, this.ref))
     }
   }
 
@@ -188,108 +188,105 @@ export class Channel {
     }
   }
 
-  #inTurn<T>(task: () => Promise<T>): Promise<T> {
-    this.#pending++
-    const result = this.#work.then(task).finally(() => {
-      if (--this.#pending > 0 || this.session || this.state.phase.kind === 'failed') return
-      clearTimeout(this.#timer)
-      this.#context.released()
-    })
-    this.#work = result.catch(() => {})
-    return result
+  #dropIfEmpty(): void {
+    if (this.session || this.state.phase.kind === 'failed') return
+    clearTimeout(this.#timer)
+    this.#context.drop(this)
   }
 
-  async #ensureWritable(): Promise<void> {
-    if (this.session) {
-      await requireFolder(this.state.cwd).catch((error: unknown) => this.#giveWay(error))
+  async #ensureWritable(signal: AbortSignal): Promise<void> {
+    const { session } = this
+    if (session) {
+      const { unlocked } = session.adapter.agent
       const [overtaken] = await Promise.all([
-        this.#isOvertaken(),
-        this.#context.agent().unlocked && this.#writers.refuseHolders(),
-      ]).catch((error: unknown) => this.#giveWay(error))
+        unlocked && this.#writers.overtaken(session.record),
+        unlocked && this.#writers.refuseHolders(),
+        requireFolder(this.state.cwd),
+      ]).catch(async (error: unknown) => {
+        await this.#giveWay()
+        this.#keepMessages(error)
+        throw error
+      })
       // A session without a log could not be attached again.
-      const renew = this.#renew && (await this.#context.host.library.end(this.ref)) !== undefined
-      if (overtaken || renew) await this.#detach(!overtaken)
+      const renew = this.renew && (await this.#context.host.library.end(this.ref)) !== undefined
+      if (overtaken || renew) {
+        const [mine, logged] = [setupOf(this.state.options), await this.#context.host.library.setup(this.ref)]
+        await this.#giveWay()
+        // Where the other program's mode is not the one on screen, neither can be called the stricter.
+        this.#setup = overtaken ? { ...mine, mode: mine.mode === logged.mode ? mine.mode : undefined } : mine
+      }
     }
-    if (!this.session) await this.#attach()
+    if (!this.session) await this.#attach(signal)
+    signal.throwIfAborted()
     const caveat = this.#caveat
     this.#caveat = undefined
     if (caveat) throw new Failure(caveat)
   }
 
-  async #attach(): Promise<LiveSession> {
+  async #attach(signal: AbortSignal): Promise<LiveSession> {
     const { host, pool } = this.#context
-    const { signal } = (this.#attaching = new AbortController())
     const hadFailed = this.state.phase.kind === 'failed'
     try {
-      const agent = this.#context.agent()
-      const summary = await host.find(this.ref)
-      const cwd = summary?.cwd ?? this.state.cwd
-      if (!summary && !cwd) throw new Failure({ key: 'chat.sessionGone', values: { agent: agent.name } })
-      this.#machine = step(this.#machine, { type: 'facts', facts: { cwd } })[0]
-      this.dispatch({ type: 'connecting' })
-      const [position] = await Promise.all([host.library.end(this.ref), this.#writers.refuseHolders()])
+      const agent = this.#agent
+      const cwd = await this.#context.folderOf(this.ref)
+      this.dispatch({ type: 'connecting', cwd })
+      // A log that Rejoin cannot read may still be one that its agent can.
+      const end = host.library.end(this.ref).catch(() => undefined)
+      const [position] = await Promise.all([end, this.#writers.refuseHolders()])
       if (position !== undefined && agent.unlocked) {
-        await this.#writers.refuseRunningTurn(Math.max(this.#lostAt, this.#context.releasedAt()))
+        await this.#writers.refuseRunningTurn(Math.max(this.detachedAt, this.#context.releasedAt(this.ref)))
       }
       const setup = this.#setup ?? (position === undefined ? {} : await host.library.setup(this.ref))
-      await this.#context.makeRoom()
+      await this.#context.makeRoom(this.ref)
       const stored = { sessionId: this.ref.sessionId, setup, position, remembered: this.record?.items }
       const opened = await openStored({ pool, agent, cwd, signal }, stored)
       this.adopt(opened, position)
       return opened.session
     } catch (error) {
-      if (hadFailed || this.state.queue.length > 0) this.dispatch({ type: 'lost', problem: toProblem(error) })
+      if (hadFailed) this.dispatch({ type: 'lost', problem: toProblem(error) })
+      else this.#keepMessages(error)
       throw error
-    } finally {
-      this.#attaching = undefined
     }
   }
 
-  async #detach(keepSetup = false): Promise<void> {
-    const { session } = this
-    if (!session) return
-    this.#stopWatching()
-    await session.close()
+  /** A channel with messages of the user's stays, as a failed one. */
+  #keepMessages(error: unknown): void {
+    if (holdsMessages(this.state)) this.dispatch({ type: 'lost', problem: toProblem(error) })
+  }
+
+  async #detach(): Promise<void> {
+    if (!this.session) return
+    this.#writers.unwatch()
+    await this.session.close()
     await this.#writers.untilLetGo()
     this.session = undefined
-    this.#setup = keepSetup ? setupOf(this.state.options) : undefined
-    if (keepSetup) this.#lostAt = Date.now()
+    this.detachedAt = Date.now()
   }
 
   async #fail(problem: Problem): Promise<void> {
-    await this.#detach(true)
+    if (this.session) this.#setup = setupOf(this.state.options)
+    await this.#detach()
     this.dispatch({ type: 'lost', problem })
   }
 
-  /** Lets go, so that the window follows the log again. Queued messages keep the channel, as a failed one. */
-  async #giveWay(error?: unknown): Promise<never> {
+  /** Lets go for another program, whose turns the window then reads from the log. */
+  async #giveWay(): Promise<void> {
     await this.#detach()
     this.record = undefined
-    if (this.state.queue.length > 0) this.dispatch({ type: 'lost', problem: toProblem(error) })
+    this.detachedAt = 0
     this.#context.events.emit('outdated', this.ref)
-    throw error
   }
 
-  async #isOvertaken(): Promise<boolean> {
-    const { session } = this
-    if (!session?.adapter.agent.unlocked) return false
-    return this.#writers.overtaken((id) => session.record.row(id) !== undefined)
-  }
-
-  /** Accounts for the log between turns, which keeps the check before a prompt short. */
-  #audit(): Promise<unknown> {
-    return this.#inTurn(() =>
-      settle(async () => {
-        if (!this.session?.adapter.agent.unlocked || isBusy(this.#machine)) return
-        const overtaken = await this.#isOvertaken()
+  /** Accounts for the log between turns, which shows another program's at once and keeps the next check short. */
+  #audit(): void {
+    if (!this.session?.adapter.agent.unlocked) return
+    void settle(() =>
+      this.#serial.run(async () => {
+        if (!this.session || this.#machine.turn) return
+        const overtaken = await this.#writers.overtaken(this.session.record)
         if (overtaken && isAtRest(this.state)) await this.#giveWay()
-        this.#unwatch ??= this.#writers.onWrite(() => void this.#audit())
+        else this.#writers.watch(() => this.#audit())
       }),
     )
-  }
-
-  #stopWatching(): void {
-    this.#unwatch?.()
-    this.#unwatch = undefined
   }
 }

@@ -23,7 +23,10 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     const rig = await startChannels({
       scenes: [
         { when: 'Hello', steps: [{ think: 'A greeting.', text: 'Hello to you.' }] },
-        { when: 'Build', steps: [{ shell: 'touch built; echo made', approval: true }, { text: 'Built.' }] },
+        {
+          when: 'Build',
+          steps: [{ shell: 'echo one; sleep 0.3; touch built; echo two', approval: true }, { text: 'Built.' }],
+        },
         { when: 'Remove', steps: [{ shell: 'rm built', approval: true }] },
         { when: 'Fix', steps: [{ edit: 'a.txt', from: 'helo', to: 'hello' }] },
         { when: 'Plan', steps: [{ plan: [{ content: 'Test', status: 'in_progress' }] }] },
@@ -47,9 +50,13 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     expect(chat.state().commands.map(({ name }) => name)).toContain('compact')
 
     await chat.send('Build')
-    expect((await chat.answer('allow_once')).call.command).toBe('touch built; echo made')
-    expect(await chat.finish()).toEqual(['execute completed: touch built; echo made', 'message: Built.', '(completed)'])
-    expect(chat.rows().at(-3)).toMatchObject({ output: expect.stringMatching(/^made\n?$/), exitCode: 0 })
+    expect((await chat.answer('allow_once')).call.command).toBe('echo one; sleep 0.3; touch built; echo two')
+    expect(await chat.finish()).toEqual([
+      'execute completed: echo one; sleep 0.3; touch built; echo two',
+      'message: Built.',
+      '(completed)',
+    ])
+    await soon(() => chat.rows().at(-3)).toMatchObject({ output: expect.stringMatching(/^one\ntwo\n?$/), exitCode: 0 })
 
     await chat.send('Remove')
     await chat.answer('reject_once')
@@ -177,7 +184,6 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
         { when: 'Allowed', steps: [{ shell: 'touch allowed', approval: true }] },
         { when: 'Serve', steps: [{ shell: 'touch serving; sleep 600', approval: true, background: true }] },
       ],
-      settings: { idleMinutes: 1 },
     })
     const { box } = rig
     const server = {

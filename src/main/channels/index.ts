@@ -13,7 +13,7 @@ import { forkPoint, listSessions, readSession } from '../acp/stored-sessions'
 import { findAgent } from '../agents'
 import { Channel } from './channel'
 import type { ChannelEvents, Channels, ChannelsHost } from './channels'
-import { isAtRest } from './machine'
+
 import { type Opened, openFork, openNew, requireFolder } from './opening'
 import { setupOf } from './setup'
 
@@ -21,51 +21,39 @@ export function createChannels(host: ChannelsHost): Channels {
   const events = new EventEmitter<ChannelEvents>()
   const pool = new Pool(host)
   const channels = new Map<SessionKey, Channel>()
-  const releaseTimes = new Map<SessionKey, number>()
+  /** Sessions that were let go. An agent that cannot list has no other record of where one ran. */
+  const released = new Map<SessionKey, { at: number; cwd: string }>()
   const quitting = new AbortController()
   let preparing: AbortController | undefined
 
   const agentOf = (id: string) => findAgent(id, host.settings())
   const existing = (ref: SessionRef) => channels.get(sessionKey(ref))
+  const releasedAt = (ref: SessionRef) => released.get(sessionKey(ref))?.at ?? 0
 
   function channelOf(ref: SessionRef, fresh = false): Channel {
-    const key = sessionKey(ref)
-    const channel: Channel =
-      channels.get(key) ??
-      new Channel(
-        {
-          host,
-          pool,
-          events,
-          makeRoom,
-          agent: () => agentOf(ref.agent),
-          releasedAt: () => releaseTimes.get(key) ?? 0,
-          released() {
-            if (channels.get(key) !== channel) return
-            channels.delete(key)
-            events.emit('state', channel.ref, null)
-          },
-        },
-        ref,
-        fresh,
-      )
-    channels.set(key, channel)
+    const channel =
+      existing(ref) ?? new Channel({ host, pool, events, folderOf, releasedAt, makeRoom, drop }, ref, fresh)
+    channels.set(sessionKey(ref), channel)
     return channel
   }
 
-  async function release(channel: Channel | undefined): Promise<void> {
-    if (!channel) return
-    const wasAttached = channel.record !== undefined
-    await channel.release()
-    if (wasAttached) releaseTimes.set(sessionKey(channel.ref), Date.now())
+  function drop(channel: Channel): void {
+    const { ref, state, detachedAt: at } = channel
+    if (existing(ref) !== channel) return
+    channels.delete(sessionKey(ref))
+    if (at > 0 && !state.fresh) released.set(sessionKey(ref), { at, cwd: state.cwd })
+    events.emit('state', ref, null)
   }
 
-  async function makeRoom(): Promise<void> {
-    const attached = [...channels.values()].filter(({ session }) => session)
-    if (attached.length < limits.attachedSessions) return
-    const [longestIdle] = attached.filter(({ state }) => isAtRest(state)).sort((a, b) => a.activeAt - b.activeAt)
-    if (!longestIdle) throw new Failure({ key: 'chat.tooMany', values: { limit: limits.attachedSessions } })
-    await longestIdle.release(true)
+  async function makeRoom(newcomer?: SessionRef): Promise<void> {
+    const others = [...channels.values()].filter((channel) => {
+      return channel.session ?? (channel.state.phase.kind === 'connecting' && channel.ref !== newcomer)
+    })
+    const excess = others.length + 1 - limits.attachedSessions
+    if (excess <= 0) return
+    const spare = others.filter(({ isSpare }) => isSpare).sort((a, b) => a.activeAt - b.activeAt)
+    if (spare.length < excess) throw new Failure({ key: 'chat.tooMany', values: { limit: limits.attachedSessions } })
+    await Promise.all(spare.slice(0, excess).map((channel) => channel.release(true)))
   }
 
   function adopt(opened: Opened, fresh: boolean): SessionRef {
@@ -76,7 +64,7 @@ export function createChannels(host: ChannelsHost): Channels {
   }
 
   async function folderOf(ref: SessionRef): Promise<string> {
-    const cwd = (await host.find(ref))?.cwd ?? existing(ref)?.state.cwd
+    const cwd = (await host.find(ref))?.cwd ?? (existing(ref)?.state.cwd || released.get(sessionKey(ref))?.cwd)
     if (cwd === undefined) throw new Failure({ key: 'chat.sessionGone', values: { agent: agentOf(ref.agent).name } })
     await requireFolder(cwd)
     return cwd
@@ -111,11 +99,14 @@ export function createChannels(host: ChannelsHost): Channels {
         return adopt(await openNew({ pool, agent: agentOf(agent), cwd, signal }), true)
       } finally {
         // Only now, so that a shared adapter is not ended and started again.
-        for (const channel of previous) if (channel.state.fresh) void release(channel)
+        for (const channel of previous) if (channel.state.fresh) void channel.release()
       }
     },
 
-    'chat.connect': (ref) => channelOf(ref).connect(),
+    'chat.connect': (ref) =>
+      channelOf(ref)
+        .connect()
+        .then(() => {}),
 
     async 'chat.send'({ blocks, steer, ...ref }) {
       const complete = await Promise.all(blocks.map((block) => withImageData(ref, block)))
@@ -126,7 +117,7 @@ export function createChannels(host: ChannelsHost): Channels {
     'chat.answer': ({ id, answer, ...ref }) => existing(ref)?.dispatch({ type: 'answered', id, answer }),
     'chat.setOption': ({ id, value, ...ref }) => channelOf(ref).setOption(id, value),
     'chat.stop': (ref) => existing(ref)?.stop(),
-    'chat.disconnect': (ref) => release(existing(ref)),
+    'chat.disconnect': (ref) => existing(ref)?.release(),
     'chat.neighbours': (ref) => sharing(ref).flatMap((channel) => (channel === existing(ref) ? [] : channel.ref)),
 
     async 'chat.force'(ref) {
@@ -170,7 +161,7 @@ export function createChannels(host: ChannelsHost): Channels {
       const words = agent.resumeCommand?.(ref.sessionId)
       if (!words) throw new Failure({ key: 'chat.noResumeCommand', values: { agent: agent.name } })
       const cwd = await folderOf(ref)
-      await release(existing(ref))
+      await existing(ref)?.release()
       return shellCommand(words, cwd)
     },
 
@@ -178,7 +169,7 @@ export function createChannels(host: ChannelsHost): Channels {
 
     async 'agents.signIn'({ agent, method, key }) {
       await pool.alone(agentOf(agent), (adapter) => signIn(adapter, method, key), true)
-      for (const channel of channels.values()) if (channel.ref.agent === agent) channel.renew()
+      for (const channel of channels.values()) if (channel.ref.agent === agent) channel.renew = true
     },
 
     'agents.traffic': () => pool.traffic.lines(),
@@ -194,7 +185,7 @@ export function createChannels(host: ChannelsHost): Channels {
     list: async (agent) => pool.borrow(agentOf(agent), listSessions),
     async shutdown() {
       quitting.abort(new Failure({ key: 'chat.released' }))
-      await Promise.all([...channels.values()].map(release))
+      await Promise.all([...channels.values()].map((channel) => channel.release()))
       await pool.close()
     },
   }

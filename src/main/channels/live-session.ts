@@ -2,16 +2,16 @@
  * One session while it is open in an adapter. It turns what the agent says into items and inputs for the state
  * machine, and carries the machine's effects to the agent. It decides nothing about queues or phases.
  */
-import { randomUUID } from 'node:crypto'
+
 import type * as acp from '@agentclientprotocol/sdk/unstable'
-import type { OpenRequest, QueuedMessage, SessionOption } from '../../shared/channel'
-import type { Answer } from '../../shared/ipc/chat'
+import type { QueuedMessage, SessionOption } from '../../shared/channel'
+
 import type { Cursor, HistoryItem } from '../../shared/items'
 import { type Problem, settle } from '../../shared/problem'
-import { capabilitiesOf } from '../acp/abilities'
+import type { Capabilities } from '../acp/abilities'
 import type { Adapter, SessionListener } from '../acp/adapter'
 import { toContent } from '../acp/content'
-import { toRequest } from '../acp/forms'
+
 import { limits } from '../acp/limits'
 import { modesOption, quotaOf, withConfig, withMode } from '../acp/options'
 import type { Lease } from '../acp/pool'
@@ -21,6 +21,7 @@ import { settlesWithin } from '../acp/waiting'
 import type { LiveMerger } from '../agents/agent'
 import type { LiveRecord } from './channels'
 import type { Facts, Input } from './machine'
+import { Requests } from './requests'
 
 export interface SessionOwner {
   input(input: Input): void
@@ -35,18 +36,24 @@ export class LiveSession implements SessionListener {
   readonly transcriber: Transcriber
   readonly record: ItemRecord & LiveRecord = new ItemRecord()
   facts: Facts & { options: SessionOption[] } = { options: [] }
+  readonly requests = new Requests(this)
+  /** Once released, it could be opened again. */
+  readonly reopens: boolean
   readonly #lease: Lease
-  readonly #replies = new Map<string, (answer?: Answer) => void>()
+  readonly #closes: boolean
   /** What comes before there is an owner is kept in `record`, `facts` and here. */
   readonly #early: Input[] = []
   #owner?: SessionOwner
   #merger?: LiveMerger
   #turn?: { heard: boolean; done: Promise<void> }
   #stopped = false
+  #crashed = false
   #closing?: Promise<void>
 
-  constructor(lease: Lease, sessionId: string) {
+  constructor(lease: Lease, can: Capabilities, sessionId: string) {
     this.#lease = lease
+    this.#closes = can.close
+    this.reopens = can.resume || can.load
     this.adapter = lease.adapter
     this.sessionId = sessionId
     this.transcriber = new Transcriber(lease.adapter.agent)
@@ -66,11 +73,24 @@ export class LiveSession implements SessionListener {
     this.#owner?.input({ type: 'facts', facts })
   }
 
+  tell(input: Input): void {
+    if (this.#owner) this.#owner.input(input)
+    else this.#early.push(input)
+  }
+
+  show(items: HistoryItem[]): void {
+    if (items.length === 0) return
+    if (this.#merger) this.#merger.take(items)
+    else this.#keep(items)
+    if (!this.#turn || this.facts.background?.length) this.#noteBackground()
+  }
+
   update(notification: acp.SessionNotification): void {
     const { update, sessionId } = notification
+    if (this.adapter.agent.ignores?.(update)) return
     const items = this.transcriber.update(notification)
     if (this.#turn) this.#turn.heard ||= items.some(isWork)
-    this.#show(items)
+    this.show(items)
     if (sessionId !== this.sessionId) return
     const facts = factsOf(update, this.facts.options)
     if (facts) this.learn(facts)
@@ -79,40 +99,12 @@ export class LiveSession implements SessionListener {
     if (signal && !this.#stopped) this.#owner?.input({ type: signal === 'started' ? 'woke' : 'rested' })
   }
 
-  async permission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse> {
-    const { transcriber } = this
-    const { sessionId, toolCall } = request
-    const callId = toolCall.toolCallId
-    const events = transcriber.calls.update({ ...toolCall, status: 'pending' }, false)
-    const asked = transcriber.place([...events, transcriber.calls.note({ id: callId, approval: 'asked' })], sessionId)
-    this.#show(asked)
-    // What is asked for comes last, so that no other source can change what the user is shown.
-    const call = Object.assign(
-      { id: callId },
-      this.record.row(`tool_call:${callId}`),
-      this.#merger ? undefined : events[0],
-    )
-    const options = request.options.map(({ optionId: id, name, kind }) => ({ id, name, kind }))
-    const subagent = transcriber.subagentTitle(sessionId)
-    const answer = await this.#ask({ id: randomUUID(), type: 'permission', call, options, subagent }, signal)
-    const chosen = options.find(({ id }) => answer?.type === 'option' && id === answer.optionId)
-    const approval = chosen && (chosen.kind.startsWith('allow') ? 'allowed' : 'rejected')
-    this.#show(transcriber.place([transcriber.calls.answered(callId, approval)], sessionId))
-    return { outcome: chosen ? { outcome: 'selected', optionId: chosen.id } : { outcome: 'cancelled' } }
-  }
-
-  async question(question: acp.CreateElicitationRequest, signal: AbortSignal): Promise<acp.CreateElicitationResponse> {
-    const request = toRequest(randomUUID(), question)
-    const answer = request && (await this.#ask(request, signal))
-    if (answer?.type !== 'accept') return { action: answer ? 'decline' : 'cancel' }
-    return request?.type === 'form' ? { action: 'accept', content: answer.values } : { action: 'accept' }
-  }
-
   quota(pools: acp.QuotaPool[]): void {
     this.learn({ quota: quotaOf(pools) })
   }
 
   ended(problem: Problem): void {
+    this.#crashed = !this.#closing
     this.#owner?.lost(problem)
   }
 
@@ -131,13 +123,8 @@ export class LiveSession implements SessionListener {
       this.adapter.ask((agent) => agent.request<{ outcome: string }>('_session/steering', request), Infinity),
     )
     const taken = 'value' in answer && ['injected', 'startedNewTurn'].includes(answer.value.outcome)
-    if (taken) this.#show([{ type: 'user', id, blocks, at: Date.now() }])
+    if (taken) this.show([{ type: 'user', id, blocks, at: Date.now() }])
     return taken
-  }
-
-  reply(id: string, answer?: Answer): void {
-    this.#replies.get(id)?.(answer)
-    this.#replies.delete(id)
   }
 
   cancel(): void {
@@ -167,16 +154,16 @@ export class LiveSession implements SessionListener {
 
   async #close(): Promise<void> {
     const { adapter, sessionId } = this
-    if (this.#turn && adapter.isRunning) this.cancel()
-    for (const id of this.#replies.keys()) this.reply(id)
+    if (this.#turn && !this.#stopped && adapter.isRunning) this.cancel()
+    this.requests.close()
     if (this.#turn) await settlesWithin(limits.release, this.#turn.done)
-    if (adapter.isRunning && capabilitiesOf(await adapter.ready).close) {
+    if (adapter.isRunning && this.#closes) {
       await settle(() => adapter.ask((agent) => agent.request('session/close', { sessionId }), limits.release))
     }
     adapter.forget(this)
     await this.#lease.release()
     if (this.#turn) await settlesWithin(limits.terminate, this.#turn.done)
-    this.#show(this.transcriber.place(this.transcriber.calls.abandon(true)))
+    this.show(this.transcriber.place(this.transcriber.calls.abandon(true)))
     this.#merger?.close()
     this.#owner = undefined
   }
@@ -186,37 +173,33 @@ export class LiveSession implements SessionListener {
     const answer = settle(() =>
       this.adapter.ask<acp.PromptResponse>((agent) => agent.request('session/prompt', request), Infinity),
     )
-    this.#show([this.transcriber.beginTurn(id, blocks)])
+    this.show([this.transcriber.beginTurn(id, blocks)])
     const outcome = await answer
-    const problem = 'problem' in outcome && !this.#closing ? outcome.problem : undefined
-    const failure = problem ? { reason: 'failed' as const, problem } : { reason: 'cancelled' as const }
+    const problem =
+      'problem' in outcome && (this.#crashed || !this.#closing) ? this.#ofOpenSession(outcome.problem) : undefined
+    const failure =
+      problem && !this.#stopped ? { reason: 'failed' as const, problem } : { reason: 'cancelled' as const }
     const { end, items } = this.transcriber.endTurn(id, 'value' in outcome ? outcome.value : failure)
-    this.#show(items)
+    this.show(items)
     if (this.#merger) await settlesWithin(limits.release, this.#merger.settle())
     this.#turn = undefined
-    const isGone = problem?.key === 'chat.sessionGone' || problem?.remedies?.includes('reconnect')
+    this.#noteBackground()
+    const isGone = problem?.remedies?.includes('reconnect')
     const taken = !problem?.remedies?.includes('sign-in') && (turn.heard || !isGone)
     this.#owner?.input({ type: 'ended', reason: end.reason, taken })
-    if (problem && isGone) this.#owner?.lost({ ...problem, remedies: ['reconnect'] })
+    if (problem && isGone) this.#owner?.lost(problem)
   }
 
-  #ask(request: OpenRequest, signal: AbortSignal): Promise<Answer | undefined> {
-    const input = (next: Input) => (this.#owner ? this.#owner.input(next) : this.#early.push(next))
-    if (signal.aborted || this.#closing) return Promise.resolve(undefined)
-    signal.addEventListener('abort', () => input({ type: 'answered', id: request.id }))
-    return new Promise((resolve) => {
-      this.#replies.set(request.id, resolve)
-      input({ type: 'asked', request })
-    })
+  /** An adapter that no longer knows an open session has lost the process behind it. */
+  #ofOpenSession(problem: Problem): Problem {
+    return problem.key === 'chat.sessionGone' ? { ...problem, key: 'chat.hungUp', remedies: ['reconnect'] } : problem
   }
 
-  #show(items: HistoryItem[]): void {
-    if (items.length === 0) return
-    if (this.#merger) this.#merger.take(items)
-    else this.#keep(items)
-    const background =
-      this.#turn && items.every((item) => !isTurnResult(item)) ? undefined : this.transcriber.calls.running()
-    if (background && String(background) !== String(this.facts.background ?? [])) this.learn({ background })
+  /** During a turn, commands only leave the list: those that start in it are the turn's own. */
+  #noteBackground(): void {
+    const { background: before = [] } = this.facts
+    const background = this.transcriber.calls.running().filter((command) => !this.#turn || before.includes(command))
+    if (String(background) !== String(before)) this.learn({ background })
   }
 
   #keep(items: HistoryItem[]): void {
@@ -227,10 +210,6 @@ export class LiveSession implements SessionListener {
 
 function isWork(item: HistoryItem): boolean {
   return item.type === 'event' && item.event.type !== 'plan' && item.event.type !== 'usage'
-}
-
-function isTurnResult(item: HistoryItem): boolean {
-  return item.type === 'event' && item.event.type === 'turn_result'
 }
 
 function factsOf(update: acp.SessionUpdate, options: SessionOption[]): Facts | undefined {

@@ -22,7 +22,8 @@ export type Facts = Partial<
 >
 
 export type Input =
-  | { type: 'connecting' | 'attached' | 'dequeue' | 'stop' | 'overdue' }
+  | { type: 'connecting'; cwd: string }
+  | { type: 'attached' | 'dequeue' | 'stop' | 'overdue' | 'released' }
   /** The agent began, or ended, a turn of its own. */
   | { type: 'woke' | 'rested' }
   | { type: 'facts'; facts: Facts }
@@ -48,20 +49,19 @@ export type Effect =
 
 export type Step = [Machine, ...Effect[]]
 
-export function begin({ agent, sessionId }: SessionRef, cwd: string, fresh: boolean): Machine {
+export function begin({ agent, sessionId }: SessionRef, fresh: boolean, cwd = ''): Machine {
   const abilities = { images: false, steer: false, rename: false, fork: false, forkAtPrompt: false }
   const lists = { options: [], commands: [], requests: [], queue: [], background: [], quota: [] }
   return { state: { agent, sessionId, cwd, fresh, phase: { kind: 'connecting' }, abilities, ...lists } }
 }
 
-/** Whether a message that is sent now has to wait or steer. */
-export function isBusy({ turn }: Machine): boolean {
-  return turn !== undefined
+export function holdsMessages({ queue, unsent }: ChannelState): boolean {
+  return queue.length > 0 || unsent !== undefined
 }
 
 /** Whether releasing the session would cut nothing short. */
-export function isAtRest({ phase, requests, queue, unsent, background }: ChannelState): boolean {
-  return phase.kind === 'idle' && requests.length + queue.length + background.length === 0 && !unsent
+export function isAtRest(state: ChannelState): boolean {
+  return state.phase.kind === 'idle' && state.requests.length + state.background.length === 0 && !holdsMessages(state)
 }
 
 export function step(machine: Machine, input: Input): Step {
@@ -74,9 +74,14 @@ export function step(machine: Machine, input: Input): Step {
 
   switch (input.type) {
     case 'connecting':
-      return [change({ phase: { kind: 'connecting' }, requests: [], background: [] }), ...cancelRequests]
+      return [
+        change({ phase: { kind: 'connecting' }, cwd: input.cwd, requests: [], background: [] }),
+        ...cancelRequests,
+      ]
     case 'attached':
       return [enter({ kind: 'idle' })]
+    case 'released':
+      return [begin(state, state.fresh, state.cwd)]
     case 'facts':
       return [change(input.facts)]
     case 'send': {

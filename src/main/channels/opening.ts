@@ -111,13 +111,14 @@ async function attempt(
   open: (steps: Attempt) => Promise<Opened>,
 ): Promise<Opened> {
   await requireFolder(cwd)
+  signal.throwIfAborted()
   const lease = await pool.lease(agent, cwd)
   let session: LiveSession | undefined
   const opening = lease.adapter.ready.then((info) => {
     signal.throwIfAborted()
     const can = capabilitiesOf(info)
     const adopt = (sessionId: string) => {
-      session = new LiveSession(lease, sessionId)
+      session = new LiveSession(lease, can, sessionId)
       session.learn({ cwd, abilities: can.abilities })
       return session
     }

@@ -8,6 +8,7 @@ import { type RowId, rowId, rowOf } from '../../shared/rows'
 import type { SessionRef } from '../../shared/session'
 import type { Families } from '../acp/families'
 import { limits } from '../acp/limits'
+import type { ItemRecord } from '../acp/record'
 import { holdsWithin } from '../acp/waiting'
 import type { Library, Unsubscribe } from '../library/library'
 
@@ -21,6 +22,7 @@ export class Writers {
   #expected: string[] = []
   readonly #ownPrompts = new Set<string>()
   #overtaken = false
+  #unfollow?: Unsubscribe
 
   constructor(library: Library, families: Families, ref: SessionRef) {
     this.#library = library
@@ -35,7 +37,9 @@ export class Writers {
     this.#overtaken = false
   }
 
+  /** Rejoin is about to write. */
   expect(blocks: PromptBlock[]): void {
+    this.unwatch()
     this.#expected.push(textOf(blocks).trim())
   }
 
@@ -49,27 +53,33 @@ export class Writers {
   /** Rows up to `ownUntil` were written for Rejoin, in an earlier attachment. */
   async refuseRunningTurn(ownUntil: number): Promise<void> {
     const { items } = await this.#library.page(this.#ref)
-    const last = items.map(rowOf).findLast((row) => row && row.type !== 'injected' && row.type !== 'notice')
-    const isOver = !last || (last.parent === undefined && ['message', 'turn_result', 'compaction'].includes(last.type))
+    const last = items.map(rowOf).findLast((row) => row && row.type !== 'injected')
+    const isOver =
+      !last || (last.parent === undefined && ['message', 'turn_result', 'compaction', 'notice'].includes(last.type))
     const at = last?.at ?? 0
     if (isOver || at <= ownUntil || Math.abs(Date.now() - at) > limits.foreignTurn) return
     throw new Failure({ key: 'chat.beingWritten', remedies: ['retry', 'fork'] })
   }
 
-  /** Whether the log has a turn that the attached agent knows nothing of. `isOwn` tells the rows seen live. */
-  async overtaken(isOwn: (id: RowId) => boolean): Promise<boolean> {
+  /** Whether the log has a turn that the attached agent knows nothing of. `seen` has the rows that came from it. */
+  async overtaken(seen: ItemRecord): Promise<boolean> {
     const from = this.#cursor
     const end = await this.#library.end(this.#ref)
     if (from !== undefined && from !== end) {
       const items = await this.#library.after(this.#ref, from).catch(() => 'stale' as const)
-      this.#overtaken ||= items === 'stale' || turnsOf(items).some((turn) => !this.#claim(turn, isOwn))
+      this.#overtaken ||= items === 'stale' || turnsOf(items).some((turn) => !this.#claim(turn, seen))
     }
     this.#cursor = end
     return this.#overtaken
   }
 
-  onWrite(listener: () => void): Unsubscribe | undefined {
-    return this.#cursor === undefined ? undefined : this.#library.follow(this.#ref, this.#cursor, listener)
+  watch(onWrite: () => void): void {
+    if (this.#cursor !== undefined) this.#unfollow ??= this.#library.follow(this.#ref, this.#cursor, onWrite)
+  }
+
+  unwatch(): void {
+    this.#unfollow?.()
+    this.#unfollow = undefined
   }
 
   /** A closed session's process can take a moment to write its last rows and go. */
@@ -85,10 +95,11 @@ export class Writers {
   }
 
   /** Prompts get their ids in the log only, so a turn is known by its replies, or else by its words. */
-  #claim({ id, text, rows }: LoggedTurn, isOwn: (id: RowId) => boolean): boolean {
-    if (this.#ownPrompts.has(id)) return true
-    const index = this.#expected.findIndex((sent) => sent === text || (sent.startsWith('/') && text.startsWith('/')))
-    if (index < 0 && !rows.some(isOwn)) return false
+  #claim({ id, text, rows }: LoggedTurn, seen: ItemRecord): boolean {
+    // A command that ran without the model adds nothing to the conversation. Changing the model is logged as one.
+    if (this.#ownPrompts.has(id) || (text.startsWith('/') && rows.length === 0)) return true
+    const index = this.#expected.findIndex((sent) => sent === text)
+    if (index < 0 && !rows.some((row) => seen.row(row))) return false
     this.#expected.splice(0, index + 1)
     this.#ownPrompts.add(id)
     return true
@@ -106,7 +117,7 @@ function turnsOf(items: HistoryItem[]): LoggedTurn[] {
   for (const row of items.map(rowOf)) {
     if (!row || row.parent !== undefined) continue
     if (row.type === 'user') turns.push({ id: row.id, text: textOf(row.blocks).trim(), rows: [] })
-    else turns.at(-1)?.rows.push(rowId(row))
+    else if (row.type !== 'notice' && row.type !== 'injected') turns.at(-1)?.rows.push(rowId(row))
   }
   return turns
 }

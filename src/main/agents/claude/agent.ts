@@ -19,5 +19,11 @@ export const claude: AgentDefinition = {
       : undefined
   },
 
+  /** The adapter's own advice, to start a new session, is wrong: resuming works. */
+  explain({ text }) {
+    if (!text.includes('process exited unexpectedly')) return undefined
+    return { key: 'chat.hungUp', values: { agent: claude.name }, remedies: ['reconnect'] }
+  },
+
   resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
 }

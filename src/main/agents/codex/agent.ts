@@ -20,6 +20,10 @@ export const codex: AgentDefinition = {
   // A closed session stays locked for a minute, unless its process ends.
   sharing: 'session',
   forgetsModel: true,
+  losesOutput: true,
+  // Rejoin has set the model again by the time that anyone could read this.
+  ignores: (update) =>
+    update.sessionUpdate === 'notice' && update.title.startsWith('This session was recorded with model'),
   childSessionId: (_, subagent) => subagent.replace(/.*:subagent:/, ''),
 
   async configuredMode(cwd, env) {
