@@ -47,6 +47,7 @@ class Rollout {
       model_provider: 'scripted',
       base_instructions: { text: script.vendorPrompt?.slice(0, script.vendorPrompt.length / 4) ?? '' },
       history_mode: 'paginated',
+      multi_agent_version: 'v2',
       ...origin,
     })
   }

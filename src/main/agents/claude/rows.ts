@@ -133,7 +133,7 @@ function systemEvents(id: string, row: Fields): ChatStreamEvent[] {
 function summaryOf(content: unknown): string {
   const text = joined(blocksOf(content), 'text')
   const heading = /^Summary:[ \t]*\r?\n/m.exec(text)
-  const preamble = /^This session is being continued[^\n]*\n/.exec(text)
+  const preamble = /^This session is being continued[^\n]*\n(\s*<system-reminder>.*?<\/system-reminder>)?/s.exec(text)
   const body = text.slice(heading ? heading.index + heading[0].length : preamble?.[0].length)
   const trailer = /\n(If you need specific details from before|(Please c|C)ontinue the conversation from where)/
   return body.slice(0, trailer.exec(body)?.index).trim()

@@ -138,7 +138,7 @@ function callEvents(call: Fields, rowId: string, at: number | undefined, around:
     case 'local_shell_call': {
       const described = call.name === 'update_plan' ? ({ name: call.name, kind: 'plan' } as const) : rawCall(call)
       return [
-        { type: 'tool_call', id, ...described, status: around.legacy ? 'running' : 'completed', startedAt: at },
+        { type: 'tool_call', id, ...described, status: around.legacy ? 'running' : undefined, startedAt: at },
         ...events,
       ]
     }

@@ -75,7 +75,14 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
     agent: 'codex',
     roots: [sessions, archive, locks, index],
     ...history,
-    assembledRows: ['"McpToolCall"', '"DynamicToolCall"', '"unified_diff"', '*** Begin Patch'],
+    assembledRows: [
+      '"McpToolCall"',
+      '"DynamicToolCall"',
+      '"unified_diff"',
+      '*** Begin Patch',
+      '"spawn_agent"',
+      '_question_reply>',
+    ],
 
     async scan() {
       const problems: Problem[] = []

@@ -100,8 +100,14 @@ export function rawCall(call: Fields): CallFields {
   if (command !== undefined && !name?.includes('__')) return { name, kind: 'execute', command }
   if (name === 'exec') return { name, kind: 'execute', command: source }
   if (name === 'view_image') return { name, kind: 'read', paths: strings([input.path]) }
-  if (name === 'spawn_agent') return { name, kind: 'subagent', title: string(input.task_name), prose: taskOf(input) }
+  if (name === 'spawn_agent') return { name, kind: 'subagent', title: taskTitle(input), prose: taskOf(input) }
   return { name, kind: 'other', input: otherArguments(source === undefined ? input : { input: source }) }
+}
+
+/** Task names are identifiers, such as `count_files`. */
+function taskTitle(input: Fields): string | undefined {
+  const words = string(input.task_name)?.replaceAll('_', ' ')
+  return words && words.charAt(0).toUpperCase() + words.slice(1)
 }
 
 /** Some providers encrypt what a subagent is told. */

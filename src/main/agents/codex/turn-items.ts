@@ -102,7 +102,8 @@ function answersIn(text: string): string | undefined {
   const [open, close] = ['<send_user_message_question_reply>', '</send_user_message_question_reply>']
   if (!text.startsWith(open) || !text.endsWith(close)) return undefined
   const replies = records(parseFields(`{"replies":${text.slice(open.length, -close.length)}}`)?.replies)
-  return replies.flatMap(({ answer }) => string(answer) ?? []).join('\n') || undefined
+  const quoted = replies.map(({ question, answer }) => `> ${string(question) ?? ''}\n\n${string(answer) ?? ''}`)
+  return quoted.join('\n\n') || undefined
 }
 
 export function textOf(content: unknown, separator = '\n'): string {
