@@ -13,10 +13,11 @@ test('the demo lists its sessions, and each agent carries one on', async ({ mode
   for (const { agent, title } of sessions.slice(0, 3)) {
     await test.step(agent, async () => {
       await chat.listed(title).click()
-      await chat.page.waitForTimeout(1500); await chat.page.screenshot({path:`/tmp/logs-o/${agent}.png`})
+      await chat.page.waitForTimeout(1500)
+      await chat.page.screenshot({ path: `/tmp/logs-o/${agent}.png` })
       await chat.send('Hello')
       await chat.finished('streams for long enough')
-      await chat.page.screenshot({path:`/tmp/logs-o/${agent}2.png`})
+      await chat.page.screenshot({ path: `/tmp/logs-o/${agent}2.png` })
       await chat.send('Please write a note')
       await chat.answer(/^(Allow|Yes)/)
       await chat.finished('If you allowed it')

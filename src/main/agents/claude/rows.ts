@@ -17,8 +17,12 @@ export interface Surroundings {
 }
 
 /** Types of row that say nothing of the conversation. */
-const bookkeeping =
-  /^(api-|file-history-|agent-|attribution-|marble-|artifact-|worktree-)|-(title|latch|state|snapshot|link|setting|ref)$|^(queue-operation|last-prompt|tools-used|mode|permission-mode|summary|tag|relocated|progress|content-replacement|speculation-accept|bridge-session|history-suppression|ended-by-model|continued-in)$/
+const bookkeepingTypes = `
+  api-.* agent-.* artifact-.* attribution-.* bridge-.* data-flow-.* file-history-.* marble-.* session-.* worktree-.*
+  .*-latch .*-link .*-mode .*-ref .*-state .*-title
+  content-replacement continued-in curious-sprout derived-from ended-by-model history-suppression host-row
+  hybrid-organization last-prompt mode progress queue-operation relocated speculation-accept summary tag tools-used`
+const bookkeeping = new RegExp(`^(${bookkeepingTypes.trim().replaceAll(/\s+/g, '|')})$`)
 
 export function rowItems(row: Fields, around: Surroundings): HistoryItem[] {
   const id = string(row.uuid) ?? String(around.offset)
