@@ -44,6 +44,8 @@ export interface SessionStore {
   scan(): Promise<Scan>
   /** What a changed path under `roots` affects. `unknown` calls for a new scan. */
   affects(path: string): { sessionId: string } | 'titles' | 'holders' | 'unknown' | undefined
+  /** After `titles`: the sessions whose title has changed since they were last summarized. */
+  retitled?(): string[]
   /** Finds one session, a subagent's too, without a scan. The id is untrusted. */
   locate(sessionId: string, knownPath?: string): Promise<LogFile | undefined>
   /** Reads a bounded part of the log. Undefined for a session that is not listed, such as one with no prompt. */

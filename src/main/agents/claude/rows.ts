@@ -1,4 +1,5 @@
 /** One row of a Claude Code log, as items. Ids are those of the adapter: a reply's, a tool call's, else the row's. */
+import { stripVTControlCharacters } from 'node:util'
 import type { ChatStreamEvent, HistoryItem } from '../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { eventItem, planEntry, unknownRow } from '../logs/items'
@@ -128,7 +129,7 @@ function systemEvents(id: string, row: Fields): ChatStreamEvent[] {
   if (row.subtype === 'compact_boundary') {
     return [{ type: 'compaction', id, status: 'completed', tokens: number(fields(row.compactMetadata).preTokens) }]
   }
-  const text = string(row.content)
+  const text = stripVTControlCharacters(string(row.content) ?? '')
   if (!text || row.isMeta === true) return []
   return [{ type: 'notice', id, level: row.level === 'warning' || row.level === 'error' ? 'warning' : 'info', text }]
 }

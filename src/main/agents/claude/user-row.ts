@@ -1,4 +1,5 @@
 /** Claude Code logs much as the user's that they did not type. This tells their words from the rest. */
+import { stripVTControlCharacters } from 'node:util'
 import type { ChatStreamEvent, HistoryItem } from '../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { eventItem } from '../logs/items'
@@ -39,7 +40,7 @@ export function userItems(
     else if (interruption.test(text)) events.push({ type: 'turn_result', id, stopReason: 'cancelled' })
     else {
       const output = addWrapped(prompt, text)
-      if (output) events.push({ type: 'notice', id, level: 'info', text: output })
+      if (output) events.push({ type: 'notice', id, level: 'info', text: stripVTControlCharacters(output) })
     }
   }
   const shown = source.repeatsCompactSummary === true ? [] : events

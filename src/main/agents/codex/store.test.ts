@@ -136,8 +136,10 @@ test('titles follow the index, and archived and headless sessions of any provide
   const index = join(folder, 'session_index.jsonl')
   appendFileSync(index, jsonLines(['{damaged', { id: sessionId, thread_name: 'Renamed' }]))
   expect(store.affects(index)).toBe('titles')
+  expect(store.retitled()).toEqual([sessionId])
   renameSync(path, put(`archived_sessions/${basename(path)}`, ''))
   expect(await summary(sessionId)).toEqual({ cwd: '/code/app', title: 'Renamed', archived: true })
+  expect(store.retitled()).toEqual([])
   appendFileSync(
     (await store.locate(sessionId)).path,
     jsonLines([{ type: 'turn_context', payload: { cwd: '/moved' } }]),

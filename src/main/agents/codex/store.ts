@@ -20,7 +20,8 @@ import {
   rolloutsIn,
   supersedes,
 } from './rollouts'
-import { firstPrompt, isSubagent, latestTurn, setupOf, titleIndex } from './summary'
+import { firstPrompt, isSubagent, latestTurn, setupOf } from './summary'
+import { Titles } from './titles'
 
 /** A session resumed in another folder has moved there, which only its later turns tell. */
 const folderReachBytes = 4 * 1024 * 1024
@@ -31,7 +32,7 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
   const archive = join(home, 'archived_sessions')
   const locks = join(home, 'thread-writer-locks')
   const index = join(home, 'session_index.jsonl')
-  const titleOf = titleIndex(index)
+  const titles = new Titles(index)
   const threads = new Map<string, Rollout>()
   const rollouts = new Map<string, Rollout>()
 
@@ -101,6 +102,7 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
       return { sessionId: rollout.threadId }
     },
 
+    retitled: () => titles.outdated(),
     locate: async (sessionId) => find(threads, sessionId),
 
     async summarize(file) {
@@ -115,7 +117,7 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
       if (prompt === undefined) return undefined
       return known({
         cwd: own.cwd ?? '',
-        title: titleOf(file.sessionId) ?? titleOf(string(header.forked_from_id) ?? '') ?? (prompt || undefined),
+        title: titles.of(file.sessionId, string(header.forked_from_id)) ?? (prompt || undefined),
         archived: namesBelow(archive, file.path) && true,
       })
     },

@@ -1,11 +1,8 @@
 /** What a Codex log says of its session. Its title is not in it, but in `session_index.jsonl`. */
 import { known } from '../../../shared/rows'
 import type { SessionSetup } from '../../../shared/session'
-import { openBytes } from '../logs/bytes'
-import { logFileAt } from '../logs/files'
-import { oneLine } from '../logs/items'
 import { type Fields, fields, string } from '../logs/json'
-import { type Lines, withLines } from '../logs/lines'
+import type { Lines } from '../logs/lines'
 import { headBytes, promptTitle } from '../logs/summary'
 import { rowItems } from './rows'
 
@@ -29,31 +26,6 @@ export function firstPrompt(lines: Lines): string | undefined {
     if (items.some((item) => item.type === 'event' && item.event.type === 'message')) return ''
   }
   return lines.size > headBytes ? '' : undefined
-}
-
-/** Looks titles up in the index, which is read again when it has changed. The last row for a thread wins. */
-export function titleIndex(path: string): (threadId: string) => string | undefined {
-  let version: string | undefined
-  let titles = new Map<unknown, string | undefined>()
-  return (threadId) => {
-    const file = logFileAt('', path)
-    const current = file && `${file.size}:${file.modifiedAt}`
-    if (current !== version) titles = readTitles(path)
-    version = current
-    return oneLine(titles.get(threadId))
-  }
-}
-
-/** Without its index, a session still has its first prompt for a title. */
-function readTitles(path: string): Map<unknown, string | undefined> {
-  try {
-    return withLines(
-      openBytes(path),
-      (lines) => new Map(Array.from(lines.forwards(), ({ row }) => [row?.id, string(row?.thread_name)])),
-    )
-  } catch {
-    return new Map()
-  }
 }
 
 /** The settings of the latest turn. Those that Codex logs on loading a session are its defaults, not the user's. */
