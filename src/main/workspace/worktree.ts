@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { mkdir } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { Failure, messageOf } from '../../shared/problem'
 import type { Environment } from '../agents/store'
@@ -22,9 +22,10 @@ export async function addWorktree(cwd: string, env: Environment): Promise<string
   try {
     const root = resolve(await git(['rev-parse', '--show-toplevel'], cwd, env))
     const inside = await git(['rev-parse', '--show-prefix'], cwd, env)
-    const name = `${new Date().toISOString().slice(0, 10)}-${randomBytes(3).toString('hex')}`
-    const worktree = join(dirname(root).endsWith(suffix) ? dirname(root) : root + suffix, name)
-    await git(['worktree', 'add', '--quiet', '-b', `rejoin-${name}`, worktree, 'HEAD'], cwd, env)
+    const parent = dirname(root).endsWith(suffix) ? dirname(root) : root + suffix
+    const id = randomBytes(3).toString('hex')
+    const worktree = join(parent, `${basename(parent, suffix)}-${id}`)
+    await git(['worktree', 'add', '--quiet', '-b', `rejoin-${id}`, worktree, 'HEAD'], cwd, env)
     const folder = resolve(worktree, inside)
     // The subfolder may hold nothing that is committed.
     await mkdir(folder, { recursive: true })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { invocation, matchingCommands, tokenAt } from './completion'
+import { invocation, matchingCommands, retyped, tokenAt } from './completion'
 
 test.for([
   ['/rev', 'command', 'rev'],
@@ -25,4 +25,9 @@ test('the exact command comes first, and a skill keeps its own sign', () => {
   const found = (typed: string) => matchingCommands(commands, typed).map(invocation)
   expect(found('/Review')).toEqual(['/review', '/review-branch', '$reviewer', '/code-review'])
   expect(found('$')).toEqual(['$reviewer'])
+})
+
+test('deleting a mention detaches its file, and no other', () => {
+  const attachments = ['a b.ts', 'dropped.ts'].map((name) => ({ type: 'file' as const, name }))
+  expect(retyped({ text: 'see @"a b.ts"', attachments }, 'see').attachments).toEqual([attachments[1]])
 })

@@ -1,5 +1,7 @@
 /** Which word at the caret can be completed, and with which commands. */
 import type { SlashCommand } from '../../shared/channel'
+import type { PromptBlock } from '../../shared/items'
+import type { Message } from './message'
 
 export interface Token {
   kind: 'command' | 'file'
@@ -40,4 +42,14 @@ export function matchingCommands(commands: readonly SlashCommand[], typed: strin
 
 export function mentionOf(path: string): string {
   return /\s/.test(path) ? `@"${path}"` : `@${path}`
+}
+
+/** The message with a new text. A file that was attached by a mention goes when the mention does. */
+export function retyped({ text: earlier, attachments }: Message, text: string): Message {
+  const isDeleted = (block: PromptBlock) =>
+    block.type === 'file' && earlier.includes(mentionOf(block.name)) && !text.includes(mentionOf(block.name))
+  return {
+    text,
+    attachments: attachments.some(isDeleted) ? attachments.filter((block) => !isDeleted(block)) : attachments,
+  }
 }

@@ -4,7 +4,7 @@ import type { SlashCommand } from '../../shared/channel'
 import { useCommand } from '../app/commands'
 import { t } from '../app/preferences'
 import { isEnter, movedIndex } from '../ui/list-keys'
-import { tokenAt } from './completion'
+import { retyped, tokenAt } from './completion'
 import { draftOf, editDraft, loadDraft, useDraft } from './drafts'
 import { useBoxFocus } from './focus'
 import { distinct } from './message'
@@ -16,12 +16,14 @@ export interface InputProps {
   cwd: string
   placeholder: string
   commands?: readonly SlashCommand[]
+  /** Present while the session could be attached, which is how its commands become known. */
+  onConnect?: () => void
   onSend: (how: { steer: boolean }) => void
   /** Gets the keys that neither send nor complete. */
   onKeyDown?: (event: KeyboardEvent<HTMLTextAreaElement>) => void
 }
 
-export function MessageInput({ draftKey, cwd, placeholder, commands, onSend, onKeyDown }: InputProps) {
+export function MessageInput({ draftKey, cwd, placeholder, commands, onConnect, onSend, onKeyDown }: InputProps) {
   const box = useRef<HTMLTextAreaElement>(null)
   const listId = useId()
   const text = useDraft(draftKey, (draft) => draft.text)
@@ -30,7 +32,7 @@ export function MessageInput({ draftKey, cwd, placeholder, commands, onSend, onK
   const [position, setPosition] = useState(0)
   const [awaited, setAwaited] = useState(false)
   const token = typed?.text === text ? tokenAt(text, typed.caret) : undefined
-  const suggestions = useSuggestions(text, token, cwd, commands)
+  const suggestions = useSuggestions(text, token, cwd, commands, onConnect)
   const entries = suggestions?.entries ?? []
   const active = Math.min(position, entries.length - 1)
 
@@ -38,8 +40,8 @@ export function MessageInput({ draftKey, cwd, placeholder, commands, onSend, onK
   useBoxFocus(draftKey, box)
   useCommand('focusComposer', () => box.current?.focus())
 
-  function pick({ text: word, attachment }: Suggestion) {
-    if (!token) return
+  function pick({ text: word, attachment, action }: Suggestion) {
+    if (action || !token) return action?.()
     box.current?.setSelectionRange(token.start, token.end)
     // The only way to edit a text field that keeps its undo history.
     document.execCommand('insertText', false, `${word} `)
@@ -82,7 +84,7 @@ export function MessageInput({ draftKey, cwd, placeholder, commands, onSend, onK
         value={text}
         className="block field-sizing-content max-h-[30vh] min-h-11 w-full resize-none px-3.5 pt-2.5 pb-1 text-prose outline-none"
         onChange={({ target }) => {
-          editDraft(draftKey, { text: target.value })
+          editDraft(draftKey, retyped(draftOf(draftKey), target.value))
           setTyped({ text: target.value, caret: target.selectionEnd })
           setPosition(0)
           setAwaited(false)

@@ -1,5 +1,5 @@
 /** Whatever options the agent advertises. A control shows the agent's value, and changes only once the agent agrees. */
-import type { SessionOption } from '../../shared/channel'
+import type { Choice, SessionOption } from '../../shared/channel'
 import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { Select } from '../ui/select'
@@ -18,6 +18,16 @@ function rank({ category = '', type }: SessionOption): number {
   return categories.includes(category) ? categories.indexOf(category) : categories.length + Number(type === 'boolean')
 }
 
+/** Several options can be at "Default" side by side, and the word alone says neither which it is nor what it stands for. */
+function spelledOut(choice: Choice, option: SessionOption): Choice {
+  if (!/^default\b/i.test(choice.name)) return choice
+  const { description = '' } = choice
+  const namesModel = option.category === 'model' && description !== '' && description.length <= 24
+  return namesModel
+    ? { ...choice, name: t('composer.defaultModel', { model: description }), description: undefined }
+    : { ...choice, name: t('composer.namedChoice', { option: option.name || t('composer.mode'), choice: choice.name }) }
+}
+
 export function OptionBar({ options, onChange }: Props) {
   return options
     .toSorted((a, b) => rank(a) - rank(b))
@@ -28,8 +38,8 @@ export function OptionBar({ options, onChange }: Props) {
           quiet
           label={option.name || t('composer.mode')}
           value={option.value}
-          choices={option.choices}
-          className="max-w-48"
+          choices={option.choices.map((choice) => spelledOut(choice, option))}
+          className="max-w-56"
           onChange={(value) => onChange(option.id, value)}
         />
       ) : (

@@ -10,14 +10,17 @@ const marks = {
   completed: { Icon: CircleCheck, tint: 'text-ok' },
 }
 
-/** The agent's current plan: one line with the step in hand, which opens to the whole list. */
-export const PlanDock = memo(function PlanDock() {
+/** The agent's current plan: one line with the step in hand, which opens to the whole list. In a low window it gives way to a request. */
+export const PlanDock = memo(function PlanDock({ crowded }: { crowded: boolean }) {
   const plan = useView(({ transcript }) => transcript.plan)
   if (!plan?.length) return null
   const done = plan.filter(({ status }) => status === 'completed').length
   const current = plan.find(({ status }) => status === 'in_progress') ?? plan.find(({ status }) => status === 'pending')
   return (
-    <details aria-label={t('composer.plan.title')} className="group shrink-0 rounded-lg border bg-sunken">
+    <details
+      aria-label={t('composer.plan.title')}
+      className={clsx('group shrink-0 rounded-lg border bg-sunken', crowded && '[@media(height<40rem)]:hidden')}
+    >
       <summary className="flex h-8 items-center gap-2 rounded-lg px-3 text-sm">
         <ChevronRight aria-hidden size={14} className="shrink-0 text-faint group-open:rotate-90" />
         <span className="shrink-0 font-medium">{t('composer.plan.title')}</span>

@@ -48,8 +48,13 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
     sendDraft(key, (blocks) => call('chat.send', { ...ref, blocks, steer: steers }))
   }
 
+  function connect() {
+    focusBox(key)
+    void attempt(key, () => call('chat.connect', ref))
+  }
+
   function retry() {
-    if (isEmpty(draftOf(key))) void attempt(key, () => call('chat.connect', ref))
+    if (isEmpty(draftOf(key))) connect()
     else send({ steer: false })
   }
 
@@ -64,9 +69,12 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
   }
 
   return (
-    <section aria-label={t('composer.region')} className="column flex max-h-[78%] shrink-0 flex-col gap-1.5 pb-4">
+    <section
+      aria-label={t('composer.region')}
+      className="column flex max-h-[78%] [@media(height<40rem)]:max-h-[calc(100%-3.5rem)] shrink-0 flex-col gap-1.5 pb-4"
+    >
       <div className="flex min-h-0 flex-col gap-1.5 overflow-y-auto empty:hidden">
-        <PlanDock />
+        <PlanDock crowded={Boolean(channel?.requests.length)} />
         <Folder value={cwd}>{channel && <Requests channel={channel} />}</Folder>
         {channel && <ForceNote channel={channel} />}
         {channel && <Queue channel={channel} />}
@@ -79,6 +87,7 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         agent={session.agent}
         offer={live}
         placeholder={placeholder(session.agent, channel)}
+        onConnect={phase === 'connecting' ? undefined : connect}
         onSend={send}
         onKeyDown={onKeyDown}
         options={
@@ -93,7 +102,7 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
           ) : phase === 'connecting' ? (
             <Connecting agent={session.agent} />
           ) : (
-            <StoredSetup session={session} />
+            <StoredSetup session={session} onConnect={connect} />
           )
         }
         actions={

@@ -5,13 +5,13 @@ import { t } from '../app/preferences'
 import { refOf } from '../app/sessions'
 import { Button } from '../ui/button'
 import { useAsync } from '../ui/use-async'
-import { attempt } from './drafts'
-import { focusBox } from './focus'
 
 /** What a session that is not attached last ran with. Only its agent knows what else there is to choose. */
-export function StoredSetup({ session }: { session: SessionSummary }) {
-  const key = sessionKey(session)
-  const { value: setup } = useAsync(key, () => call('session.setup', refOf(session)))
+export function StoredSetup({ session, onConnect }: { session: SessionSummary; onConnect: () => void }) {
+  // Another program may have changed them by the time that it lets go.
+  const { value: setup } = useAsync(`${sessionKey(session)} ${session.held}`, () =>
+    call('session.setup', refOf(session)),
+  )
   const known = (['mode', 'model', 'effort'] as const).filter((name) => setup?.[name])
   return (
     <>
@@ -25,10 +25,7 @@ export function StoredSetup({ session }: { session: SessionSummary }) {
         icon={Plug}
         title={t('composer.stored.connectHint')}
         className="font-normal"
-        onClick={() => {
-          focusBox(key)
-          void attempt(key, () => call('chat.connect', refOf(session)))
-        }}
+        onClick={onConnect}
       >
         {t('composer.stored.connect')}
       </Button>

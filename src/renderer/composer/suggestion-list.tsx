@@ -42,8 +42,8 @@ export function SuggestionList({ id, entries, note, active, onPick }: Props) {
           }}
         >
           <span className="max-w-2/3 shrink-0 truncate font-medium">{entry.label}</span>
-          {entry.hint && <span className="max-w-1/4 shrink-0 truncate font-mono text-xs text-faint">{entry.hint}</span>}
-          <span className="truncate text-sm text-faint">{entry.description}</span>
+          {entry.hint && <span className="max-w-1/4 shrink-0 truncate font-mono text-xs text-soft">{entry.hint}</span>}
+          <span className="truncate text-sm text-soft">{entry.description}</span>
         </div>
       ))}
     </div>

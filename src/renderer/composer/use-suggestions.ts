@@ -15,6 +15,8 @@ export interface Suggestion {
   hint?: string
   description: string
   attachment?: PromptBlock
+  /** Runs instead, and leaves the word as it is. */
+  action?: () => void
 }
 
 export interface Suggestions {
@@ -31,11 +33,15 @@ export function useSuggestions(
   token: Token | undefined,
   cwd: string,
   commands: readonly SlashCommand[] | undefined,
+  connect: (() => void) | undefined,
 ): Suggestions | undefined {
   const files = useFiles(cwd, token?.kind === 'file' ? token.query : undefined)
   if (token?.kind !== 'command') return files
   const typed = text.slice(token.start, token.end)
-  if (!commands) return typed === '/' ? { entries: [], note: t('composer.complete.notConnected') } : undefined
+  if (!commands) {
+    const offer = connect ? [{ text: '', label: t('composer.complete.connect'), description: '', action: connect }] : []
+    return typed === '/' ? { entries: offer, note: t('composer.complete.notConnected') } : undefined
+  }
   const entries = matchingCommands(commands, typed).map((command) => {
     const label = invocation(command)
     return { text: label, label, hint: command.hint, description: command.description }

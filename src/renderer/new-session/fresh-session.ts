@@ -2,9 +2,10 @@
  * The unprompted session behind the new-session screen, which is there to show what the agent will use.
  *
  * It can be released or crash at any time, and a worktree needs another. Whichever session takes its place is first
- * given the options that were on screen, so a message never runs with others than the user saw.
+ * given the options that were on screen, so a message never runs with others than the user saw. Another folder has
+ * its own configuration, so only what the user picked is carried there.
  */
-import { createStore, type StoreApi } from 'zustand'
+import { createStore } from 'zustand'
 import type { ChannelState, SessionOption } from '../../shared/channel'
 import { type Problem, toProblem } from '../../shared/problem'
 import { type SessionRef, sessionKey } from '../../shared/session'
@@ -18,61 +19,74 @@ interface Shown {
 }
 
 export class FreshSession {
-  readonly store: StoreApi<Shown> = createStore(() => ({}))
+  readonly store = createStore<Shown>(() => ({}))
   readonly #agent: string
-  #ref?: SessionRef
-  #cwd?: string
+  readonly #picked = new Set<string>()
+  #wanted: SessionOption[] = []
+  #current?: { ref: SessionRef; cwd: string }
+  /** Counts the folders that were shown. Work for an earlier one is dropped. */
+  #showing = 0
   #work: Promise<unknown> = Promise.resolve()
 
   constructor(agent: string) {
     this.#agent = agent
   }
 
-  /** Keeps `store` current, until the function that it gives is called. */
-  follow(): () => void {
-    return useChannels.subscribe(() => this.#show())
+  /** Keeps `store` current for this folder, until the function that it gives is called. */
+  show(cwd: string): () => void {
+    this.#showing++
+    this.#current = undefined
+    this.#wanted = this.#wanted.filter(({ id }) => this.#picked.has(id))
+    this.store.setState({}, true)
+    // A failure shows through the store.
+    this.in(cwd).catch(() => {})
+    return useChannels.subscribe(() => this.#update())
   }
 
   /** A usable session in that folder: the one at hand, or else a new one. */
   in(cwd: string): Promise<SessionRef> {
-    const ready = this.#work.then(() => this.#ensure(cwd))
-    this.#work = ready.catch((error: unknown) => this.store.setState({ problem: toProblem(error) }))
+    const showing = this.#showing
+    const ready = this.#work.then(() => this.#ensure(cwd, showing))
+    this.#work = ready.catch((error: unknown) => {
+      if (showing === this.#showing) this.store.setState({ problem: toProblem(error) })
+    })
     return ready
   }
 
   /** A message that is sent right after this waits for it. */
   setOption(cwd: string, id: string, value: SessionOption['value']): Promise<void> {
+    this.#picked.add(id)
     const set = this.in(cwd).then((ref) => call('chat.setOption', { ...ref, id, value }))
     this.#work = Promise.allSettled([this.#work, set])
     return set
   }
 
-  async #ensure(cwd: string): Promise<SessionRef> {
-    if (this.#ref && this.#cwd === cwd && this.#channel(this.#ref)?.phase.kind === 'idle') return this.#ref
-    this.#ref = undefined
+  async #ensure(cwd: string, showing: number): Promise<SessionRef> {
+    const current = this.#current
+    if (current?.cwd === cwd && channelOf(current.ref)?.phase.kind === 'idle') return current.ref
+    this.#current = undefined
     this.store.setState({ problem: undefined })
     const ref = await call('chat.prepare', { agent: this.#agent, cwd })
     // The model goes first, since it decides which other options there are.
-    const seen = this.store.getState().offer?.options ?? []
-    for (const { id, value } of seen.toSorted(
-      (a, b) => Number(b.category === 'model') - Number(a.category === 'model'),
-    )) {
-      const now = this.#channel(ref)?.options.find((option) => option.id === id)
-      if (now?.value !== value) await call('chat.setOption', { ...ref, id, value })
+    const ordered = this.#wanted.toSorted((a, b) => Number(b.category === 'model') - Number(a.category === 'model'))
+    for (const { id, value } of ordered) {
+      const now = channelOf(ref)?.options.find((option) => option.id === id)
+      if (now && now.value !== value) await call('chat.setOption', { ...ref, id, value })
     }
-    this.#ref = ref
-    this.#cwd = cwd
-    this.#show()
+    if (showing === this.#showing) this.#current = { ref, cwd }
+    this.#update()
     return ref
   }
 
-  #show(): void {
-    const channel = this.#ref && this.#channel(this.#ref)
+  #update(): void {
+    const channel = this.#current && channelOf(this.#current.ref)
     if (channel?.phase.kind === 'failed') this.store.setState({ problem: channel.phase.problem })
-    else if (channel?.phase.kind === 'idle') this.store.setState({ offer: channel })
+    if (channel?.phase.kind !== 'idle') return
+    this.#wanted = channel.options
+    this.store.setState({ offer: channel })
   }
+}
 
-  #channel(ref: SessionRef): ChannelState | undefined {
-    return useChannels.getState()[sessionKey(ref)]
-  }
+function channelOf(ref: SessionRef): ChannelState | undefined {
+  return useChannels.getState()[sessionKey(ref)]
 }

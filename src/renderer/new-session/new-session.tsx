@@ -31,11 +31,12 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
   const [chosen, setChosen] = useState<typeof wanted>({})
   const agent = chosen.agent ?? wanted.agent ?? recent.agent ?? agents[0]?.id ?? ''
   const cwd = chosen.cwd ?? wanted.cwd ?? recent.folders[0] ?? ''
-  const [wantsWorktree, setWantsWorktree] = useState(false)
+  const [worktreeFor, setWorktreeFor] = useState<string>()
+  const wantsWorktree = worktreeFor === cwd
+  const screen = useNavigation((navigation) => navigation.screen)
   const { value: isRepository } = useAsync(cwd, async () => cwd !== '' && call('workspace.isRepository', { cwd }))
 
-  // Each folder has its own config, so options are not carried from one to the next.
-  const { fresh } = useMemo(() => ({ fresh: new FreshSession(agent), cwd }), [agent, cwd])
+  const fresh = useMemo(() => new FreshSession(agent), [agent])
   const { offer, problem: failure } = useStore(fresh.store)
   const refusal = useDraft(draftKey, (draft) => draft.problem)
   const busy = useDraft(draftKey, (draft) => draft.sending.length > 0)
@@ -43,12 +44,10 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
   /** A worktree outlives a send that failed, and serves the next try. */
   const [worktrees] = useState(() => new Map<string, string>())
 
-  useEffect(() => focusBox(draftKey), [])
+  useEffect(() => focusBox(draftKey), [screen])
   useEffect(() => {
     editDraft(draftKey, { problem: undefined })
-    // A failure shows through the store.
-    if (cwd) fresh.in(cwd).catch(() => {})
-    return fresh.follow()
+    return cwd ? fresh.show(cwd) : undefined
   }, [fresh, cwd])
 
   // Signing in, installing and the settings are all dialogs, and any of them may have cleared the way.
@@ -75,9 +74,8 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
 
   async function start(blocks: PromptBlock[]) {
     if (!cwd) throw new Failure({ key: 'composer.new.needsFolder' })
-    const { screen } = useNavigation.getState()
     let ref = await fresh.in((wantsWorktree && worktrees.get(cwd)) || cwd)
-    if (wantsWorktree && isRepository && !worktrees.has(cwd)) {
+    if (wantsWorktree && !worktrees.has(cwd)) {
       const worktree = await call('workspace.addWorktree', { cwd })
       worktrees.set(cwd, worktree)
       ref = await fresh.in(worktree)
@@ -124,7 +122,7 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
             <label title={t('composer.new.worktreeHint')} className="flex items-center gap-1.5 px-1 text-sm text-soft">
               <GitBranch aria-hidden size={14} />
               {t('composer.new.worktree')}
-              <Switch checked={wantsWorktree} disabled={busy} onChange={setWantsWorktree} />
+              <Switch checked={wantsWorktree} disabled={busy} onChange={(on) => setWorktreeFor(on ? cwd : undefined)} />
             </label>
           )}
         </div>

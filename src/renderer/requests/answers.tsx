@@ -1,6 +1,6 @@
 /** The buttons that answer a request. They never take focus, and never act on a key or click that came too soon. */
 import { useEffect, useEffectEvent, useRef } from 'react'
-import { acceleratorOf, runCommand } from '../app/commands'
+import { acceleratorOf, keysLabel, runCommand } from '../app/commands'
 import { Button } from '../ui/button'
 import { Keys } from '../ui/keys'
 import { useArmed } from './use-armed'
@@ -32,13 +32,14 @@ export function Answers({ buttons }: { buttons: AnswerButton[] }) {
   }, [])
 
   return (
-    <div ref={row} className="flex shrink-0 flex-wrap gap-1.5 px-3 pt-2 pb-2.5">
+    <div ref={row} className="@container flex shrink-0 flex-wrap gap-1.5 px-3 pt-2 pb-2.5">
       {buttons.map(({ label, primary, keys, onChoose }, index) => (
         <Button
           key={index}
           variant={primary ? 'primary' : 'secondary'}
           aria-disabled={!armed}
-          className="max-w-full py-1 text-left wrap-anywhere transition-opacity aria-disabled:opacity-60"
+          title={keys && keysLabel(keys)}
+          className="max-w-full py-1 text-left wrap-anywhere transition-opacity aria-disabled:opacity-60 @max-xl:[&>kbd]:hidden"
           onPointerDown={() => (pressedEarly.current = !armed)}
           onKeyDown={(event) => {
             pressedEarly.current = !armed || event.repeat

@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react'
 import { type ReactNode, useId } from 'react'
+import { t } from '../app/preferences'
 import { type AnswerButton, Answers } from './answers'
 
 interface Props {
@@ -26,8 +27,14 @@ export function Card({ icon: Icon, title, aside, buttons, children }: Props) {
         </p>
         {aside && <p className="max-w-1/2 truncate text-sm text-faint">{aside}</p>}
       </div>
-      <div tabIndex={0} className="max-h-[42vh] min-h-0 space-y-2 overflow-y-auto px-3">
-        {children}
+      <div tabIndex={0} className="max-h-[42vh] min-h-0 overflow-y-auto px-3 [container-type:scroll-state]">
+        <div className="space-y-2">{children}</div>
+        {/* Scroll bars can be hidden, and nobody should approve a command whose end they did not know of. */}
+        <div aria-hidden className="invisible sticky bottom-0 h-0 [@container_scroll-state(scrollable:bottom)]:visible">
+          <span className="absolute right-1 bottom-1 rounded-full border border-line-strong bg-raised px-2 text-xs text-waiting">
+            {t('composer.request.scroll')}
+          </span>
+        </div>
       </div>
       <Answers buttons={buttons} />
     </div>

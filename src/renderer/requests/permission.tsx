@@ -37,7 +37,7 @@ export function Permission({ request: { call, options, subagent }, agent, more, 
     subagent !== undefined && t('composer.request.subagent', { name: subagent }),
     more > 0 && t('composer.request.more', { count: more }),
   ]
-  const subject = call.title ?? call.name
+  const subject = call.title ?? (call.command ? undefined : call.name)
   return (
     <Card
       icon={ShieldQuestion}
@@ -48,9 +48,14 @@ export function Permission({ request: { call, options, subagent }, agent, more, 
       {subject && subject !== call.command && !call.diffs?.length && call.kind !== 'plan' && (
         <p className="wrap-anywhere text-soft">{subject}</p>
       )}
-      <ToolDetails call={call} />
+      <ToolDetails call={{ ...call, command: call.command && unmasked(call.command) }} />
     </Card>
   )
+}
+
+/** Spells out the characters that are invisible or reorder text, with which a command can pass for another. */
+function unmasked(command: string): string {
+  return command.replaceAll(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
 }
 
 function wishOf({ kind, command }: ToolCall) {
