@@ -18,7 +18,7 @@ export interface ContextReader {
 export type CreateContextReader = (ledger: Ledger, environment: Environment) => ContextReader
 
 export interface ContextSource {
-  /** Whether a session can have a task stack, which is shown beside the transcript. */
-  tasks: boolean
+  /** For an agent whose sessions can have a task stack: the names of the tools and producers that show one in use. */
+  taskSigns?: RegExp
   load(): Promise<{ createContextReader: CreateContextReader }>
 }

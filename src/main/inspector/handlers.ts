@@ -65,7 +65,7 @@ export function inspectorHandlers({ environment, emit }: Host): Handlers<Inspect
 
   return {
     async 'inspector.watch'(input) {
-      const need = input.need === 'tasks' && !contextSources.get(input.agent)?.tasks ? undefined : input.need
+      const need = input.need === 'tasks' && !contextSources.get(input.agent)?.taskSigns ? undefined : input.need
       const running = watch !== undefined
       watch = need && input.id
       if (need || running) await ask('inspector.watch', { ...input, need })

@@ -2,7 +2,7 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import { foldRows } from '../../shared/fold'
 import { type Instructions, noTasks, type TaskStack } from '../../shared/inspector/facts'
-import type { Subject } from '../../shared/ipc/inspector'
+import type { Need, Subject } from '../../shared/ipc/inspector'
 import type { Cursor, HistoryItem } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import { type Row, rowId } from '../../shared/rows'
@@ -12,6 +12,10 @@ import type { Environment, LogFile, SessionStore } from '../agents/store'
 import { createStores } from '../agents/stores'
 import { unknown } from './disk'
 import { Ledger } from './ledger'
+
+/** A log up to this size is read for its tasks alone. A larger one is read once its end shows that it has some. */
+const smallLogBytes = 4 * 1024 * 1024
+const taskSearchBytes = 2 * 1024 * 1024
 
 export class Pass {
   ledger = new Ledger()
@@ -23,6 +27,8 @@ export class Pass {
   #cursor?: Cursor
   /** The state of the file when it was last read to its end. */
   #readAt?: string
+  /** Its state when it was last found not worth reading. */
+  #skippedAt?: string
 
   constructor(subject: Subject, environment: Environment) {
     this.#subject = subject
@@ -31,12 +37,19 @@ export class Pass {
   }
 
   /** Gives whether the log had changed. Calls must not overlap. One that is aborted can be taken up again. */
-  async advance(signal?: AbortSignal): Promise<boolean> {
+  async advance(signal?: AbortSignal, need: Need = 'all'): Promise<boolean> {
     const source = contextSources.get(this.#subject.agent)
     const file = await this.#store?.locate(this.#subject.sessionId, this.#file?.path)
     const state = file && `${file.path} ${file.size} ${file.modifiedAt}`
     if (!source || !file || state === this.#readAt) return false
     this.#file = file
+    if (need === 'tasks' && !this.#reader && file.size > smallLogBytes) {
+      if (state === this.#skippedAt) return false
+      // Later looks need to cover only what was appended.
+      const page = await this.#store?.page(file, undefined, this.#skippedAt ? undefined : taskSearchBytes)
+      this.#skippedAt = state
+      if (!page?.items.some((item) => source.taskSigns?.test(nameOf(item)))) return false
+    }
     const { createContextReader } = await source.load()
     for (let more = true; more; await breathe()) {
       signal?.throwIfAborted()
@@ -90,4 +103,10 @@ export async function readInstructions(
   const pass = new Pass(subject, environment)
   await pass.advance(signal)
   return pass.instructions()
+}
+
+function nameOf(item: HistoryItem): string {
+  if (item.type === 'user') return ''
+  const { event } = item
+  return event.type === 'tool_call' ? (event.name ?? '') : event.type === 'injected' ? event.producer : ''
 }

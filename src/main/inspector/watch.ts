@@ -21,7 +21,7 @@ export async function watchPass(
   const differ = new Differ()
   try {
     for (let first = true, rest = restMs.shortest; ; first = false) {
-      const changed = await pass.advance(signal)
+      const changed = await pass.advance(signal, need)
       const update = changed || first ? differ.ofLog(pass, need) : { facts: {} }
       // A file on disk can change while the log does not.
       if (need === 'all') Object.assign(update.facts, differ.changed({ instructions: await pass.instructions() }))

@@ -3,8 +3,8 @@ import { ArrowUpRight } from 'lucide-react'
 import { use } from 'react'
 import { emptyTranscript, findRow, fold } from '../../shared/fold'
 import type { Change, ChangedFile } from '../../shared/inspector/changes'
-import type { PageRef } from '../../shared/inspector/digest'
-import { type Row, type RowId, rowId } from '../../shared/rows'
+import type { FileEdit } from '../../shared/inspector/digest'
+import { type Row, rowId } from '../../shared/rows'
 import type { SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
@@ -13,7 +13,8 @@ import { useView } from '../session/view'
 import { DiffCounts, DiffView } from '../ui/diff-view'
 import { baseName, shortPath } from '../ui/format'
 import { Folder, PathLink } from '../ui/path-link'
-import { Loaded, Note, Tag, Toggle } from './parts'
+import { useAsync } from '../ui/use-async'
+import { Note, Reading, Tag, Toggle, Trouble } from './parts'
 
 export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: boolean; onToggle: () => void }) {
   const path = shortPath(file.path, use(Folder))
@@ -21,7 +22,8 @@ export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: bo
   return (
     <div className="flex items-center pr-3 hover:bg-hover">
       <Toggle open={open} onToggle={onToggle}>
-        <span title={file.path} className="flex min-w-0 font-mono text-code">
+        <span className="sr-only">{path}</span>
+        <span aria-hidden title={file.path} className="flex min-w-0 font-mono text-code">
           <span className="truncate text-faint">{path.slice(0, path.lastIndexOf(name))}</span>
           <span className="max-w-full shrink-0 truncate font-medium">{name}</span>
         </span>
@@ -43,10 +45,8 @@ export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: bo
 }
 
 export function ChangeEntry({ session, change }: { session: SessionSummary; change: Change }) {
-  const { step, turn, prompt, under, diff } = change
+  const { step, turn, prompt, under } = change
   const id = rowId(step)
-  const loaded = useView(({ transcript }) => findRow(transcript, id))
-  const { page } = step
   return (
     <>
       <button
@@ -60,28 +60,36 @@ export function ChangeEntry({ session, change }: { session: SessionSummary; chan
         {under.length > 0 && <Tag>{t('inspector.changes.subagent')}</Tag>}
         <ArrowUpRight aria-hidden size={14} className="shrink-0" />
       </button>
-      {page ? (
-        <Loaded id={id} load={async () => ({ row: await readRow(session.agent, page, id) })}>
-          {({ row }) => <Diff row={row} index={diff} />}
-        </Loaded>
-      ) : (
-        <Diff row={loaded} index={diff} />
-      )}
+      <Diff agent={session.agent} change={change} />
     </>
   )
 }
 
-function Diff({ row, index = -1 }: { row?: Row; index?: number }) {
+/** Calls that were read from the log, so that one has its height at once when it scrolls back into view. */
+const read = new WeakMap<FileEdit[], Row>()
+
+function Diff({ agent, change: { step, diff: index = -1 } }: { agent: string; change: Change }) {
+  const { page, edits = [] } = step
+  const id = rowId(step)
+  const loaded = useView(({ transcript }) => findRow(transcript, id))
+  const { problem, loading, reload } = useAsync(id, async () => {
+    if (!page || read.has(edits)) return
+    const { items } = await call('session.page', { agent, ...page })
+    const row = findRow(fold(emptyTranscript, items), id)
+    if (row) read.set(edits, row)
+  })
+  const row = page ? read.get(edits) : loaded
   const diff = row?.type === 'tool_call' ? row.diffs?.[index] : undefined
   if (diff) return <DiffView diff={diff} />
   return (
     <div className="px-7 py-2">
-      <Note>{t('inspector.changes.noDiff')}</Note>
+      {problem ? (
+        <Trouble problem={problem} retry={reload} />
+      ) : page && loading ? (
+        <Reading />
+      ) : (
+        <Note>{t('inspector.changes.noDiff')}</Note>
+      )}
     </div>
   )
-}
-
-async function readRow(agent: string, page: PageRef, id: RowId): Promise<Row | undefined> {
-  const { items } = await call('session.page', { agent, ...page })
-  return findRow(fold(emptyTranscript, items), id)
 }

@@ -9,10 +9,10 @@ import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { DiffCounts } from '../ui/diff-view'
 import { EmptyState } from '../ui/empty-state'
-import { ProblemNote } from '../ui/problem-note'
 import { ChangeEntry, FileLine } from './change'
-import { Reading } from './parts'
-import { useDigestWithSubagents } from './use-digest'
+import { Reading, Trouble } from './parts'
+import { useDigest } from './use-digest'
+import { useSubagentEdits } from './use-subagent-edits'
 
 /** A session with no more edits than this shows them all at once. */
 const fewChanges = 8
@@ -25,7 +25,7 @@ interface Line {
 }
 
 export function ChangesTab({ session }: { session: SessionSummary }) {
-  const { digest, loading, problem, reload } = useDigestWithSubagents()
+  const { digest, loading, problem, reload } = useSubagentEdits(session, useDigest())
   const files = useMemo(() => changedFiles(digest, session.cwd), [digest, session.cwd])
   const [choice, setChoice] = useState<{ all?: boolean; byPath: ReadonlyMap<string, boolean> }>({ byPath: new Map() })
   const few = files.reduce((sum, { changes }) => sum + changes.length, 0) <= fewChanges
@@ -60,9 +60,9 @@ export function ChangesTab({ session }: { session: SessionSummary }) {
   const anyOpen = files.some(isOpen)
   return (
     <div className="flex min-h-0 flex-1 flex-col">
-      <div className="overflow-hidden [scrollbar-gutter:stable] shrink-0">
+      <div className="overflow-hidden [scrollbar-gutter:stable_both-edges] shrink-0">
         <div className="column flex flex-col gap-2 pt-5 pb-1">
-          {problem && <ProblemNote problem={{ remedies: ['retry'], ...problem }} retry={reload} />}
+          {problem && <Trouble problem={problem} retry={reload} />}
           <div className="flex items-center gap-3">
             <h2 className="font-semibold">{t('inspector.changes.files', { count: files.length })}</h2>
             <DiffCounts {...lineCounts(files)} />
@@ -73,7 +73,7 @@ export function ChangesTab({ session }: { session: SessionSummary }) {
           </div>
         </div>
       </div>
-      <div ref={setScroller} className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable]">
+      <div ref={setScroller} className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable_both-edges]">
         <div className="column">
           <div className="relative" style={{ height: list.getTotalSize() }}>
             {list.getVirtualItems().map(({ index, key, start }) => {

@@ -57,9 +57,8 @@ export function Comparison({ session, instructions }: Props) {
                   </th>
                   {file.sights.map((sight, index) => {
                     const { icon: Icon, tint } = sights[sight]
-                    const column = columns[index]
                     return (
-                      <td key={index} title={column?.status === 'unknown' ? say(column.reason) : undefined}>
+                      <td key={index}>
                         <span className={clsx('flex items-center gap-1.5 text-sm', tint)}>
                           <Icon aria-hidden size={13} className="shrink-0" />
                           {t(`inspector.sight.${sight}`)}
@@ -75,6 +74,15 @@ export function Comparison({ session, instructions }: Props) {
       ) : (
         <Reading />
       )}
+      {columns?.map((column, index) => {
+        const other = latest[index]
+        if (column.status !== 'unknown' || !other || isThis(other)) return null
+        return (
+          <Note key={other.agent}>
+            {t('inspector.compare.why', { agent: agentName(other.agent), reason: say(column.reason) })}
+          </Note>
+        )
+      })}
     </Section>
   )
 }

@@ -1,20 +1,19 @@
 import type { SessionSummary } from '../../shared/session'
-import { ProblemNote } from '../ui/problem-note'
 import { Comparison } from './comparison'
 import { CostSection } from './cost'
 import { useFacts, useNeed, watchAgain } from './facts'
 import { FoldsSection } from './folds'
 import { InjectedSection } from './injected'
 import { InstructionsSection } from './instructions'
-import { Reading } from './parts'
+import { Reading, Trouble } from './parts'
 
 export function ContextTab({ session }: { session: SessionSummary }) {
   useNeed('all')
   const { instructions, calls, cost, folds, injected, problem } = useFacts()
   return (
-    <div className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable]">
+    <div className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable_both-edges]">
       <div className="column flex flex-col gap-7 py-6">
-        {problem && <ProblemNote problem={{ remedies: ['retry'], ...problem }} retry={watchAgain} />}
+        {problem && <Trouble problem={problem} retry={watchAgain} />}
         {instructions && calls && cost && folds && injected ? (
           <>
             <InstructionsSection instructions={instructions} cwd={session.cwd} />

@@ -26,7 +26,7 @@ export function InstructionsSection({ instructions, cwd }: { instructions: Instr
       ) : (
         instructions.files.length > 0 && (
           <LongList entries={instructions.files}>
-            {(file) => <File key={file.path ?? ''} file={file} cwd={cwd} />}
+            {(file) => <File key={file.path ?? file.text} file={file} cwd={cwd} />}
           </LongList>
         )
       )}

@@ -1,12 +1,13 @@
 import { TableOfContents } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import { shortcuts } from '../../shared/commands'
 import type { SessionSummary } from '../../shared/session'
 import { useCommand } from '../app/commands'
 import { t } from '../app/preferences'
 import { IconButton } from '../ui/button'
+import { deferred } from '../ui/deferred'
 
-const PromptList = lazy(async () => ({ default: (await import('./prompt-list')).PromptList }))
+const PromptList = deferred(async () => (await import('./prompt-list')).PromptList)
 
 /** The header's button for the list of the session's prompts. */
 export function Outline({ session }: { session: SessionSummary }) {
@@ -21,7 +22,7 @@ export function Outline({ session }: { session: SessionSummary }) {
         aria-haspopup="dialog"
         onClick={() => setOpen(true)}
       />
-      <Suspense>{open && <PromptList session={session} onClose={() => setOpen(false)} />}</Suspense>
+      {open && <PromptList session={session} onClose={() => setOpen(false)} />}
     </>
   )
 }

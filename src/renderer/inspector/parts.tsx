@@ -2,6 +2,7 @@
 import { clsx } from 'clsx'
 import { ChevronRight } from 'lucide-react'
 import { type ReactNode, useId, useState } from 'react'
+import type { Problem } from '../../shared/problem'
 import { t } from '../app/preferences'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
@@ -59,6 +60,10 @@ export function Reading() {
       {t('inspector.reading')}
     </p>
   )
+}
+
+export function Trouble({ problem, retry }: { problem: Problem; retry: () => void }) {
+  return <ProblemNote problem={{ remedies: ['retry'], ...problem }} retry={retry} />
 }
 
 interface ToggleProps {
@@ -137,6 +142,6 @@ interface LoadedProps<T> {
 
 export function Loaded<T>({ id, load, children }: LoadedProps<T>) {
   const { value, problem, reload } = useAsync(id, load)
-  if (problem) return <ProblemNote problem={{ remedies: ['retry'], ...problem }} retry={reload} />
+  if (problem) return <Trouble problem={problem} retry={reload} />
   return value === undefined ? <Reading /> : children(value)
 }

@@ -8,8 +8,7 @@ import { jumpTo } from '../session/jump'
 import { Modal } from '../ui/dialog'
 import { fullTime } from '../ui/format'
 import { isEnter, movedIndex } from '../ui/list-keys'
-import { ProblemNote } from '../ui/problem-note'
-import { Reading } from './parts'
+import { Reading, Trouble } from './parts'
 import { useDigest } from './use-digest'
 
 const rowHeight = 32
@@ -73,7 +72,7 @@ export function PromptList({ session, onClose }: { session: SessionSummary; onCl
       </div>
       {problem && (
         <div className="p-1.5">
-          <ProblemNote problem={{ remedies: ['retry'], ...problem }} retry={reload} />
+          <Trouble problem={problem} retry={reload} />
         </div>
       )}
       {prompts.length === 0 && !loading && (

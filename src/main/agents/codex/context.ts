@@ -9,14 +9,12 @@ import { promptSize } from '../../../shared/inspector/facts'
 import type { RowId } from '../../../shared/rows'
 import { unknown } from '../../inspector/disk'
 import type { CreateContextReader } from '../context'
-import type { History } from '../logs/history'
 import { type Fields, fields, isFields, records, string } from '../logs/json'
-import type { SessionStore } from '../store'
 import { traceInstructions } from './context-files'
 import { createCodexStore } from './store'
 
 export const createContextReader: CreateContextReader = (ledger, environment) => {
-  const store = createCodexStore(environment) as SessionStore & History
+  const store = createCodexStore(environment)
   let agentsMd: Fields | 'unrecognised' = {}
   let hadText = false
   /** The prompts that the model sees, each with the start of the message that it was sent as. */

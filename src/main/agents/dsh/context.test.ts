@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -19,12 +20,12 @@ function running(subfolder = '') {
   rows.prompt('Go')
   const subject = { agent: 'dsh', sessionId: 'one', cwd }
   const pass = new Pass(subject, env)
-  const sync = async () => {
+  const sync = async (need?) => {
     appendFileSync(path, frameOf(rows.take()))
-    await pass.advance()
+    await pass.advance(undefined, need)
     return pass
   }
-  return { rows, sync, cwd, home, env, subject }
+  return { rows, sync, cwd, home }
 }
 
 const lines = (pass, id) =>
@@ -48,6 +49,14 @@ describe('the task stack', () => {
     expect((await sync()).tasks()).toEqual({ open: ['Outer', 'Inner'], folding: [], pending: { begin: 0, end: 1 } })
     rows.endTurn({ kind: 'interrupted' })
     expect((await sync()).tasks()).toEqual({ ...noTasks, open: ['Outer', 'Inner'] })
+  })
+
+  test('is not looked for in a large log until its end shows a task', async () => {
+    const { rows, sync } = running()
+    rows.use(['bash', { command: 'noise' }, randomBytes(4_500_000).toString('base64')])
+    expect((await sync('tasks')).ledger.calls()).toEqual([])
+    rows.begin('Audit')
+    expect((await sync('tasks')).tasks().open).toEqual(['Audit'])
   })
 
   test('lists an ended task until its fold lands', async () => {

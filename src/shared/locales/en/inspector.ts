@@ -38,6 +38,7 @@ export const inspector = {
     title: 'Agents in this folder',
     aside: 'The latest session of each',
     file: 'File',
+    why: '{{agent}}: {{reason}}',
     thisSession: 'This session',
   },
   tasks: {

@@ -39,6 +39,7 @@ export const inspector: typeof english = {
     title: '此文件夹中的智能体',
     aside: '各自最近的会话',
     file: '文件',
+    why: '{{agent}}：{{reason}}',
     thisSession: '当前会话',
   },
   tasks: {
