@@ -68,9 +68,11 @@ const pieces = [
 const text = (maxLength) =>
   fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength, size: 'max' }).map((parts) => parts.join(''))
 const words = text(12).map((part) => `x${part}x`)
+/** A match is not looked for across two blocks of one reply, so each ends its line. */
+const block = words.map((part) => `${part}\n`)
 const step = fc.oneof(
-  fc.record({ say: words }),
-  fc.record({ think: words }),
+  fc.record({ say: block }),
+  fc.record({ think: block }),
   fc.record({ shell: words, output: words }),
   fc.record({ edit: fc.constant('a.ts'), from: words, to: words }),
 )
