@@ -3,13 +3,13 @@
  * A stand-in for `dsh --profile acp`, written from dsh's source and recordings: its ACP dialect and errors, its logs and
  * lock, and its plugin events. DSH_STAND_IN_VERSION sets its version, and DSH_STAND_IN_PLUGINS=off ignores `--patch`.
  */
-import { createHash, randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
-import { isAbsolute, join } from 'node:path'
+import { randomUUID } from 'node:crypto'
+import { existsSync, readFileSync, realpathSync } from 'node:fs'
+import { isAbsolute } from 'node:path'
 import { createInterface } from 'node:readline'
 import { pathToFileURL } from 'node:url'
 import { parseArgs } from 'node:util'
-import { headerOf, listStore } from './files.ts'
+import { headerOf, listStore, storeImage } from './files.ts'
 import { dshHome, listeners, Session } from './session.ts'
 import { runTurn } from './turn.ts'
 
@@ -58,15 +58,7 @@ function admit(block) {
   if (block.type === 'resource_link')
     return { type: 'text', text: `[resource_link name=${block.name} uri=${block.uri}]` }
   if (block.type !== 'image') throw invalid(`unsupported content: ${block.type}`)
-  const bytes = Buffer.from(block.data, 'base64')
-  const hash = createHash('sha256').update(bytes).digest('hex')
-  const folder = join(dshHome, 'attachments/v1/objects', hash.slice(0, 2))
-  mkdirSync(folder, { recursive: true })
-  writeFileSync(join(folder, hash), bytes)
-  return {
-    type: 'image',
-    attachment: { attachmentId: `sha256:${hash}`, mediaType: block.mimeType, bytes: bytes.length },
-  }
+  return storeImage(dshHome, block)
 }
 
 const methods = {

@@ -2,7 +2,8 @@
  * dsh's store as dsh itself writes and checks it. It shares no code with the product, so that tests have a second
  * opinion on names, frames and the identity rule.
  */
-import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 
@@ -38,17 +39,15 @@ export interface LogOptions {
   packed?: boolean
   /** Where to put the log, if not where it belongs. */
   directory?: string
-  modifiedAt?: number
 }
 
 /** Writes the header and then each batch of rows as a frame of its own. Gives the log's path. */
 export function writeLog(dshHome: string, header, batches: object[][], options: LogOptions = {}): string {
-  const { packed = true, directory = directoryOf(dshHome, header), modifiedAt } = options
+  const { packed = true, directory = directoryOf(dshHome, header) } = options
   const path = join(directory, logName(header.version, packed))
   const all = [[header], ...batches]
   mkdirSync(directory, { recursive: true, mode: 0o700 })
   writeFileSync(path, packed ? Buffer.concat(all.map(frameOf)) : linesOf(all.flat()), { mode: 0o600 })
-  if (modifiedAt !== undefined) utimesSync(path, new Date(modifiedAt), new Date(modifiedAt))
   return path
 }
 
@@ -72,7 +71,7 @@ export function readLog(path: string, limit = Infinity) {
   }
 }
 
-function endOfFrame(bytes: Buffer, start: number): number {
+export function endOfFrame(bytes: Buffer, start: number): number {
   const flags = bytes[start + 4]
   const single = Boolean(flags & 32)
   let at = start + (single ? 5 : 6) + [0, 1, 2, 4][flags & 3] + [Number(single), 2, 4, 8][flags >> 6]
@@ -108,4 +107,14 @@ export function listStore(dshHome: string, packed = true) {
     }
   }
   return sessions
+}
+
+/** Keeps an image's bytes among the attachments, and gives the block that stands for it in a log. */
+export function storeImage(dshHome: string, { data, mimeType }: { data: string; mimeType: string }) {
+  const bytes = Buffer.from(data, 'base64')
+  const hash = createHash('sha256').update(bytes).digest('hex')
+  const folder = join(dshHome, 'attachments/v1/objects', hash.slice(0, 2))
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, hash), bytes)
+  return { type: 'image', attachment: { attachmentId: `sha256:${hash}`, mediaType: mimeType, bytes: bytes.length } }
 }

@@ -1,12 +1,12 @@
 /** A scratch dsh home for one unit test, and ways to read what the store makes of it. */
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { createDshStore } from '../../../src/main/agents/dsh/store.ts'
 import { emptyTranscript, fold, join as joinStretches, rowsOf } from '../../../src/shared/fold.ts'
 import { textOf } from '../../../src/shared/items.ts'
-import { headerOf, type LogOptions, writeLog } from './files.ts'
+import { endOfFrame, headerOf, listStore, type LogOptions, writeLog } from './files.ts'
 import { RowMaker } from './rows.ts'
 
 export function scratchHome() {
@@ -33,6 +33,30 @@ export function scratchHome() {
   }
 
   return { folder, home, env, store, add, read }
+}
+
+/** Every file below a folder, with its bytes. */
+export function contentsOf(folder: string) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+  const paths = files.map(({ parentPath, name }) => join(parentPath, name))
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(path, 'hex')]))
+}
+
+/** The sessions that dsh lists, by id: each one's header, and as `rest` the bytes after it. */
+export function sessionsIn(home: string) {
+  const sessions = Array.from(listStore(home), ([id, { header, path }]) => {
+    const bytes = readFileSync(path)
+    return [id, { ...header, rest: bytes.toString('hex', endOfFrame(bytes, 0)) }]
+  })
+  return Object.fromEntries(sessions)
+}
+
+export function writeWorkspaces(home: string, workspaces: object): string {
+  const path = join(home, 'storages', 'workspace.json')
+  const global = { workspaceIds: Object.keys(workspaces), archivedSessionIds: [], pinnedSessionIds: ['s'] }
+  mkdirSync(join(path, '..'), { recursive: true })
+  writeFileSync(path, JSON.stringify({ unit: { name: 'workspace', version: 2 }, global, tables: { workspaces } }))
+  return path
 }
 
 /** A line for each row that a reader sees. */

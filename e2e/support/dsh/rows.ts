@@ -6,6 +6,8 @@ export const defaultRoute = { provider: 'deepseek-official', model: 'deepseek-v4
 export class RowMaker {
   /** Rows that `take` has not yet given out. */
   pending: Record<string, unknown>[] = []
+  /** The numbers of the rows that the model sees. */
+  nodes: number[] = []
   seq = 0
   turn = 0
   step = 0
@@ -114,6 +116,7 @@ export class RowMaker {
   }
 
   surface(type: string, data: object) {
+    this.nodes.push(this.seq)
     return this.add(type, data, { surfaceOp: 'append' })
   }
 }

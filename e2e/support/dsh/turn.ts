@@ -6,6 +6,7 @@ import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import { headerOf } from './files.ts'
+import { editResult, readResult, shellResult, writeResult } from './results.ts'
 import { announce, Session } from './session.ts'
 
 export interface Client {
@@ -124,27 +125,20 @@ async function runTool(session: Session, { id, name, input }, client: Client, si
     if (outcome !== 'allowed-once') throw new Error('the user rejected escalating this command')
   }
   switch (name) {
-    case 'bash': {
-      const text = await new Promise<string>((done) => {
-        execFile('bash', ['-c', input.command], { cwd: header.cwd, signal }, (error, out, errors) =>
-          done((out + errors || '(no output)') + (error ? `\n[exit code: ${error.code}]` : '')),
+    case 'bash':
+      return new Promise<{ text: string }>((done) => {
+        execFile('bash', ['-c', input.command], { cwd: header.cwd, signal }, (error, output, errors) =>
+          done(shellResult(header.cwd, output + errors, Number(error?.code ?? 0))),
         )
       })
-      return { text, meta: { cwd: header.cwd } }
-    }
-    case 'read': {
-      const text = readFileSync(path, 'utf8').trimEnd()
-      const lines = text.split('\n').map((line, index) => ({ number: index + 1, text: line }))
-      return { text: `<path>${path}</path>\n<content>\n${text}\n</content>`, meta: { path, offset: 1, lines } }
-    }
-    case 'edit': {
-      const { old_string: oldText, new_string: newText } = input
-      writeFileSync(path, readFileSync(path, 'utf8').split(oldText).join(newText))
-      return { text: `The file ${path} has been updated.`, meta: { path, diffs: [{ path, oldText, newText }] } }
-    }
+    case 'read':
+      return readResult(path, readFileSync(path, 'utf8'))
+    case 'edit':
+      writeFileSync(path, readFileSync(path, 'utf8').split(input.old_string).join(input.new_string))
+      return editResult(path, input.old_string, input.new_string)
     case 'write':
       writeFileSync(path, input.content)
-      return { text: `Created ${path}.`, meta: { path, diffs: [] } }
+      return writeResult(path)
     case 'todo_write':
       rows.add('todo/write', input)
       return { text: 'Updated todo list.' }

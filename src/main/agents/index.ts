@@ -5,8 +5,9 @@ import type { Settings } from '../../shared/settings'
 import type { AgentDefinition } from './agent'
 import { claude } from './claude/agent'
 import { codex } from './codex/agent'
+import { dsh } from './dsh/agent'
 
-export const builtInAgents: readonly AgentDefinition[] = [claude, codex]
+export const builtInAgents: readonly AgentDefinition[] = [claude, codex, dsh]
 
 export function listAgents(settings: Settings): AgentInfo[] {
   return definitions(settings).map((agent) => ({

@@ -16,6 +16,8 @@ export const commands = {
     options: ['json', 'agent', 'cwd', 'limit', 'tool-output'],
     load: () => import('./search'),
   },
+  doctor: { operands: [0, 0], options: ['json'], load: () => import('./doctor') },
+  repair: { operands: [2, 2], options: ['yes'], load: () => import('./repair') },
 } satisfies Record<string, Entry>
 
 export type CommandName = keyof typeof commands

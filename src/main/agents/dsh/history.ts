@@ -35,7 +35,7 @@ export function readPage(file: LogFile, before?: Cursor, bytes = pageBytes): Pag
   const hint = generationHint(file.path)
   if (hint) return { items: [eventItem(notice('generation', 'warning', hint))], end: cursorAt(log, start) }
   // Nothing of an older generation was ever shown, so nothing lies before a place in one.
-  if (before !== undefined && Number.parseInt(before) < currentGeneration) return { items: [], end: before }
+  if (before !== undefined && isOfOlderLog(before)) return { items: [], end: before }
   const place = before === undefined ? { offset: log.end(), within: 0 } : placeIn(log, before)
   if (!place) throw new Failure({ key: 'logs.changed', remedies: ['retry'] })
 
@@ -53,7 +53,7 @@ export function readPage(file: LogFile, before?: Cursor, bytes = pageBytes): Pag
   }
   const items = groups.reverse().flat()
   const unfinished =
-    before === undefined && endsUnfinished(log, place.offset) && Date.now() - file.modifiedAt > writingMilliseconds
+    before === undefined && log.endsUnfinished(place.offset) && Date.now() - file.modifiedAt > writingMilliseconds
   if (unfinished) items.push(eventItem(skippedRow(place.offset, 'unfinished')))
   const end = before ?? cursorAt(log, place) + (unfinished ? unfinishedMark : '')
   return first ? { items, before: cursorAt(log, first), end } : { items, end }
@@ -89,25 +89,18 @@ export function rowsAfter(
   return { rows, end: rows.length === 0 && from ? from : cursorAt(log, { offset, within: 0 }), more: false }
 }
 
-/** The number of the last row before a cursor. Undefined when there is none, or the log has changed since. */
-export function seqBefore(file: Pick<LogFile, 'path'>, cursor: Cursor): number | undefined {
+/** The number of the last row before a cursor. In a log that has changed since, that of its last row. */
+export function seqBefore(file: Pick<LogFile, 'path'>, cursor: Cursor): number {
   using log = new Log(file.path)
-  const place = placeIn(log, cursor)
-  return place && log.rowsBefore(place).find((row) => row.seq !== undefined)?.seq
+  const place = placeIn(log, cursor) ?? { offset: log.end(), within: 0 }
+  return log.rowsBefore(place).find((row) => row.seq !== undefined)?.seq ?? -1
+}
+
+export function isOfOlderLog(cursor: Cursor): boolean {
+  return Number.parseInt(cursor) < currentGeneration
 }
 
 const unfinishedMark = ':unfinished'
-
-function endsUnfinished({ bytes, name }: Log, end: number): boolean {
-  return (
-    end < bytes.size &&
-    (name.packed ||
-      bytes
-        .read(bytes.size - 1, bytes.size)
-        .toString()
-        .trim() !== '')
-  )
-}
 
 function cursorAt(log: Log, { offset, within }: Place): Cursor {
   return `${log.name.generation}:${offset}:${within}:${checksum(log.bytes, offset)}`

@@ -70,6 +70,19 @@ export class Log implements Disposable {
     return this.batches.before(this.bytes.size).next().value?.end ?? 0
   }
 
+  /** Whether part of a batch follows `end`. Blank lines are none. */
+  endsUnfinished(end: number): boolean {
+    const { bytes, name } = this
+    return (
+      end < bytes.size &&
+      (name.packed ||
+        bytes
+          .read(bytes.size - 1, bytes.size)
+          .toString()
+          .trim() !== '')
+    )
+  }
+
   *rowsFrom({ offset, within }: Place): Generator<LogRow, void> {
     for (const batch of this.batches.from(offset)) yield* rowsIn(batch, batch.start === offset ? within : 0)
   }

@@ -8,6 +8,20 @@ export const dsh: typeof english = {
   fork: '此会话是一个分支。dsh 只能在它自己的界面中恢复分支。',
   'model-missing':
     '此会话上次使用 {{provider}} 的 {{model}}，而 dsh 的“acp”配置中似乎没有该模型。如果恢复失败，请把它加入 dsh 主目录下的 cordis.patch.yml。',
+  tooOld: 'dsh {{version}} 版本过旧：Rejoin 需要 {{oldest}} 或更高版本。请用“{{upgrade}}”升级。',
+  noVersion: '“dsh --version”没有给出版本号。请确认 dsh 能在终端中运行，或在设置中填写它的命令。',
+  held: '另一个 dsh 正打开着此会话。请先在那里关闭，然后重试。',
+  alreadyOpen: 'dsh 尚未完成关闭此会话。请稍后重试。',
+  notResumable:
+    'dsh 无法在这里恢复此会话：它是分支或子代理的会话，或者已被删除。请在 dsh 自己的界面中打开，或新建会话。',
+  otherFolder: 'dsh 把此会话记录在另一个文件夹下。请运行诊断并定位该文件夹，以移动此会话。',
+  busy: 'dsh 仍在处理上一条消息。请等它完成后重试。',
+  closed: 'dsh 已不再打开此会话。请重新连接以继续。',
+  providerGone:
+    '此会话使用提供方“{{name}}”，但 dsh 的“acp”配置中没有它。请把它加入 dsh 主目录下的 cordis.patch.yml，然后重试。',
+  modelGone: '此会话使用模型“{{name}}”，但其提供方已不再列出它。请把它加入 dsh 主目录下的 cordis.patch.yml，然后重试。',
+  storeDamaged: 'dsh 在其存储中发现了损坏或位置错误的日志。请运行诊断，查看是哪一个以及如何修复。',
+  noKey: 'dsh 没有 API 密钥。请在 dsh 自己的设置中添加，或在 shell 中设置 DEEPSEEK_API_KEY 后重启 Rejoin。',
   imageGone: '该图片已不在 dsh 的附件中。',
   damagedFrame: '已跳过日志中损坏的部分。',
   largeFrame: '已跳过日志中解压后超过 {{megabytes}} MB 的部分。',
@@ -27,4 +41,39 @@ export const dsh: typeof english = {
   stoppedByParent: '父会话中止了本轮。',
   stoppedByClosing: 'dsh 在本轮进行中关闭了会话。',
   stoppedByPlugin: '插件结束了本轮。',
+  check: {
+    unfinished_one: '一次修复被中断，仍有 1 个会话在存储之外。请再次将 {{from}} 修复到 {{to}}。',
+    unfinished_other: '一次修复被中断，仍有 {{count}} 个会话在存储之外。请再次将 {{from}} 修复到 {{to}}。',
+    stray: '有日志直接放在项目文件夹中，dsh 因此无法列出任何会话。请把 {{path}} 移出存储。',
+    noHeader: '{{path}} 的头部缺失或已损坏。请从备份恢复该文件，或把它所在的文件夹移出存储。',
+    otherVersion: '{{path}} 的头部是 v{{version}} 格式，dsh 因此无法列出任何会话。请按该格式命名文件，或把它移出存储。',
+    bothEncodings: '{{path}} 中同时有压缩和未压缩的日志，dsh 因此无法列出任何会话。请把其中一个移出存储。',
+    otherEncoding: '存储中混有压缩和未压缩的日志，dsh 因此无法列出任何会话。请把 {{path}} 所在的文件夹移出存储。',
+    otherBucket:
+      '{{path}} 不在 {{folder}} 的会话应在的位置，dsh 因此无法列出任何会话。请把该文件夹修复到它现在的位置（可以与原位置相同）。',
+    misplaced: '{{path}} 与其头部不符，dsh 因此无法列出任何会话。请把它移到 {{expected}}。',
+    duplicate: '{{id}} 在存储中出现了多次，dsh 因此无法列出任何会话。请保留一份，把其余的移出。',
+    damaged_one: '{{path}} 有 1 个损坏的帧或行，dsh 无法恢复它。Rejoin 仍会显示其余内容。',
+    damaged_other: '{{path}} 有 {{count}} 个损坏的帧或行，dsh 无法恢复它。Rejoin 仍会显示其余内容。',
+    oversized: '{{path}} 的一部分过大，Rejoin 无法读取，因此未检查。',
+    cutOff: '{{path}} 以一次未完成的写入结尾。如果没有 dsh 正在写它，dsh 会在下次恢复时修好。',
+    retired_one: '来自“{{producer}}”的 1 条消息使用了已废弃的来源类型“plugin”，dsh 会拒绝它。请更新该插件。',
+    retired_other:
+      '来自“{{producer}}”的 {{count}} 条消息使用了已废弃的来源类型“plugin”，dsh 会拒绝它们。请更新该插件。',
+    retiredInOlder_one:
+      '旧日志中来自“{{producer}}”的 1 条消息使用了已废弃的来源类型“plugin”。dsh 恢复时会转换它，但会拒绝新的此类消息。',
+    retiredInOlder_other:
+      '旧日志中来自“{{producer}}”的 {{count}} 条消息使用了已废弃的来源类型“plugin”。dsh 恢复时会转换它们，但会拒绝新的此类消息。',
+    twoWorkspaces: '{{path}} 把 {{id}} 列在了两个工作区中，dsh 自己的界面因此无法启动。请从其中一个移除。',
+  },
+  repair: {
+    nested: '{{folder}} 的会话会再次落入旧文件夹。请先修复到第三个文件夹，再从那里修复到新文件夹。',
+    taken: '{{path}} 已有另一份日志。请先把该文件夹移出存储。',
+    held: '会话 {{id}} 正在 dsh 中打开，因此未做任何更改。请在那里关闭它，或在 Rejoin 中断开连接，然后重试。',
+    running: 'dsh 正在运行，可能会撤销修复，因此未做任何更改。请退出 dsh 后重试。',
+    raced: '修复期间有其他程序更改了存储。请退出 dsh 后再次修复。旧日志保存在 {{backup}}。',
+    diskFull: '磁盘已满。没有丢失任何内容：请释放一些空间，再次修复即可完成。',
+    denied: 'Rejoin 无权更改 dsh 的存储。没有丢失任何内容：请修正权限，再次修复即可完成。',
+    stopped: '修复提前停止。没有丢失任何内容：再次修复即可完成。',
+  },
 }

@@ -1,0 +1,44 @@
+import { agentSummary, type Finding } from '../../shared/doctor'
+import type { Translate } from '../../shared/locales'
+import { shellCommand } from '../acp/shell-command'
+import { createChannels } from '../channels'
+import { examine } from '../doctor/examine'
+import { checkStores } from '../doctor/stores'
+import { installedAdapter } from '../install/installed'
+import { dataFolder } from '../storage/data-folder'
+import { readSettings } from '../storage/user-data'
+import type { Command } from './command'
+import { sentence } from './output'
+
+/** Exits with 1 on a fault, and with 3 when there is none but something could not be checked. */
+export const run: Command = async ({ flags, environment, library, t, out }) => {
+  const folder = dataFolder(environment)
+  const settings = () => readSettings(folder)
+  const channels = createChannels({
+    library,
+    settings,
+    environment: async () => environment,
+    installedAdapter: (agent) => installedAdapter(folder, agent),
+    find: (ref) => library.find(ref.sessionId, ref.agent),
+  })
+  const host = { library, channels, settings, movedFolders: () => ({}) }
+  const { agents, findings } = await examine(host, () => checkStores(environment)).finally(() => channels.shutdown())
+
+  if (flags.json) {
+    out.json({ agents, findings: findings.map((found) => ({ ...found, message: sentence(found.problem, t) })) })
+  } else {
+    const names = new Map(agents.map(({ id, name }) => [id, name]))
+    for (const agent of agents) out.line(`${agent.name}: ${agentSummary(agent, t)}`)
+    for (const found of findings)
+      out.line(`\n${t(`doctor.level.${found.level}`)} (${names.get(found.agent)})\n${describe(found, t)}`)
+    if (findings.length === 0) out.line(`\n${t('doctor.healthy')}`)
+  }
+  const has = (level: Finding['level']) => findings.some((found) => found.level === level)
+  return has('fault') ? 1 : has('unchecked') ? 3 : 0
+}
+
+function describe({ problem, repair }: Finding, t: Translate): string {
+  const to = repair?.to ? shellCommand([repair.to]) : t('doctor.newFolder')
+  const command = repair ? `\n${shellCommand(['rejoin', 'repair', repair.from])} ${to}` : ''
+  return (sentence(problem, t) + command).replaceAll(/^/gm, '  ')
+}

@@ -1,0 +1,54 @@
+/** What checking the agents finds, and what moving a folder's sessions takes. */
+import type { AgentStatus } from './agents'
+import type { Translate } from './locales'
+import type { Problem } from './problem'
+
+export interface Move {
+  from: string
+  to: string
+}
+
+export interface Finding {
+  agent: string
+  /** `unchecked` is something that Rejoin was not allowed to read, and so may be sound. */
+  level: 'fault' | 'unchecked' | 'warning'
+  problem: Problem
+  /** A folder that the user has to locate. */
+  folder?: string
+  /** The repair that mends this, with the new folder where that is known. */
+  repair?: Pick<Move, 'from'> & Partial<Move>
+}
+
+export interface AgentReport extends Pick<AgentStatus, 'id' | 'source' | 'version' | 'login'> {
+  name: string
+  sessions: number
+}
+
+export interface Report {
+  agents: AgentReport[]
+  /** The gravest first. */
+  findings: Finding[]
+}
+
+export interface RepairPlan extends Move {
+  agent: string
+  sessions: (Move & { id: string })[]
+  /** Other files of the agent's that name the folder. */
+  files: string[]
+  /** Where the files are kept as they were. */
+  backup: string
+  /** Logs that may belong to the folder and cannot be read. They stay where they are. */
+  skipped: Problem[]
+  /** Nothing is changed while there are any. */
+  obstacles: Problem[]
+}
+
+export function agentSummary({ source, version, login, sessions }: AgentReport, t: Translate): string {
+  const state =
+    source === 'missing' ? [t('doctor.notInstalled')] : [version ?? t('doctor.noVersion'), t(`doctor.login.${login}`)]
+  return [...state, t('doctor.sessions', { count: sessions })].join(' · ')
+}
+
+export function hasChanges({ sessions, files }: RepairPlan): boolean {
+  return sessions.length + files.length > 0
+}
