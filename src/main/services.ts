@@ -9,6 +9,7 @@ import { listAgents } from './agents'
 import type { Environment } from './agents/store'
 import { createChannels } from './channels'
 import type { Channels } from './channels/channels'
+import { doctorHandlers } from './doctor/handlers'
 import { inspectorHandlers } from './inspector/handlers'
 import { startLibrary } from './library/client'
 import { AgentLists } from './sessions/agent-lists'
@@ -54,6 +55,7 @@ export function startServices(host: ServicesHost) {
       ...sessionHandlers({ library, channels, sessions, agentLists, emit }),
       ...channels.handlers,
       ...inspectorHandlers({ environment, emit }),
+      ...doctorHandlers({ ...host, library, channels }),
       ...workspaceHandlers({ environment }),
     },
     async markdown(ref: SessionRef, language: Language): Promise<string> {

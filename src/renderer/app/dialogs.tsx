@@ -12,6 +12,8 @@ const SettingsDialog = deferred(async () => (await import('../settings/settings-
 const TrafficDialog = deferred(async () => (await import('../settings/traffic-dialog')).TrafficDialog)
 const SignInDialog = deferred(async () => (await import('../settings/sign-in-dialog')).SignInDialog)
 const InstallDialog = deferred(async () => (await import('../settings/install-dialog')).InstallDialog)
+const DoctorDialog = deferred(async () => (await import('../doctor/doctor-dialog')).DoctorDialog)
+const RepairDialog = deferred(async () => (await import('../doctor/repair-dialog')).RepairDialog)
 
 export function Dialogs() {
   const dialogs = useNavigation((navigation) => navigation.dialogs)
@@ -32,6 +34,10 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
       return <SignInDialog {...dialog} onClose={onClose} />
     case 'install':
       return <InstallDialog {...dialog} onClose={onClose} />
+    case 'doctor':
+      return <DoctorDialog onClose={onClose} />
+    case 'repair':
+      return <RepairDialog {...dialog} onClose={onClose} />
     case 'rename':
       return <RenameDialog session={dialog.ref} title={dialog.title} onClose={onClose} />
     case 'text':
@@ -42,7 +48,5 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
           <img src={dialog.url} alt={t('common.image')} className="mx-auto rounded-lg" />
         </Dialog>
       )
-    default:
-      return null
   }
 }
