@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process'
-import { appendFileSync, readFileSync } from 'node:fs'
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { outline } from '../../../../e2e/support/dsh/home'
 import { exchange, jsonLines, linesOf, recordings, scratchStore } from '../../../../e2e/support/stores'
+import { foldRows } from '../../../shared/fold'
 
 const row = (type, uuid, parentUuid, message, extra?) => ({ parentUuid, type, message, uuid, cwd: '/code', ...extra })
 const user = (uuid, parent, content, extra?) => row('user', uuid, parent, { role: 'user', content }, extra)
@@ -41,7 +42,7 @@ test('of two writers, the later one is the conversation, and the other is mentio
 
 test('parallel calls all keep their results, in whatever order those came', async () => {
   const calls = [call('A', 'u', 'm'), call('B', 'A', 'm'), call('C', 'B', 'm')]
-  const { lines } = await session([
+  const { lines, store, file, path } = await session([
     user('u', null, 'Go'),
     ...calls,
     result('c', 'C'),
@@ -50,6 +51,18 @@ test('parallel calls all keep their results, in whatever order those came', asyn
     said('z', 'a', 'Done'),
   ])
   expect(lines).toEqual(['> Go', '[A completed]', '[B completed]', '[C completed]', 'Done'])
+
+  const logged = linesOf(path)
+  writeFileSync(path, '')
+  const followed = []
+  let { end } = await store.page(file)
+  for (const line of logged) {
+    appendFileSync(path, `${line}\n`)
+    const appended = await store.after(file, end)
+    followed.push(...appended.items)
+    end = appended.end
+  }
+  expect(outline(foldRows(followed))).toEqual(lines)
 })
 
 test('a rewind hides the turns that it left, and makes a follower start again', async () => {

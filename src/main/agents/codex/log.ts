@@ -8,6 +8,9 @@ import { rowItems } from './rows'
 
 /** A compaction's item comes within this many rows of its summary. */
 const compactionGap = 20
+const rollback = 'thread_rolled_back'
+/** Lines are asked about one by one, so a search for rollbacks goes this much further than it has to. */
+const strideBytes = 64 * 1024
 
 export function codexLog({ bytes, header }: Lineage): Log {
   return { bytes, thread: (lines, end, undone) => threadOf(lines, header, end, undone) }
@@ -65,18 +68,15 @@ class Rollbacks {
   undoneAt(offset: number): number {
     while (this.#reached > offset) {
       const undone = this.#counts.at(-1)?.undone ?? 0
+      const floor = offset - strideBytes
       const [line] =
-        undone > 0
-          ? this.#lines.backwards(this.#reached)
-          : this.#lines.containing('"thread_rolled_back"', this.#reached, offset)
-      if (!line || line.start < offset) break
-      const event = line.row?.type === 'event_msg' ? fields(line.row.payload) : {}
-      const turns = event.type === 'thread_rolled_back' ? Math.trunc(Math.max(0, number(event.num_turns) ?? 0)) : 0
-      const change = event.type === 'user_message' && undone > 0 ? -1 : Math.min(turns, 1e9)
-      if (change !== 0) this.#counts.push({ end: line.start, undone: undone + change })
-      this.#reached = line.start
+        undone > 0 ? this.#lines.backwards(this.#reached) : this.#lines.containing(rollback, this.#reached, floor)
+      this.#reached = line?.start ?? floor
+      const event = line?.row?.type === 'event_msg' ? fields(line.row.payload) : {}
+      const turns = event.type === rollback ? Math.max(0, (number(event.num_turns) ?? 0) | 0) : 0
+      const change = event.type === 'user_message' && undone > 0 ? -1 : turns
+      if (change !== 0) this.#counts.push({ end: this.#reached, undone: undone + change })
     }
-    this.#reached = Math.min(this.#reached, offset)
     return this.#counts.findLast(({ end }) => end >= offset)?.undone ?? 0
   }
 }
