@@ -90,8 +90,10 @@ export function startDesktop(): void {
   Menu.setApplicationMenu(null)
   void app.whenReady().then(async () => {
     preferences.applyTheme()
+    const hidden = process.argv.includes(hiddenFlag) || app.getLoginItemSettings().wasOpenedAtLogin
+    const loaded = window.open({ hidden })
     showMenus(desktop)
-    await window.open({ hidden: process.argv.includes(hiddenFlag) || app.getLoginItemSettings().wasOpenedAtLogin })
+    await loaded
     showTray(desktop, attention)
     register(desktop)
   })

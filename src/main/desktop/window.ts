@@ -50,9 +50,8 @@ export class MainWindow {
       ...placeWindow(bounds, workAreas),
       minWidth: 640,
       minHeight: 420,
-      show: !hidden,
+      show: false,
       title: app.name,
-      icon,
       backgroundColor: background(),
       webPreferences: {
         preload: join(import.meta.dirname, '../preload/index.cjs'),
@@ -67,9 +66,12 @@ export class MainWindow {
     const loaded = once(window.webContents, 'did-stop-loading')
     // Electron rejects when a reload or a crash overtakes the load, and both are dealt with.
     window.loadFile(join(import.meta.dirname, '../renderer/index.html')).catch(() => {})
+    // From here on, the page's process is starting alongside.
+    if (process.platform !== 'darwin') window.setIcon(icon)
     if (maximized && hidden) window.once('show', () => window.maximize())
     else if (maximized) window.maximize()
     this.#watch(window)
+    if (!hidden) window.show()
     this.#created.resolve(window)
     await loaded
   }
