@@ -1,5 +1,14 @@
 /** Links, the tray, notifications, quitting and crashes, with the real Claude Code. */
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/app.ts'
 import { dataFolderOf, projectFolder } from './support/launch.ts'
@@ -32,7 +41,10 @@ test('lives in the tray: links, notifications, unread marks and quitting', async
   const older = await runClaude(box, 'R&D notes\n<b>第二行</b>')
   const newer = await runClaude(box, 'Tidy the imports')
   const netLog = join(box.root, 'net-log.json')
-  const app = await launch({ args: [`rejoin://session/${older}`, `--log-net-log=${netLog}`] })
+  const app = await launch({
+    args: [`rejoin://session/${older}`, `--log-net-log=${netLog}`],
+    env: { LANG: 'en_US.UTF-8' },
+  })
 
   await test.step('links and ids only show a session', async () => {
     await expect(transcript(app)).toContainText('R&D notes')
@@ -128,7 +140,7 @@ test('lives in the tray: links, notifications, unread marks and quitting', async
   })
 })
 
-test('keeps the window, the session and the draft through crashes', async ({ box, launch }) => {
+test('keeps the window, the session and the draft through crashes', async ({ box, model, launch }) => {
   const id = await runClaude(box, 'Remember me')
   let app = await launch({ args: [id] })
   const saved = (name) => () => readFileSync(join(dataFolderOf(box), name), 'utf8')
@@ -162,11 +174,20 @@ test('keeps the window, the session and the draft through crashes', async ({ box
 
   await test.step('a draft that cannot be saved is not lost in silence', async () => {
     const drafts = join(dataFolderOf(box), 'drafts')
+    const temporary = join(drafts, `${readdirSync(drafts)[0]}.tmp`)
     // Every write to this device fails as on a full disk.
-    symlinkSync('/dev/full', join(drafts, `${readdirSync(drafts)[0]}.tmp`))
+    symlinkSync('/dev/full', temporary)
     await composer(app).fill('A whole thought')
     await expect(app.page.getByRole('alert').filter({ hasText: 'The disk is full' })).toBeVisible()
-    app = await launch()
+    mkdirSync(temporary)
+    await app.electron.evaluate((electron) => electron.app.quit())
+    await shown(app, 'messages').toEqual([expect.stringContaining('is not saved')])
+    rmdirSync(temporary)
+
+    app = await launch({ args: ['--hidden'] })
+    await shown(app, 'tray').toContain('Remember me · Claude Code')
+    expect(await inWindow(app, 'isVisible')).toBe(false)
+    await clickTray(app, 'Open Rejoin')
     await expect(composer(app)).toHaveValue('A whole thought')
   })
 
@@ -198,12 +219,15 @@ test('keeps the window, the session and the draft through crashes', async ({ box
     )
     expect(fromAnotherWindow).toMatchObject(refused)
 
+    const request = app.electron.evaluate(({ net }, url) => net.fetch(url), model.url)
+    await expect(request).rejects.toThrow('ERR_NAME_NOT_RESOLVED')
+
     const address = app.page.url()
     const reach = await app.page.evaluate((file) => {
       location.href = file
       return [window.open(file), typeof require, typeof process]
     }, `file://${script}`)
     expect(reach).toEqual([null, 'undefined', 'undefined'])
-    expect(await inPage('location.href')).toBe(address)
+    await expect.poll(() => inPage('location.href')).toBe(address)
   })
 })

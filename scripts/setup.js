@@ -29,8 +29,12 @@ function isBuilt() {
   return [...sources, 'package-lock.json', 'electron.vite.config.ts'].every((path) => changedAt(path) < builtAt)
 }
 
-// `npm install --global <git URL>` passes its flags on to this script.
-if (!isInstalled()) npm(['install', '--no-save', '--include=dev', '--global=false', '--location=project'])
+if (!isInstalled()) {
+  console.error('Installing dependencies…')
+  // `npm install --global <git URL>` passes its flags on to this script. The warnings that are left out say that
+  // packages want a newer Node than the system's, which is among the dependencies.
+  npm(['install', '--no-save', '--include=dev', '--global=false', '--location=project', '--loglevel=error'])
+}
 if (!isBuilt()) npm(['run', 'build'])
 try {
   if (goal !== 'build') ensureSystemPackages(electronPath(), { testing: goal === 'test' })

@@ -20,7 +20,7 @@ export const settings = z.object({
   /** Replaces a built-in agent's adapter command, by agent id. */
   commands: z.record(z.string(), command).default({}),
   customAgents: z
-    .array(command.extend({ id: z.string().regex(/^[a-z0-9][a-z0-9-]*$/), name: z.string().min(1) }))
+    .array(command.extend({ id: z.string().regex(/^[a-z0-9][a-z0-9-]{0,63}$/), name: z.string().min(1) }))
     .default([]),
 })
 export type Settings = z.infer<typeof settings>
