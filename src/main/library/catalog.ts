@@ -148,7 +148,8 @@ export class Catalog {
     const changed = (path: string): void => {
       const affected = shelf.store.affects(path)
       if (affected === 'holders') void checkHolders()
-      else if (typeof affected === 'string') void shelf.rescan(affected === 'titles')
+      else if (affected === 'titles') void shelf.retitle()
+      else if (affected === 'unknown') void shelf.rescan()
       else if (affected) {
         void shelf.reread(affected.sessionId)
         // Taking a lock has no event, but whoever writes a log may well hold it.
@@ -161,7 +162,7 @@ export class Catalog {
     await Promise.all([checkHolders(), ...watchers.map((watcher) => watcher.start())])
     // For what was written between the first scan and the first watch.
     await shelf.rescan()
-    poll(checkHolders, holderPollMs, signal)
+    poll(() => this.#checkHolders(section), holderPollMs, signal)
     poll(async () => (watchers.some(({ partial }) => partial) ? shelf.rescan() : undefined), unwatchedPollMs, signal)
   }
 

@@ -21,15 +21,19 @@ export function coalesce(work: () => Promise<void>, restMs = 0): () => Promise<v
 
 /** A poll rests this many times as long as it took, which holds it to a quarter of a percent of a core. */
 const restPerWork = 400
+const longestRestMs = 5 * 60 * 1000
 
 /** Repeats `work` until `signal` aborts, at most every `intervalMs`. `work` must not reject. */
 export function poll(work: () => Promise<void>, intervalMs: number, signal: AbortSignal): void {
+  let lastCostMs = 0
   const round = async (): Promise<void> => {
     const before = process.threadCpuUsage()
     await work()
     const { user, system } = process.threadCpuUsage(before)
-    // Other work on this thread is counted too, so one busy moment must not stall the poll for long.
-    const restMs = Math.min(((user + system) / 1000) * restPerWork, intervalMs * 15)
+    const costMs = (user + system) / 1000
+    // Other work on this thread is counted too, so one costly round is not believed.
+    const restMs = Math.min(Math.min(costMs, lastCostMs) * restPerWork, longestRestMs)
+    lastCostMs = costMs
     if (!signal.aborted) timer = setTimeout(() => void round(), Math.max(intervalMs, restMs))
   }
   if (signal.aborted) return

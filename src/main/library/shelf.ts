@@ -37,7 +37,7 @@ export class Shelf {
   /** Logs that change and that no scan gives, such as subagents'. */
   readonly #unlisted = new Set<string>()
   #scanProblems: Problem[] = []
-  #due = { scan: false, titles: false, ids: new Set<string>() }
+  #due = { scan: false, everything: false, titles: false, ids: new Set<string>() }
   #loaded?: Promise<void>
   readonly #now = coalesce(() => this.#readDue())
   readonly #soon = coalesce(this.#now, restMs)
@@ -64,16 +64,21 @@ export class Shelf {
     }))
   }
 
-  /** `titles` also reads the logs that look unchanged. */
-  rescan(titles = false): Promise<void> {
+  /** `everything` also reads the logs that look unchanged. */
+  rescan(everything = false): Promise<void> {
     this.#due.scan = true
-    this.#due.titles ||= titles
+    this.#due.everything ||= everything
     return this.#soon()
   }
 
   catchUp(scan: boolean): Promise<void> {
     this.#due.scan ||= scan
     return this.#now()
+  }
+
+  retitle(): Promise<void> {
+    this.#due.titles = true
+    return this.#soon()
   }
 
   reread(sessionId: string): Promise<void> {
@@ -95,8 +100,8 @@ export class Shelf {
 
   async #readDue(): Promise<void> {
     await this.load()
-    const { scan, titles, ids } = this.#due
-    this.#due = { scan: false, titles: false, ids: new Set() }
+    const { scan, everything, titles, ids } = this.#due
+    this.#due = { scan: false, everything: false, titles: false, ids: new Set() }
     const strangers: string[] = []
     for (const id of ids.difference(this.#unlisted)) {
       const known = this.entries.get(id)
@@ -106,8 +111,11 @@ export class Shelf {
       else if (this.#isNews(file)) await this.#read(file)
     }
     // Only a scan tells a new session from a subagent.
-    if (scan || strangers.length > 0) await this.#scan(titles)
+    if (scan || strangers.length > 0) await this.#scan(everything)
     for (const id of strangers) if (!this.entries.has(id)) this.#unlisted.add(id)
+    // A scan stands in for events that may have been missed.
+    const retitled = titles || scan ? this.store.retitled?.() : undefined
+    await this.#readAll(retitled?.flatMap((id) => this.entries.get(id)?.file ?? []) ?? [])
     this.#listener.milestone()
   }
 

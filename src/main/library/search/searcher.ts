@@ -98,9 +98,9 @@ export class Searcher {
         }
         searched++
         const now = performance.now()
-        const pausing = now - breathedAt > sliceMs || target === batch.at(-1)
-        if (!pausing || searched === total) continue
-        if (now - reportedAt > reportMs) {
+        const endsBatch = target === batch.at(-1)
+        if (searched === total || (!endsBatch && now - breathedAt < sliceMs)) continue
+        if (endsBatch || now - reportedAt > reportMs) {
           report({ results, searched, total, done: false })
           reportedAt = now
           results = []
