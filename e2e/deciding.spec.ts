@@ -141,6 +141,7 @@ test('several sessions at once, Force quit, and a crash of the app', async ({ mo
   model.add(
     { when: 'Wait for me', steps: [{ shell: 'touch waited.txt', approval: true }] },
     { when: 'Work on', steps: [{ text: ['Busy', gate().opened] }] },
+    // Codex does end a command that is stopped in its first moments.
     { when: 'Serve', steps: [{ shell: 'sleep 0.5; sleep 601; true', approval: true }] },
   )
   const app = await launch()

@@ -97,7 +97,7 @@ export function MessageInput({ draftKey, cwd, placeholder, commands, onConnect, 
           if (event.nativeEvent.isComposing || completeByKey(event)) return
           if (!isEnter(event) || event.shiftKey || event.altKey) return onKeyDown?.(event)
           event.preventDefault()
-          onSend({ steer: event.ctrlKey || event.metaKey })
+          if (!event.repeat) onSend({ steer: event.ctrlKey || event.metaKey })
         }}
       />
     </>

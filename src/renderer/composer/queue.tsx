@@ -29,7 +29,12 @@ export function Queue({ channel }: { channel: ChannelState }) {
     })
   }
   return (
-    <ul aria-label={t('composer.queue.list')} className={list}>
+    // The second half of a double click would land on the next message, which has moved up.
+    <ul
+      aria-label={t('composer.queue.list')}
+      className={list}
+      onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
+    >
       {channel.queue.map((message) => (
         <Line
           key={message.id}
