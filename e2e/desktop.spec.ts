@@ -59,6 +59,10 @@ test('lives in the tray: links, notifications, unread marks and quitting', async
     await expect(app.page.getByRole('alert').filter({ hasText: 'is not a link to a session' })).toBeVisible()
     await app.command('copyLink')
     await expect.poll(app.clipboard).toBe(`rejoin://session/${newer}?agent=claude`)
+    const file = join(box.home, '导出 copy.md')
+    await app.answer({ file })
+    await app.command('export')
+    await expect(() => expect(readFileSync(file, 'utf8')).toContain('You said: Tidy the imports')).toPass()
     expect(await app.call('chat.states')).toEqual({ value: [] })
   })
 

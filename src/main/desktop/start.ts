@@ -48,10 +48,11 @@ export function startDesktop(): void {
   const attention = new Attention(desktop)
 
   // Electron's own answer is a modal box that stops every running turn.
-  process.on('uncaughtException', (error) => {
+  const reportUncaught = (error: unknown) => {
     console.error('Uncaught:', error)
     channel.report(toProblem(error))
-  })
+  }
+  process.on('uncaughtException', reportUncaught).on('unhandledRejection', reportUncaught)
   secureApp()
   handleLinks(desktop)
   guardQuit(desktop, quitting)

@@ -59,3 +59,7 @@ export class UserData {
 export function readSettings(folder: string): Settings {
   return readStored(join(folder, 'settings.json'), settings).value
 }
+
+export function readMoves(folder: string): Record<string, string> {
+  return readStored(join(folder, 'folders.json'), foldersFile).value.moved
+}
