@@ -1,8 +1,9 @@
 /**
  * A small ACP agent that misbehaves on request, and that can do little else: it has modes but no config options,
- * loads sessions but cannot list or resume them, and takes no images.
+ * loads sessions but cannot resume them, and takes no images.
  *
  * Its arguments choose faults of the start: `hang`, `crash`, `stubborn`, `stuck-mode` and `signed-out`.
+ * Only with `odd-list` can it list sessions.
  * A prompt chooses a fault of the turn: see `faults`. Any other prompt is echoed.
  * It notes its own process id, and those of its children, in `$HOME/pids`.
  */
@@ -53,12 +54,25 @@ const faults = {
   },
 }
 
+const oddPages = {
+  first: {
+    sessions: [{ sessionId: 'a', cwd: '/a', title: 'Two\nlines', updatedAt: 'yesterday' }, null],
+    nextCursor: 'empty',
+  },
+  empty: { sessions: [], nextCursor: 'last' },
+  last: {
+    sessions: [{ sessionId: 'b', title: 7, updatedAt: '2027-01-01T00:00:00Z' }, { cwd: '/c' }],
+    nextCursor: 'empty',
+  },
+}
+
 const methods = {
   initialize: () => ({
     protocolVersion: 1,
-    agentCapabilities: { loadSession: true },
+    agentCapabilities: { loadSession: true, sessionCapabilities: flags.includes('odd-list') ? { list: {} } : {} },
     authMethods: [{ id: 'login', name: 'Log in', type: 'terminal', args: ['log-in'] }],
   }),
+  'session/list': ({ cursor = 'first' }) => oddPages[cursor],
   'session/new': () => ({ sessionId: randomUUID(), modes }),
   'session/load'({ sessionId }) {
     if (!existsSync(inHome(sessionId))) throw { code: -32002, message: 'Resource not found' }

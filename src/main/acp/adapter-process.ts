@@ -46,7 +46,7 @@ export function startProcess({ agent, launch, cwd, traffic, families }: ProcessO
   })
   const { stdin, stdout, stderr } = child
   if (!stdin || !stdout || !stderr) throw new Error(`${launch.command} could not be given pipes`)
-  const family = child.pid === undefined ? undefined : families?.add(child.pid)
+  const family = families?.add(child)
 
   const words: string[] = []
   const remember = (line: string) => {

@@ -33,11 +33,15 @@ export class Families {
   #guard?: ChildProcess
   #guarded = ''
 
-  /** `leader` has to lead its own process group. */
-  add(leader: number): Family {
-    const groups = new Set([leader])
+  /** The process has to lead its own group. */
+  add(leader: ChildProcess): Family | undefined {
+    if (leader.pid === undefined) return undefined
+    const groups = new Set([leader.pid])
     this.#families.add(groups)
     this.#watch()
+    // Windows hands a dead process's id on at once, so there only the tree of a live adapter is safe to end.
+    if (windows)
+      return { look: async () => {}, end: () => endTree(leader).finally(() => this.#families.delete(groups)) }
     return { look: () => this.#look().catch(() => {}), end: () => this.#end(groups) }
   }
 
@@ -113,10 +117,16 @@ function startGuard(): ChildProcess {
   return guard
 }
 
+async function endTree({ pid, exitCode, signalCode }: ChildProcess): Promise<void> {
+  if (exitCode !== null || signalCode !== null) return
+  await new Promise((resolve) =>
+    execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, resolve),
+  )
+}
+
 function kill(group: number, signal: NodeJS.Signals): void {
   try {
-    if (windows) execFile('taskkill', ['/pid', String(group), '/t', '/f'], { windowsHide: true }, () => {})
-    else process.kill(-group, signal)
+    process.kill(-group, signal)
   } catch {
     // It ended since the last look.
   }

@@ -25,7 +25,7 @@ export async function findLaunch(
   const { ELECTRON_RUN_AS_NODE: _, ...env } = await host.environment()
   const { commands, customAgents } = host.settings()
   const chosen =
-    commands[agent.id] ?? customAgents.find(({ id, command }) => id === agent.id && command === agent.program)
+    customAgents.find(({ id, command }) => id === agent.id && command === agent.program) ?? commands[agent.id]
   if (chosen) {
     return {
       source: 'settings',

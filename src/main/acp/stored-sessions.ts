@@ -3,6 +3,8 @@ import type { SessionNotification } from '@agentclientprotocol/sdk/unstable'
 import type { HistoryItem } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import type { SessionSummary } from '../../shared/session'
+import { oneLine } from '../agents/logs/items'
+import { records, string, time } from '../agents/logs/json'
 import { capabilitiesOf } from './abilities'
 import type { Adapter } from './adapter'
 import { limits } from './limits'
@@ -18,15 +20,10 @@ export async function listSessions(adapter: Adapter): Promise<SessionSummary[]> 
   for (let cursor: string | undefined; !cursors.has(cursor);) {
     cursors.add(cursor)
     const page = await adapter.ask((peer) => peer.request('session/list', { cursor }))
-    for (const { sessionId, cwd, title, updatedAt } of page.sessions) {
-      if (typeof sessionId !== 'string') continue
-      sessions.set(sessionId, {
-        agent,
-        sessionId,
-        cwd: typeof cwd === 'string' ? cwd : '',
-        title: typeof title === 'string' ? title.slice(0, 200).replaceAll(/\s+/g, ' ').trim() : undefined,
-        updatedAt: Date.parse(updatedAt ?? '') || 0,
-      })
+    for (const row of records(page.sessions)) {
+      const [sessionId, cwd = '', title] = [row.sessionId, row.cwd, row.title].map(string)
+      const updatedAt = time(row.updatedAt) ?? 0
+      if (sessionId) sessions.set(sessionId, { agent, sessionId, cwd, title: oneLine(title), updatedAt })
     }
     cursor = page.nextCursor ?? undefined
   }

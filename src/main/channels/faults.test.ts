@@ -132,6 +132,14 @@ test('what an agent cannot do is refused by name', async () => {
   expect(chat.state().phase.kind).toBe('idle')
 })
 
+test('a list is read past empty pages, odd rows and a cursor that comes round again', async () => {
+  const { channels } = await startChannels({ settings: wayward('odd-list') })
+  expect(await channels.list('wayward')).toEqual([
+    { agent: 'wayward', sessionId: 'a', cwd: '/a', title: 'Two lines', updatedAt: 0 },
+    { agent: 'wayward', sessionId: 'b', cwd: '', updatedAt: Date.UTC(2027, 0) },
+  ])
+})
+
 test('a signed-out agent gives the prompt back, and takes it after its own sign-in', async () => {
   const { chat, call } = await start('signed-out')
   await chat.turn('hello')
