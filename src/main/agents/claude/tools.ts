@@ -44,7 +44,10 @@ function describe(name: string | undefined, input: Fields): Description {
       return { ...titled('subagent', 'description'), prose: string(input.prompt), shown: ['description', 'prompt'] }
     case 'ExitPlanMode':
       return { kind: 'plan', prose: string(input.plan), shown: ['plan'] }
-    case 'TodoWrite':
+    case 'TodoWrite': {
+      const current = records(input.todos).find(({ status }) => status === 'in_progress')
+      return { kind: 'plan', title: string(current?.content) }
+    }
     case 'TaskCreate':
     case 'TaskUpdate':
     case 'TaskList':
