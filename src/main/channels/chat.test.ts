@@ -152,6 +152,8 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     const both = [...first, 'user: Second', 'message: You said: Second']
     expect(said((await rig.library.page(chat.ref, position)).items)).toEqual(first)
 
+    // Claude Code writes its log a moment after it answers.
+    await soon(async () => said((await rig.library.page(chat.ref)).items)).toEqual(both)
     await chat.call('chat.rename', { title: 'Renamed' })
     expect(await rig.channels.list(agent)).toMatchObject([{ ...chat.ref, title: 'Renamed', cwd: rig.box.project }])
     expect(said(await rig.channels.read(chat.ref))).toEqual(both)
