@@ -6,7 +6,7 @@ import { examine } from '../doctor/examine'
 import { checkStores } from '../doctor/stores'
 import { installedAdapter } from '../install/installed'
 import { dataFolder } from '../storage/data-folder'
-import { readSettings } from '../storage/user-data'
+import { readMoves, readSettings } from '../storage/user-data'
 import type { Command } from './command'
 import { sentence } from './output'
 
@@ -21,7 +21,7 @@ export const run: Command = async ({ flags, environment, library, t, out }) => {
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => library.find(ref.sessionId, ref.agent),
   })
-  const host = { library, channels, settings, movedFolders: () => ({}) }
+  const host = { library, channels, settings, movedFolders: () => readMoves(folder) }
   const { agents, findings } = await examine(host, () => checkStores(environment)).finally(() => channels.shutdown())
 
   if (flags.json) {

@@ -23,6 +23,8 @@ export class Drafts {
     const draft = this.#open.find((open) => open.id === id)
     switch (line.type) {
       case 'start':
+        // An earlier attempt without text, such as a bare tool call, has no message to wait for.
+        this.#open = this.#open.filter(({ kinds }) => kinds.size > 0)
         if ((number(line.turn) ?? Infinity) > this.#endedTurn) this.#open.push({ id, kinds: new Set() })
         return []
       case 'message':
@@ -36,7 +38,7 @@ export class Drafts {
         const latest = this.#open.at(-1)
         if (!latest || latest.messageId !== undefined) return []
         latest.messageId = string(line.messageId) ?? ''
-        return this.#shown.has(latest.messageId) || latest.kinds.size === 0 ? this.#withdraw([latest]) : []
+        return this.#shown.has(latest.messageId) ? this.#withdraw([latest]) : []
       }
       case 'failed':
         return this.#withdraw(draft ? [draft] : [])
