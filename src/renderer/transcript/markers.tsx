@@ -75,13 +75,13 @@ export function TurnEnd({ row }: { row: TurnResultRow }) {
       </p>
     )
   }
-  // Sending again reconnects by itself.
+  // Sending again reconnects by itself. A prompt that was refused for want of a login is back in the composer.
   const others = problem.remedies?.filter((remedy) => remedy !== 'retry' && remedy !== 'reconnect') ?? []
   return (
     <div className="py-2">
       <ProblemNote
         announce={false}
-        problem={{ ...problem, remedies: latest ? [...others, 'retry'] : [] }}
+        problem={{ ...problem, remedies: latest ? (others.includes('sign-in') ? others : [...others, 'retry']) : [] }}
         agent={agent}
         retry={() => retryAfter(row)}
       />

@@ -17,6 +17,8 @@ import { type ReactNode, use } from 'react'
 import { lineDiff } from '../../shared/diff-lines'
 import type { ToolKind } from '../../shared/items'
 import { rowId, type ToolRow } from '../../shared/rows'
+import { sessionKey } from '../../shared/session'
+import { useChannels } from '../app/channels'
 import { t } from '../app/preferences'
 import { DiffCounts } from '../ui/diff-view'
 import { baseName, duration, oneLine, shortPath } from '../ui/format'
@@ -25,6 +27,7 @@ import { Spinner } from '../ui/spinner'
 import { ToolDetails } from '../ui/tool-details'
 import { Disclosure } from './disclosure'
 import { Images } from './images'
+import { RowSource } from './row-scope'
 
 const icons: Record<ToolKind, LucideIcon> = {
   read: FileText,
@@ -41,14 +44,18 @@ const icons: Record<ToolKind, LucideIcon> = {
 }
 
 /** `children` takes the place of the usual details. */
-export function ToolLine({ row, live, children }: { row: ToolRow; live: boolean; children?: ReactNode }) {
+export function ToolLine({ row, live: inLiveTurn, children }: { row: ToolRow; live: boolean; children?: ReactNode }) {
   const Icon = icons[row.kind ?? 'other']
   const { verb, subject, code } = describe(row, use(Folder))
+  const key = sessionKey(use(RowSource))
+  const live = useChannels(
+    (channels) => inLiveTurn || (isOpen(row) && channels[key]?.background.includes(row.command ?? '') === true),
+  )
   const waiting = live && isOpen(row) && row.approval === 'asked'
   return (
     <Disclosure
       id={rowId(row)}
-      startsOpen={row.kind === 'plan' && Boolean(row.prose)}
+      startsOpen={row.kind === 'plan' && Boolean(row.prose) && !(live && isOpen(row))}
       icon={
         live && isOpen(row) && !waiting ? (
           <Spinner />

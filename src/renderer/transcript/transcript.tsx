@@ -29,11 +29,9 @@ export function Transcript({ session }: { session: SessionSummary }) {
   const source = useMemo(() => ({ agent, sessionId }), [agent, sessionId])
   const activity = useChannels((channels) => {
     const channel = channels[sessionKey(source)]
-    return (
-      channel && (channel.background.length > 0 && channel.phase.kind === 'idle' ? 'background' : activityOf(channel))
-    )
+    return channel && activityOf(channel)
   })
-  const running = activity === 'working' || activity === 'waiting' || activity === 'background' || session.held === true
+  const running = activity === 'working' || activity === 'waiting' || session.held === true
   const older = useView((view) => (view.problem ? undefined : view.before))
   const { settled, active, at, getItemKey } = useEntries()
   const forgotten = useForgotten()
@@ -53,7 +51,7 @@ export function Transcript({ session }: { session: SessionSummary }) {
     paddingStart: 12,
     paddingEnd: statusHeight,
   })
-  useEnd(list)
+  useEnd(list, (active.at(-1) ?? settled.at(-1))?.key)
   useJumps(source, list, scroller, () => [...settled, ...active])
 
   const items = list.getVirtualItems()

@@ -1,12 +1,21 @@
 import type { Virtualizer } from '@tanstack/react-virtual'
-import { useLayoutEffect } from 'react'
+import { useLayoutEffect, useRef } from 'react'
 import { useEndRequests } from '../session/jump'
+import { useView } from '../session/view'
 
 /** Within this many pixels of the end, the reader is following it. */
 export const endThreshold = 24
 
 /** Goes to the end at first and on request, and stays there when the composer grows and takes room away. */
-export function useEnd(list: Virtualizer<HTMLDivElement, Element>): void {
+export function useEnd(list: Virtualizer<HTMLDivElement, Element>, lastKey: string | undefined): void {
+  // The list follows rows that are added or grow, but not a last row that is swapped, as a draft is for its message.
+  const wasFollowing = useRef(false)
+  useLayoutEffect(() => useView.subscribe(() => (wasFollowing.current = list.isAtEnd())), [list])
+  useLayoutEffect(() => {
+    if (wasFollowing.current) list.scrollToEnd()
+    wasFollowing.current = false
+  }, [list, lastKey])
+
   useLayoutEffect(() => {
     const element = list.scrollElement
     if (!element) return undefined

@@ -1,4 +1,5 @@
 /** Times, sizes and paths, as a person would say them. */
+import { printableLine } from '../../shared/printable'
 import { t, usePreferences } from '../app/preferences'
 
 const second = 1000
@@ -70,5 +71,5 @@ export function shortPath(path: string, cwd = ''): string {
 
 /** The start of a text, on one line. */
 export function oneLine(text: string): string {
-  return text.slice(0, 300).replaceAll(/\s+/g, ' ').trim()
+  return printableLine(text.slice(0, 300))
 }

@@ -17,6 +17,9 @@ export interface Response {
   lines?: Token[][]
 }
 
+/** A grammar's first line also compiles its patterns, which on a busy machine outlasts the default time limit. */
+const limits = { tokenizeMaxLineLength: 1000, tokenizeTimeLimit: 10_000 }
+
 const theme = createCssVariablesTheme()
 const highlighter = createHighlighterCoreSync({
   themes: [theme],
@@ -30,7 +33,7 @@ async function tokenize({ code, language }: Request): Promise<Token[][] | undefi
   if (!grammar) return undefined
   if (!highlighter.getLoadedLanguages().includes(language)) await highlighter.loadLanguage(grammar)
   return highlighter
-    .codeToTokensBase(code, { lang: language, theme, tokenizeMaxLineLength: 1000 })
+    .codeToTokensBase(code, { lang: language, theme, ...limits })
     .map((line) => line.map(({ content, color }): Token => [content, color]))
 }
 
