@@ -127,7 +127,7 @@ for (const { agent, planning } of agents) {
 
     await test.step('a crashed adapter keeps the draft, and reconnects', async () => {
       await message.fill('Half a thought')
-      process.kill(processesOf(app, new RegExp(`${agent}(-agent)?-acp`))[0], 'SIGKILL')
+      for (const pid of processesOf(app, new RegExp(`${agent}(-agent)?-acp`))) process.kill(pid, 'SIGKILL')
       await expect(chat.listed('Begin')).toContainText('Failed')
       await chat.composer.getByRole('alert').getByRole('button', { name: 'Reconnect' }).click()
       await expect(chat.listed('Begin')).toContainText('Connected')

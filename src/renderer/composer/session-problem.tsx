@@ -14,17 +14,18 @@ interface Props {
 /** What stands between the user and their next message. One cause often shows in several ways, and is said once. */
 export function SessionProblem({ session, channel, retry }: Props) {
   const key = sessionKey(session)
-  const refusal = useDraft(key, (draft) => draft.problem)
+  const refused = useDraft(key, (draft) => draft.problem)
+  const reconnected = channel?.phase.kind === 'idle' || channel?.phase.kind === 'working'
+  const refusal = reconnected && refused?.remedies?.includes('reconnect') ? undefined : refused
   const failure = channel?.phase.kind === 'failed' ? channel.phase.problem : undefined
   const subject = { session, retry }
 
-  // A refusal is out of date once the folder has been located, or connecting starts again.
-  const connecting = channel?.phase.kind === 'connecting'
+  // A refusal is out of date once the folder has been located.
   const cwd = useRef(session.cwd)
   useEffect(() => {
-    if (connecting || cwd.current !== session.cwd) editDraft(key, { problem: undefined })
+    if (cwd.current !== session.cwd) editDraft(key, { problem: undefined })
     cwd.current = session.cwd
-  }, [key, connecting, session.cwd])
+  }, [key, session.cwd])
 
   if (failure || refusal) {
     return (

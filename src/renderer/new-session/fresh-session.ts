@@ -63,15 +63,18 @@ export class FreshSession {
 
   async #ensure(cwd: string, showing: number): Promise<SessionRef> {
     const current = this.#current
-    if (current?.cwd === cwd && channelOf(current.ref)?.phase.kind === 'idle') return current.ref
+    const held = current && (await stateOf(current.ref))
+    if (current?.cwd === cwd && held?.phase.kind === 'idle') return current.ref
+    if (held?.options.length) this.#wanted = held.options
     this.#current = undefined
     this.store.setState({ problem: undefined })
     const ref = await call('chat.prepare', { agent: this.#agent, cwd })
     // The model goes first, since it decides which other options there are.
     const ordered = this.#wanted.toSorted((a, b) => Number(b.category === 'model') - Number(a.category === 'model'))
-    for (const { id, value } of ordered) {
-      const now = channelOf(ref)?.options.find((option) => option.id === id)
-      if (now && now.value !== value) await call('chat.setOption', { ...ref, id, value })
+    for (const { id, value, category } of ordered) {
+      const now = (await stateOf(ref))?.options.find((option) => option.id === id)
+      // An option may have gone with another model. A mode has to be set, or else nothing is sent.
+      if (now ? now.value !== value : category === 'mode') await call('chat.setOption', { ...ref, id, value })
     }
     if (showing === this.#showing) this.#current = { ref, cwd }
     this.#update()
@@ -79,7 +82,7 @@ export class FreshSession {
   }
 
   #update(): void {
-    const channel = this.#current && channelOf(this.#current.ref)
+    const channel = this.#current && useChannels.getState()[sessionKey(this.#current.ref)]
     if (channel?.phase.kind === 'failed') this.store.setState({ problem: channel.phase.problem })
     if (channel?.phase.kind !== 'idle') return
     this.#wanted = channel.options
@@ -87,6 +90,7 @@ export class FreshSession {
   }
 }
 
-function channelOf(ref: SessionRef): ChannelState | undefined {
-  return useChannels.getState()[sessionKey(ref)]
+/** Asks the main process, because the answer to a call can overtake the event that reports its effect. */
+async function stateOf(ref: SessionRef): Promise<ChannelState | undefined> {
+  return (await call('chat.states')).find((state) => sessionKey(state) === sessionKey(ref))
 }

@@ -7,18 +7,20 @@ interface Props {
   icon: LucideIcon
   title: string
   aside?: string
+  /** How many more wait behind this one. */
+  more: number
   buttons: AnswerButton[]
   children: ReactNode
 }
 
 /** One open request. However much it has to show, its answers stay in view. */
-export function Card({ icon: Icon, title, aside, buttons, children }: Props) {
+export function Card({ icon: Icon, title, aside, more, buttons, children }: Props) {
   const id = useId()
   return (
     <div
       role="group"
       aria-labelledby={id}
-      className="flex min-h-28 flex-col rounded-xl border border-waiting/45 bg-raised"
+      className="flex min-h-28 flex-col rounded-xl border border-waiting/45 bg-raised has-[form]:shrink-50"
     >
       <div className="flex shrink-0 items-center gap-2 px-3 py-2">
         <Icon aria-hidden size={15} className="shrink-0 text-waiting" />
@@ -26,6 +28,7 @@ export function Card({ icon: Icon, title, aside, buttons, children }: Props) {
           {title}
         </p>
         {aside && <p className="max-w-1/2 truncate text-sm text-faint">{aside}</p>}
+        {more > 0 && <p className="text-sm text-faint">{t('composer.request.more', { count: more })}</p>}
       </div>
       <div tabIndex={0} className="max-h-[42vh] min-h-0 overflow-y-auto px-3 [container-type:scroll-state]">
         <div className="space-y-2">{children}</div>

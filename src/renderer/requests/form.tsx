@@ -18,10 +18,11 @@ interface Props {
   formKey: string
   request: Extract<OpenRequest, { type: 'form' }>
   agent: string
+  more: number
   onAnswer: (answer: Answer) => void
 }
 
-export function Form({ formKey, request: { message, description, fields }, agent, onAnswer }: Props) {
+export function Form({ formKey, request: { message, description, fields }, agent, more, onAnswer }: Props) {
   const form = useRef<HTMLFormElement>(null)
   const [entries, setEntries] = useState(() => unfinished.get(formKey) ?? initialEntries(fields))
   const finish = (answer: Answer) => {
@@ -33,6 +34,7 @@ export function Form({ formKey, request: { message, description, fields }, agent
     <Card
       icon={MessageCircleQuestion}
       title={t('composer.request.question', { agent })}
+      more={more}
       buttons={[
         { label: t('composer.request.submit'), primary: true, onChoose: submit },
         { label: t('composer.request.decline'), onChoose: () => finish({ type: 'decline' }) },

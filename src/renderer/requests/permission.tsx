@@ -16,7 +16,6 @@ const keysByKind: Partial<Record<PermissionOption['kind'], string>> = {
 interface Props {
   request: Extract<OpenRequest, { type: 'permission' }>
   agent: string
-  /** How many more wait behind this one. */
   more: number
   onAnswer: (answer: Answer) => void
 }
@@ -33,16 +32,13 @@ export function Permission({ request: { call, options, subagent }, agent, more, 
       onChoose: () => onAnswer({ type: 'option', optionId: option.id }),
     }
   })
-  const asides = [
-    subagent !== undefined && t('composer.request.subagent', { name: subagent }),
-    more > 0 && t('composer.request.more', { count: more }),
-  ]
   const subject = call.title ?? (call.command ? undefined : call.name)
   return (
     <Card
       icon={ShieldQuestion}
       title={t(`composer.request.${wishOf(call)}`, { agent })}
-      aside={asides.filter(Boolean).join(' · ')}
+      aside={subagent === undefined ? undefined : t('composer.request.subagent', { name: subagent })}
+      more={more}
       buttons={buttons}
     >
       {subject && subject !== call.command && !call.diffs?.length && call.kind !== 'plan' && (

@@ -1,4 +1,7 @@
-/** All that waits for the user in one session. Permissions come one at a time, so that a shortcut has one meaning. */
+/**
+ * All that waits for the user in one session. Permissions come one at a time, so that a shortcut has one meaning.
+ * So do questions, beside them: one that the agent does not wait for must not hide a permission that it does.
+ */
 import { ExternalLink } from 'lucide-react'
 import type { ChannelState } from '../../shared/channel'
 import type { Answer } from '../../shared/ipc/chat'
@@ -15,19 +18,20 @@ import { Permission } from './permission'
 export function Requests({ channel }: { channel: ChannelState }) {
   const key = sessionKey(channel)
   const agent = agentName(channel.agent)
-  const permissions = channel.requests.filter(({ type }) => type === 'permission')
-  return channel.requests.map((request) => {
+  const lines = Map.groupBy(channel.requests, ({ type }) => type === 'permission')
+  return [...lines.values()].map(([request, ...others]) => {
+    if (!request) return null
     const { id } = request
+    const more = others.length
     const onAnswer = (answer: Answer) => {
       focusBox(key)
       void attempt(key, () => call('chat.answer', { ...refOf(channel), id, answer }))
     }
     if (request.type === 'form') {
-      return <Form key={id} formKey={`${key} ${id}`} request={request} agent={agent} onAnswer={onAnswer} />
+      return <Form key={id} formKey={`${key} ${id}`} request={request} agent={agent} more={more} onAnswer={onAnswer} />
     }
     if (request.type === 'permission') {
-      if (request !== permissions[0]) return null
-      return <Permission key={id} request={request} agent={agent} more={permissions.length - 1} onAnswer={onAnswer} />
+      return <Permission key={id} request={request} agent={agent} more={more} onAnswer={onAnswer} />
     }
     const open = async () => {
       await call('system.openLink', request.url)
@@ -37,6 +41,7 @@ export function Requests({ channel }: { channel: ChannelState }) {
       <Card
         key={id}
         icon={ExternalLink}
+        more={more}
         title={t('composer.request.url', { agent })}
         buttons={[
           { label: t('composer.request.open'), primary: true, onChoose: () => void attempt(key, open) },
