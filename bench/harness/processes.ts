@@ -72,8 +72,9 @@ function total(pid: number, measure: (member: number) => number): number {
   return family(pid).reduce((sum, member) => sum + measure(member), 0)
 }
 
+/** Leaves out mapped files, which Electron's processes share and would each be charged for. */
 export function residentMegabytes(pid: number): number {
-  return total(pid, (member) => Number(/VmRSS:\s*(\d+)/.exec(proc(member, 'status'))?.[1] ?? 0)) / 1024
+  return total(pid, (member) => Number(/RssAnon:\s*(\d+)/.exec(proc(member, 'status'))?.[1] ?? 0)) / 1024
 }
 
 export function openFiles(pid: number): number {

@@ -10,15 +10,15 @@ const idleSeconds = 30
 const memory = 'Memory beyond an empty window, idle'
 const processor = 'Share of a core, idle'
 
-async function atRest(pid: number, seconds = idleSeconds) {
+async function atRest(pid: number) {
   await untilQuiet(pid)
-  const percent = await percentOfCore(pid, seconds)
+  const percent = await percentOfCore(pid, idleSeconds)
   return { percent, megabytes: residentMegabytes(pid) }
 }
 
 export async function footprint({ box, store, record, recordPeer }: Bench) {
   await using empty = await emptyWindow(box)
-  const floor = (await atRest(empty.pid, 5)).megabytes
+  const floor = (await atRest(empty.pid)).megabytes
   {
     forgetSelection(box)
     await using app = await coldStart(appCommand(box), usableList)
