@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect } from 'react'
+import { Activity, useEffect, useLayoutEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
@@ -69,10 +69,12 @@ function Panels({ session, opened }: { session: SessionSummary; opened: boolean 
         <FindBar session={session} />
         <Boundary>{opened && <Transcript session={session} />}</Boundary>
       </div>
-      <Boundary key={tab}>
-        {opened && tab === 'changes' && <ChangesTab session={session} />}
-        {opened && tab === 'context' && <ContextTab session={session} />}
-      </Boundary>
+      <Activity mode={tab === 'changes' ? 'visible' : 'hidden'}>
+        <Boundary>{opened && <ChangesTab session={session} />}</Boundary>
+      </Activity>
+      <Activity mode={tab === 'context' ? 'visible' : 'hidden'}>
+        <Boundary>{opened && <ContextTab session={session} />}</Boundary>
+      </Activity>
     </div>
   )
 }
