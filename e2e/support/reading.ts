@@ -1,0 +1,64 @@
+/** Reading in the window as a user does. */
+import { expect } from '@playwright/test'
+import { chatIn } from './chat.ts'
+import type { RunningApp } from './launch.ts'
+
+export function readerIn(app: RunningApp) {
+  const { page } = app
+  const { transcript, listed } = chatIn(app)
+  const rail = page.getByRole('navigation', { name: 'Sessions' })
+  const searchDialog = page.getByRole('dialog', { name: 'Search all sessions' })
+  const frames = () =>
+    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))
+  return {
+    page,
+    rail,
+    transcript,
+    listed,
+    searchDialog,
+    hits: searchDialog.getByRole('listbox', { name: 'Results' }).getByRole('option'),
+    text: (text: string | RegExp) => transcript.getByText(text, { exact: true }),
+    /** A collapsed line of the transcript. */
+    line: (name: string | RegExp) => transcript.getByRole('button', { name }),
+    frames,
+    async open(title: string) {
+      await listed(title).click()
+      await expect(page.getByRole('heading', { level: 1 })).toHaveText(title)
+      await transcript.waitFor()
+    },
+    /** Chooses from the menu of a session in the rail. */
+    async choose(title: string, menu: string) {
+      await app.answer({ menu })
+      await listed(title).click({ button: 'right' })
+    },
+    async search(text: string) {
+      await page.keyboard.press('ControlOrMeta+Shift+F')
+      await searchDialog.getByRole('combobox', { name: 'Search all sessions' }).fill(text)
+      await expect(searchDialog.getByRole('status')).toHaveText(/^[\d,]+ sessions?$/)
+    },
+    async scrollBy(pixels: number) {
+      await transcript.evaluate((element, by) => element.scrollBy(0, by), pixels)
+      await frames()
+    },
+    /** The text of the match that search or find has gone to, if it is in view. */
+    currentMatch: () =>
+      transcript.evaluate((element) => {
+        const [range] = CSS.highlights.get('current-match') ?? []
+        const [place, view] = [range?.getBoundingClientRect(), element.getBoundingClientRect()]
+        const inView = place && place.height > 0 && place.top >= view.top && place.bottom <= view.bottom
+        return inView ? range.startContainer.nodeValue.slice(range.startOffset).split('\n')[0] : undefined
+      }),
+  }
+}
+
+/** `count` turns, each told apart by its number. `more` gives a turn's further steps. */
+export function numberedTurns(count: number, more = (_turn: number) => []) {
+  return Array.from({ length: count }, (_, turn) => ({
+    prompt: `Question ${turn}`,
+    steps: [
+      ...more(turn),
+      { shell: `step ${turn}`, output: 'some output\n'.repeat(200) },
+      { say: `Answer ${turn}\n\n${'Words that fill a line or two. '.repeat(1 + (turn % 9))}` },
+    ],
+  }))
+}
