@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { optionsOf, quotaOf } from './options'
+import { optionsOf, quotaOf, withConfig, withFixedMode } from './options'
 
 test('groups are flattened, and modes are added only where no option has them', () => {
   const options = [{ group: 'a', name: 'Maker', options: [{ value: 'big', name: 'Big' }] }]
@@ -10,6 +10,13 @@ test('groups are flattened, and modes are added only where no option has them', 
     { category: 'mode', value: 'ask' },
   ])
   expect(optionsOf({ configOptions: [{ ...model, category: 'mode' }], modes })).toHaveLength(1)
+})
+
+test('a mode that is only shown follows changes, outlasts new options, and never replaces a real choice', () => {
+  const shown = withConfig(withFixedMode(withFixedMode([], 'old'), 'new'), [])
+  expect(shown).toMatchObject([{ category: 'mode', value: 'new', choices: [{ value: 'new' }] }])
+  const real = [{ id: 'mode', type: 'select', value: 'ask', choices: [] }]
+  expect(withFixedMode(real, 'new')).toBe(real)
 })
 
 test('quota is what remains, however it is counted', () => {

@@ -26,6 +26,14 @@ export function withMode(options: readonly SessionOption[], value: string): Sess
   return options.map((option) => (option === mode ? { ...mode, value } : option))
 }
 
+/** A mode that is only shown, as an option with one choice. Modes that the adapter offers come first. */
+export function withFixedMode(options: SessionOption[], id: string): SessionOption[] {
+  const mode = selectOf(options, 'mode')
+  if (mode && (mode.id !== modesOption || mode.choices.length > 1)) return options
+  const modes = { currentModeId: id, availableModes: [{ id, name: id }] }
+  return [...options.filter((option) => option !== mode), ...optionsOf({ modes })]
+}
+
 export function selectOf(options: readonly SessionOption[], category: 'mode' | 'model' | 'thought_level') {
   return options
     .filter((option) => option.type === 'select')

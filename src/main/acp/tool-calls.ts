@@ -1,6 +1,5 @@
 /** Follows the tool calls of one session through their updates, which bring a few fields at a time. */
 import type * as acp from '@agentclientprotocol/sdk/unstable'
-
 import type { ChatStreamEvent, FileDiff, ToolCall, ToolStatus } from '../../shared/items'
 import { known } from '../../shared/rows'
 import type { AgentDefinition } from '../agents/agent'

@@ -24,6 +24,8 @@ export interface LiveContext {
   /** Shared by all sessions of the adapter process. */
   sidePipe?: Readable
   emit(items: HistoryItem[]): void
+  /** Tells the session's mode, for an adapter that offers none to choose. */
+  showMode(mode: string): void
 }
 
 /** Stands between the wire and the transcript of one attached session, for agents with further live sources. */

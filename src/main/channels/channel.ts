@@ -41,8 +41,7 @@ export class Channel {
   activeAt = Date.now()
   /** When it was last detached. */
   detachedAt = 0
-  /** Attach anew before the next prompt, since an agent may read its login only when it starts. */
-  renew = false
+
   readonly #context: ChannelContext
   readonly #writers: Writers
   readonly #serial = new Serial(() => this.#dropIfEmpty())
@@ -50,6 +49,8 @@ export class Channel {
   #caveat?: Problem
   /** The options to come back with, where they are newer than the log's. */
   #setup?: SessionSetup
+  /** The last prompt was refused. An agent may read its login only when it starts, so the next one attaches anew. */
+  #renew = false
   #timer?: NodeJS.Timeout
 
   constructor(context: ChannelContext, ref: SessionRef, fresh: boolean) {
@@ -71,7 +72,7 @@ export class Channel {
   adopt({ session, caveat }: Opened, position = session.record.position): void {
     this.session = session
     this.record = session.record
-    this.renew = false
+    this.#renew = false
     this.#caveat = caveat
     this.#setup = undefined
     this.#writers.reset(position)
@@ -86,8 +87,8 @@ export class Channel {
     this.#audit()
   }
 
-  connect(): Promise<LiveSession> {
-    return this.#serial.run(async (signal) => this.session ?? this.#attach(signal))
+  async connect(): Promise<void> {
+    await this.#serial.run(async (signal) => this.session ?? this.#attach(signal))
   }
 
   send(blocks: PromptBlock[], steer?: boolean): Promise<void> {
@@ -132,6 +133,7 @@ export class Channel {
     const before = this.state
     const [machine, ...effects] = step(this.#machine, input)
     this.#machine = machine
+    if (input.type === 'ended') this.#renew = !input.taken
     if (this.state.phase !== before.phase || isAtRest(this.state) !== isAtRest(before)) this.#setTimer()
     if (this.state !== before) this.#context.events.emit('state', this.ref, this.state)
     for (const effect of effects) this.#carryOut(effect)
@@ -208,12 +210,11 @@ export class Channel {
         throw error
       })
       // A session without a log could not be attached again.
-      const renew = this.renew && (await this.#context.host.library.end(this.ref)) !== undefined
+      const renew = this.#renew && (await this.#context.host.library.end(this.ref)) !== undefined
       if (overtaken || renew) {
-        const [mine, logged] = [setupOf(this.state.options), await this.#context.host.library.setup(this.ref)]
+        const logged = overtaken ? await this.#context.host.library.setup(this.ref) : undefined
         await this.#giveWay()
-        // Where the other program's mode is not the one on screen, neither can be called the stricter.
-        this.#setup = overtaken ? { ...mine, mode: mine.mode === logged.mode ? mine.mode : undefined } : mine
+        this.#setup = setupOf(this.state.options, logged)
       }
     }
     if (!this.session) await this.#attach(signal)

@@ -13,7 +13,6 @@ import { forkPoint, listSessions, readSession } from '../acp/stored-sessions'
 import { findAgent } from '../agents'
 import { Channel } from './channel'
 import type { ChannelEvents, Channels, ChannelsHost } from './channels'
-
 import { type Opened, openFork, openNew, requireFolder } from './opening'
 import { setupOf } from './setup'
 
@@ -103,10 +102,7 @@ export function createChannels(host: ChannelsHost): Channels {
       }
     },
 
-    'chat.connect': (ref) =>
-      channelOf(ref)
-        .connect()
-        .then(() => {}),
+    'chat.connect': (ref) => channelOf(ref).connect(),
 
     async 'chat.send'({ blocks, steer, ...ref }) {
       const complete = await Promise.all(blocks.map((block) => withImageData(ref, block)))
@@ -167,10 +163,8 @@ export function createChannels(host: ChannelsHost): Channels {
 
     'agents.status': ({ agent }) => agentStatus(agentOf(agent), pool, host),
 
-    async 'agents.signIn'({ agent, method, key }) {
-      await pool.alone(agentOf(agent), (adapter) => signIn(adapter, method, key), true)
-      for (const channel of channels.values()) if (channel.ref.agent === agent) channel.renew = true
-    },
+    'agents.signIn': ({ agent, method, key }) =>
+      pool.alone(agentOf(agent), (adapter) => signIn(adapter, method, key), true),
 
     'agents.traffic': () => pool.traffic.lines(),
   }

@@ -3,7 +3,7 @@ import { readFileSync, realpathSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { refusal, startChannels } from '../../../e2e/support/channels'
+import { refusal, soon, startChannels } from '../../../e2e/support/channels'
 import { builtInAgents } from '../agents'
 
 const electron = createRequire(import.meta.url)('electron')
@@ -46,4 +46,18 @@ test('a signed-out Codex takes a key, which only Codex keeps', async () => {
   await rig.call('agents.signIn', { agent: 'codex', method: 'api-key', key: 'a-made-up-key' })
   expect(await (await rig.prepare('codex')).turn('Hello')).toContain('message: You said: Hello')
   expect(JSON.stringify(await rig.call('agents.traffic'))).not.toContain('a-made-up-key')
+})
+
+test('a signed-out Claude gives the prompt back, and takes it once there is a login', async () => {
+  const rig = await startChannels()
+  const { ANTHROPIC_API_KEY } = rig.box.env
+  delete rig.box.env.ANTHROPIC_API_KEY
+  const chat = await rig.prepare('claude')
+  await chat.turn('Hello')
+  expect(chat.rows().at(-1).problem.remedies).toEqual(['sign-in'])
+  await chat.call('chat.withdraw', { id: chat.state().unsent.id })
+  await soon(() => rig.library.end(chat.ref)).toBeDefined()
+
+  Object.assign(rig.box.env, { ANTHROPIC_API_KEY })
+  expect(await chat.turn('Hello')).toContain('message: You said: Hello')
 })

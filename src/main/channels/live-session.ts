@@ -2,18 +2,15 @@
  * One session while it is open in an adapter. It turns what the agent says into items and inputs for the state
  * machine, and carries the machine's effects to the agent. It decides nothing about queues or phases.
  */
-
 import type * as acp from '@agentclientprotocol/sdk/unstable'
 import type { QueuedMessage, SessionOption } from '../../shared/channel'
-
 import type { Cursor, HistoryItem } from '../../shared/items'
 import { type Problem, settle } from '../../shared/problem'
 import type { Capabilities } from '../acp/abilities'
 import type { Adapter, SessionListener } from '../acp/adapter'
 import { toContent } from '../acp/content'
-
 import { limits } from '../acp/limits'
-import { modesOption, quotaOf, withConfig, withMode } from '../acp/options'
+import { modesOption, quotaOf, withConfig, withFixedMode, withMode } from '../acp/options'
 import type { Lease } from '../acp/pool'
 import { ItemRecord } from '../acp/record'
 import { Transcriber } from '../acp/transcriber'
@@ -64,7 +61,11 @@ export class LiveSession implements SessionListener {
     const { agent, launch, process } = this.adapter
     const context = { sessionId: this.sessionId, env: launch.env, sidePipe: process.sidePipe, position }
     this.#owner = owner
-    this.#merger = agent.merge?.({ ...context, emit: (items) => this.#keep(items) })
+    this.#merger = agent.merge?.({
+      ...context,
+      emit: (items) => this.#keep(items),
+      showMode: (mode) => this.learn({ options: withFixedMode(this.facts.options, mode) }),
+    })
     for (const input of [{ type: 'facts', facts: this.facts } as const, ...this.#early.splice(0)]) owner.input(input)
   }
 

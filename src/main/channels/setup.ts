@@ -8,11 +8,12 @@ import type { LiveSession } from './live-session'
 /** ACP does not rank modes. These are the names under which agents ask before every change. */
 const askingModes = ['read-only', 'default', 'ask', 'manual', 'approve', 'plan']
 
-export function setupOf(options: readonly SessionOption[]): SessionSetup {
+/** Where another program's mode is not the one on screen, neither can be called the stricter, so it is unknown. */
+export function setupOf(options: readonly SessionOption[], another?: SessionSetup): SessionSetup {
   const [model, mode, effort] = (['model', 'mode', 'thought_level'] as const).map(
     (kind) => selectOf(options, kind)?.value,
   )
-  return { model, mode, effort }
+  return { model, effort, mode: another && another.mode !== mode ? undefined : mode }
 }
 
 /** Fails when the mode cannot be set. A model that cannot be is only reported, so that the user can pick another. */

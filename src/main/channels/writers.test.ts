@@ -78,6 +78,24 @@ test('attaches again after turns of another program, and waits for one in progre
   expect(await refusal(chat.send('Three'))).toMatchObject({ key: 'chat.beingWritten' })
 })
 
+test("a turn that Claude begins by itself shows as work, and not as another program's", async () => {
+  const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
+  const rig = await startChannels({
+    scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
+  })
+  const chat = await rig.prepare('claude')
+  await chat.send('Watch')
+  await chat.answer('allow_once')
+  await chat.finish()
+  const ends = []
+  rig.channels.events.on('turnEnded', (_, reason) => ends.push(reason))
+  rig.box.write('project/go', '')
+  await soon(() => ends).toEqual(['completed'])
+  expect([chat.state().background, chat.lines().at(-1)]).toEqual([[], 'message: Done.'])
+  await chat.turn('Next')
+  expect(chat.lines()[0]).toBe('user: Watch')
+})
+
 test('a Claude that dies under its adapter is resumed', async () => {
   const rig = await startChannels({ scenes: [{ when: 'Wait', steps: [{ text: ['Waiting', new Promise(() => {})] }] }] })
   const chat = await rig.prepare('claude')
