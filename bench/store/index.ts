@@ -22,7 +22,7 @@ export interface StoreOptions {
   cjk?: boolean
 }
 
-export interface GeneratedSession extends WrittenSession {
+interface GeneratedSession extends WrittenSession {
   cwd: string
   title: string
   turns: number

@@ -1,7 +1,7 @@
 import type { WrittenAgent } from '../support/writers/index.ts'
 import type { Turn } from '../support/writers/script.ts'
 
-export interface DemoSession {
+interface DemoSession {
   agent: WrittenAgent
   title: string
   hoursAgo: number

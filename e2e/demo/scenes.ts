@@ -8,7 +8,7 @@ const steps = ['Look around the project', 'Make the change', 'Check the result']
 const tour = paragraphs(
   'This is the demo, so I am a **scripted model** on your own machine. The session around me is real: the agent ran that command, and has written this turn to its log.',
   'To see more, send a prompt with one of these words:',
-  '- **write** adds a file, for which Claude Code and Codex ask your permission\n- **plan** works through a task list\n- **ask** puts a question to you\n- **delegate** starts a subagent\n- **slow** streams for long enough to stop or steer',
+  '- **write** adds a file, for which Claude Code and Codex ask your permission\n- **plan** works through a task list\n- **ask** puts a question to you, in Claude Code and Codex\n- **delegate** starts a subagent\n- **slow** streams for long enough to stop or steer',
 )
 
 export const demoScenes: Scene[] = [

@@ -11,7 +11,7 @@ import type { SessionScript, Turn } from './writers/script.ts'
 
 export const recordings = join(import.meta.dirname, '../../src/main/agents/fixtures')
 
-export const recordedIds = {
+const recordedIds = {
   claude: '51255663-df89-47e2-ac0d-1a7c39f0e610',
   codex: '01a2d53b-74ab-7480-97c6-e74467d2d211',
 }

@@ -65,7 +65,7 @@ export interface Lineage {
   header: Fields
 }
 
-export type FindRollout = (rolloutId: string) => string | undefined
+type FindRollout = (rolloutId: string) => string | undefined
 
 /** With `headOnly`, a packed log is cut short. */
 export function openLineage(path: string, find: FindRollout, headOnly = false, descendants: string[] = []): Lineage {

@@ -85,7 +85,7 @@ export function namedCall(server: unknown, tool: unknown, input: unknown): CallF
   return { name: string(tool), kind: 'other', title, input: otherArguments(fields(input)) }
 }
 
-export function argumentsOf(call: Fields): Fields {
+function argumentsOf(call: Fields): Fields {
   return parseFields(string(call.arguments) ?? '') ?? fields(call.action)
 }
 

@@ -34,7 +34,7 @@ export interface Log {
   thread(lines: Lines, end: number, state?: number): Thread
 }
 
-export interface RawRow {
+interface RawRow {
   /** Parsed when first read. Undefined for a damaged line. */
   readonly row: Fields | undefined
   items: HistoryItem[]
