@@ -1,6 +1,7 @@
+import type { Events } from '../../shared/ipc'
 import { sessionKey } from '../../shared/session'
 import { connectView } from '../session/view'
-import { useChannels, applyChannelState } from './channels'
+import { applyChannelState } from './channels'
 import { handleShortcut, runCommand } from './commands'
 import { call, on } from './ipc'
 import { showSession, useNavigation } from './navigation'
@@ -10,8 +11,6 @@ import { report, reportProblem } from './toasts'
 
 /** Fills the stores from the main process and keeps them current. Resolves when the first screen can be drawn. */
 export async function connect(): Promise<void> {
-  on('sessions.patch', applyListPatch)
-  on('chat.state', applyChannelState)
   on('app.marks', (marks) => useSessions.setState({ marks }))
   on('app.command', runCommand)
   on('app.problem', reportProblem)
@@ -23,14 +22,29 @@ export async function connect(): Promise<void> {
   connectView()
   addEventListener('keydown', handleShortcut)
 
-  call('sessions.list').then(applyListPatch, report)
-  const states = call('chat.states').then(
-    (all) => useChannels.setState(Object.fromEntries(all.map((state) => [sessionKey(state), state]))),
-    report,
+  void mirror('sessions.patch', applyListPatch, async () => [await call('sessions.list')])
+  const states = mirror('chat.state', applyChannelState, async () =>
+    (await call('chat.states')).map((state) => ({ key: sessionKey(state), state })),
   )
   const [{ marks, selected, problems, ...preferences }] = await Promise.all([call('app.boot'), states])
   usePreferences.setState(preferences)
   useSessions.setState({ marks })
   if (selected) showSession(selected)
   for (const problem of problems) reportProblem(problem)
+}
+
+/**
+ * Applies a snapshot and then every event. An answer and an event can overtake each other, so events wait for the
+ * snapshot: one that is older than it is followed by the newer ones anyway.
+ */
+async function mirror<Name extends keyof Events>(
+  name: Name,
+  apply: (change: Events[Name]) => void,
+  snapshot: () => Promise<Events[Name][]>,
+): Promise<void> {
+  let early: Events[Name][] | undefined = []
+  on(name, (change) => (early ? early.push(change) : apply(change)))
+  const initial = await snapshot().catch(report)
+  for (const change of [...(initial ?? []), ...early]) apply(change)
+  early = undefined
 }
