@@ -69,6 +69,28 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     expect(contextText(report, translator('en'))).toMatch(/#2 Compaction at turn 2 · about [\d,]+ tokens[^]*\| Two\./)
   })
 
+  test('a log read as it is written gives the facts of one read whole', async () => {
+    const { box, log, subject } = written(agent, [
+      turn(1, { compaction: 'One.' }),
+      turn(2, { compaction: 'Two.' }),
+      turn(3),
+    ])
+    const factsOf = ({ ledger }) => [
+      ledger.calls(),
+      ledger.forgotten(),
+      ledger.folds().map((fold) => [fold, ledger.content(fold.id)]),
+    ]
+    const [whole, stepwise] = [new Pass(subject, box.env), new Pass(subject, box.env)]
+    await whole.advance()
+    const bytes = readFileSync(log.path)
+    writeFileSync(log.path, '')
+    for (let start = 0; start < bytes.length; start += 150) {
+      appendFileSync(log.path, bytes.subarray(start, start + 150))
+      await stepwise.advance()
+    }
+    expect(factsOf(stepwise)).toEqual(factsOf(whole))
+  })
+
   test('the digest of a log of several pages equals that of its rows, and says where each diff is', async () => {
     const noisy = (number) =>
       turn(number, { steps: [{ shell: 'ls', output: 'x'.repeat(40_000) }, ...turn(number).steps] })

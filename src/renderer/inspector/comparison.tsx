@@ -31,7 +31,7 @@ export function Comparison({ session, instructions }: Props) {
   const { value: others } = useAsync([session, ...latest].map(sessionKey).join(), () =>
     Promise.all(latest.map(async (other) => (isThis(other) ? undefined : instructionsOf(other)))),
   )
-  if (latest.length === 0) return null
+  if (latest.every(isThis)) return null
   const columns = others?.map((other) => other ?? instructions)
   return (
     <Section title={t('inspector.compare.title')} aside={<Note>{t('inspector.compare.aside')}</Note>}>

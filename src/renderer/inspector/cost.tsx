@@ -1,7 +1,5 @@
-import { findRow, rowsOf } from '../../shared/fold'
 import type { Cost, Fold, ModelCall } from '../../shared/inspector/facts'
 import { costFigures, costNotes } from '../../shared/inspector/wording'
-import { type RowId, rowId } from '../../shared/rows'
 import type { SessionSummary } from '../../shared/session'
 import { t } from '../app/preferences'
 import { jumpTo } from '../session/jump'
@@ -9,6 +7,7 @@ import { useView } from '../session/view'
 import { compactNumber } from '../ui/format'
 import { Chart } from './chart'
 import { card, Note, Section } from './parts'
+import { turnOf } from './places'
 
 interface Props {
   session: SessionSummary
@@ -19,7 +18,7 @@ interface Props {
 
 export function CostSection({ session, calls, cost, folds }: Props) {
   const jump = (call: ModelCall) => {
-    const target = turnOf(call)
+    const target = turnOf(call, useView.getState().transcript)
     if (target) jumpTo(session, { rowId: target })
   }
   return (
@@ -46,14 +45,4 @@ export function CostSection({ session, calls, cost, folds }: Props) {
       ))}
     </Section>
   )
-}
-
-/** The prompt that led to a call. One sent from here is on screen under a local id, so it is found from the reply. */
-function turnOf({ prompt, row }: ModelCall): RowId | undefined {
-  const { transcript } = useView.getState()
-  if (!row || (prompt && findRow(transcript, prompt))) return prompt
-  const rows = rowsOf(transcript)
-  const reply = rows.findIndex((candidate) => rowId(candidate) === row)
-  const loaded = rows.slice(0, reply + 1).findLast(({ type, parent }) => type === 'user' && parent === undefined)
-  return loaded ? rowId(loaded) : (prompt ?? row)
 }

@@ -8,11 +8,13 @@ import type { SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
 import { jumpTo } from '../session/jump'
+import { useView } from '../session/view'
 import { IconButton } from '../ui/button'
 import { compactNumber } from '../ui/format'
 import { Markdown } from '../ui/markdown/markdown'
 import { Message } from './message'
 import { Disclosure, Loaded, LongList, Note, Section, Tag } from './parts'
+import { markerOf } from './places'
 
 /** By row id. */
 const AllFolds = createContext<ReadonlyMap<string, Fold>>(new Map())
@@ -40,7 +42,8 @@ interface Props {
 }
 
 function FoldEntry({ session, fold }: Props) {
-  const { id, number, tokens, summaryCall, inherited, error } = fold
+  const folds = use(AllFolds)
+  const { number, tokens, summaryCall, inherited, error } = fold
   return (
     <Disclosure
       line={
@@ -61,7 +64,7 @@ function FoldEntry({ session, fold }: Props) {
         <IconButton
           icon={ArrowUpRight}
           label={t('inspector.showInTranscript')}
-          onClick={() => jumpTo(session, { rowId: rowId({ type: 'compaction', id }) })}
+          onClick={() => jumpTo(session, { rowId: markerOf(fold, [...folds.values()], useView.getState().transcript) })}
         />
       }
     >

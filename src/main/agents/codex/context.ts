@@ -11,6 +11,7 @@ import { unknown } from '../../inspector/disk'
 import type { CreateContextReader } from '../context'
 import { type Fields, fields, isFields, records, string } from '../logs/json'
 import { traceInstructions } from './context-files'
+import { rowItems } from './rows'
 import { createCodexStore } from './store'
 
 export const createContextReader: CreateContextReader = (ledger, environment) => {
@@ -20,6 +21,8 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
   /** The prompts that the model sees, each with the start of the message that it was sent as. */
   let prompts: { id: RowId; sentAs: string }[] = []
   let lastSent = ''
+  /** A compaction that has no id yet, and the messages that have followed it. */
+  let compacted: { row: Fields; since: RowId[] } | undefined
   const thread: { own?: string; writing?: string } = {}
   const usage: { calls: number; total?: unknown; size?: number } = { calls: 0 }
 
@@ -32,7 +35,10 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
     hadText ||= typeof fields(agentsMd).text === 'string'
   }
 
-  function compact(id: string, history: unknown): void {
+  function compact(id: string, row: Fields, since: RowId[]): void {
+    // The row is mapped again, for it gave no summary if it was read before the item that names it was written.
+    ledger.note(rowItems(row, { legacy: false, offset: 0, image: () => undefined, compactionId: () => id }), undefined)
+    const history = fields(row.payload).replacement_history
     if (Array.isArray(history)) {
       const resent = Map.groupBy(records(history).filter(isUserMessage), startOf)
       // Newest first, so that of two prompts with one text the later is the one that was kept.
@@ -41,8 +47,8 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
         .filter(({ sentAs }) => resent.get(sentAs)?.pop())
         .reverse()
     }
-    const kept = new Set(prompts.map((prompt) => prompt.id))
-    ledger.foldAll(id, (row) => kept.has(row), usage.size)
+    const kept = new Set([...prompts.map((prompt) => prompt.id), ...since])
+    ledger.foldAll(id, (message) => kept.has(message), usage.size)
   }
 
   return {
@@ -51,14 +57,20 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
       return store.rowsAfter(file, from)
     },
 
-    take({ type, payload: value }, { ids, tokens, compaction }) {
-      const payload = fields(value)
+    take(row, { ids, tokens, compaction }) {
+      const { type } = row
+      const payload = fields(row.payload)
       if (type === 'session_meta' && (!thread.writing || payload.id === thread.own)) thread.writing = string(payload.id)
       if (type === 'token_usage_record') thread.writing = string(payload.thread_id)
       if (type === 'world_state') takeState(payload)
       if (type === 'response_item' && isUserMessage(payload)) lastSent = startOf(payload)
       for (const id of ids) if (id.startsWith('user:')) prompts.push({ id, sentAs: lastSent })
-      if (type === 'compacted' && compaction) compact(compaction, payload.replacement_history)
+      if (type === 'compacted') compacted = { row, since: [] }
+      compacted?.since.push(...ids)
+      if (compacted && compaction) {
+        compact(compaction, compacted.row, compacted.since)
+        compacted = undefined
+      }
 
       // Counts are written again whenever a rate limit changes. Only a new call moves the running total.
       const total = fields(fields(payload.info).total_token_usage).total_tokens
