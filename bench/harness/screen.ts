@@ -63,6 +63,6 @@ export async function timeToSee(screen: Screen, sight: Sight, action: () => unkn
   return painted - (input ?? started)
 }
 
-export async function see(screen: Screen, sight: Sight): Promise<void> {
-  await screen.evaluate(watchScript(sight))
+export async function see(screen: Screen, sight: Sight, timeoutMs?: number): Promise<void> {
+  await screen.evaluate(watchScript(sight, timeoutMs))
 }

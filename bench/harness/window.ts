@@ -6,6 +6,9 @@ import { dataFolderOf, launchApp, type LaunchOptions } from '../../e2e/support/l
 import { untilQuiet } from './processes.ts'
 import { see, type Sight, timeToSee, transcript } from './screen.ts'
 
+/** A large compressed store has to be decoded in full. */
+const searchTimeoutMs = 20 * 60_000
+
 export interface Shown {
   title: string
   /** Some words at the very end of the session. */
@@ -50,9 +53,9 @@ export async function openWindow(box, options?: LaunchOptions) {
       await app.command('search')
       const field = page.getByRole('combobox', { name: 'Search all sessions' })
       await field.fill('')
-      const first = see(page, { selector: '[role=option]' }).then(() => Date.now())
+      const first = see(page, { selector: '[role=option]' }, searchTimeoutMs).then(() => Date.now())
       const status = 'dialog [role=status][aria-busy=false]'
-      const ms = await time({ selector: status, text: 'session' }, () => field.fill(text))
+      const ms = await timeToSee(page, { selector: status, text: 'session' }, () => field.fill(text), searchTimeoutMs)
       const firstMs = ms - Math.max(0, Date.now() - (await first))
       const count = Number((await page.locator(status).textContent()).replaceAll(/\D/g, ''))
       await page.keyboard.press('Escape')

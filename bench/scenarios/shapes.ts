@@ -16,10 +16,11 @@ export async function shapes({ agent, seed, runs, record }: Bench) {
   for (const [shape, name] of Object.entries(oddSessions)) {
     using fixture = createFixture({ agent, seed, sessions: 1, long: 1 })
     const session = generateOddSession({ home: fixture.box.home, agent, seed, shape })
+    const clipped = { ...session, lastText: 'Show all' }
     for (let run = 0; run < runs; run++) {
       await using window = await openWindow(fixture.box)
       const before = residentMegabytes(window.pid)
-      record(`Open ${name}`, await window.open(session))
+      record(`Open ${name}`, await window.open(shape === 'message' ? clipped : session))
       record(`Memory for opening ${name}`, residentMegabytes(window.pid) - before, { unit: 'MB' })
     }
   }
