@@ -38,10 +38,10 @@ function written(agent: string, turns) {
 describe.each(Object.keys(writers))('%s', (agent) => {
   test('a watch sends what is needed, and then only what changed', async () => {
     const { log, subject, inspector, next } = written(agent, [turn(1), turn(2, { compaction: 'Two done.' })])
-    inspector['inspector.watch']({ ...subject, id: 1, need: 'forgotten' })
+    await inspector['inspector.watch']({ ...subject, id: 1, need: 'forgotten' })
     expect(Object.keys((await next()).facts)).toEqual(['tasks', 'forgotten'])
 
-    inspector['inspector.watch']({ ...subject, id: 2, need: 'all' })
+    await inspector['inspector.watch']({ ...subject, id: 2, need: 'all' })
     const { id, facts } = await next()
     expect(id).toBe(2)
     expect(facts.instructions.status).toBe('unknown')
