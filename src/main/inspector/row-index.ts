@@ -6,9 +6,13 @@ import { known, type Row, type RowId, rowId } from '../../shared/rows'
 import { visibleTexts } from '../../shared/visible-text'
 
 interface Entry extends Excerpt {
-  /** The starts of the batches that hold parts of the row. Undefined is the start of the log. */
-  batches: (Cursor | undefined)[]
+  /** The starts of the batches that hold the row's first and last parts. Undefined is the start of the log. */
+  first: Cursor | undefined
+  last: Cursor | undefined
 }
+
+/** About as much as a line on screen shows. A long log has hundreds of thousands of these. */
+const excerptLength = 100
 
 export class RowIndex {
   readonly #entries = new Map<string, Entry>()
@@ -18,10 +22,13 @@ export class RowIndex {
   add(row: Row, batch: Cursor | undefined): boolean {
     const id = rowId(row)
     const earlier = this.#entries.get(id)
-    const entry = earlier ?? { id, type: row.type, text: '', batches: [batch] }
-    if (entry.batches.at(-1) !== batch) entry.batches.push(batch)
+    const entry = earlier ?? { id, type: row.type, label: undefined, text: '', first: batch, last: batch }
+    entry.last = batch
     entry.label ??= row.type === 'injected' ? row.producer : row.type === 'tool_call' ? row.name : undefined
-    entry.text ||= excerptOf((row.type === 'injected' ? withoutTag(row.text) : visibleTexts(row, true)[0]) ?? '')
+    entry.text ||= excerptOf(
+      (row.type === 'injected' ? withoutTag(row.text) : visibleTexts(row, true)[0]) ?? '',
+      excerptLength,
+    )
     if (earlier) return false
     this.#entries.set(id, entry)
     if (row.type === 'injected') {
@@ -40,7 +47,8 @@ export class RowIndex {
   }
 
   batchesOf(id: string): (Cursor | undefined)[] {
-    return this.#entries.get(id)?.batches ?? []
+    const entry = this.#entries.get(id)
+    return entry ? [...new Set([entry.first, entry.last])] : []
   }
 
   /** Those that said most come first. */
