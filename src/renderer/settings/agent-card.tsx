@@ -12,7 +12,13 @@ import { Spinner } from '../ui/spinner'
 import { useAsync } from '../ui/use-async'
 import { useInstalls } from './installs'
 
-const dots = { ready: 'bg-ok', signedOut: 'bg-waiting', missing: 'bg-faint/50', broken: 'bg-failed' }
+const dots = {
+  ready: 'bg-ok',
+  found: 'border-2 border-ok',
+  signedOut: 'bg-waiting',
+  missing: 'bg-faint/50',
+  broken: 'bg-failed',
+}
 
 interface Props {
   agent: AgentInfo
@@ -64,7 +70,7 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
             {t('settings.agents.reinstall')}
           </Button>
         )}
-        {state === 'signedOut' && (
+        {(state === 'signedOut' || state === 'found') && (
           <Button onClick={() => openDialog({ kind: 'sign-in', agent: id, onDone: reload })}>
             {t('common.remedy.sign-in')}
           </Button>
@@ -85,7 +91,9 @@ export function AgentList({ children }: { children: ReactNode }) {
 function stateOf(status: AgentStatus | undefined): keyof typeof dots {
   if (status?.source === 'missing') return 'missing'
   if (status?.login === 'signed-out') return 'signedOut'
-  return status && !status.problem ? 'ready' : 'broken'
+  if (!status || status.problem) return 'broken'
+  // An agent that has a login may not say whether it is signed in.
+  return status.login === 'unknown' && status.signInMethods.length > 0 ? 'found' : 'ready'
 }
 
 function describe(status: AgentStatus | undefined): string {
