@@ -18,7 +18,7 @@ const guardScript = `while read -r line; do groups=$line; done
 [ -n "$groups" ] || exit 0
 sleep 1; kill -s TERM -- $groups; sleep 1; kill -s KILL -- $groups; exit 0`
 
-export interface Family {
+interface Family {
   /** Notes the newest members. Call it before anything that makes the adapter exit. */
   look(): Promise<unknown>
   /** Resolves once no member is left. */

@@ -20,7 +20,7 @@ import { Serial } from './serial'
 import { setupOf } from './setup'
 import { Writers } from './writers'
 
-export interface ChannelContext {
+interface ChannelContext {
   host: ChannelsHost
   pool: Pool
   events: EventEmitter<ChannelEvents>

@@ -20,7 +20,7 @@ import type { LiveRecord } from './channels'
 import type { Facts, Input } from './machine'
 import { Requests } from './requests'
 
-export interface SessionOwner {
+interface SessionOwner {
   input(input: Input): void
   items(items: HistoryItem[]): void
   /** The session can no longer be used, and has to be closed. */
