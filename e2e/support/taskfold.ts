@@ -1,4 +1,4 @@
-/** dsh rows as the taskfold and agent-instructions plugins write them. It keeps its own copy of the model's surface. */
+/** dsh rows as the taskfold and agent-instructions plugins write them. */
 import { hash } from 'node:crypto'
 import { RowMaker } from './dsh/rows.ts'
 
@@ -10,16 +10,9 @@ interface Task {
 }
 
 export class TaskfoldRows extends RowMaker {
-  nodes: number[] = []
   open: Task[] = []
   ended: Task[] = []
   contextSize = 3000
-
-  override surface(type: string, data: object) {
-    const row = super.surface(type, data)
-    this.nodes.push(row.seq)
-    return row
-  }
 
   /** One model call, whose input is cached up to what the last step added. */
   say(text: string, calls = [], added = 1500) {

@@ -46,7 +46,7 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     expect(id).toBe(2)
     expect(facts.instructions.status).toBe('unknown')
     expect(facts.folds).toMatchObject([{ number: 1, turn: 2 }])
-    const { summary, originals } = inspector['inspector.fold']({ id: facts.folds[0].id })
+    const { summary, originals } = await inspector['inspector.fold']({ id: facts.folds[0].id })
     expect(summary).toBe('Two done.')
     const reply = originals.find(({ text }) => text === 'Reply 1')
     expect(facts.forgotten.rows).toContain(reply.id)
@@ -128,6 +128,13 @@ describe.each(Object.keys(writers))('%s', (agent) => {
   })
 })
 
+test('a detail that is asked for before the log has been read waits for it', async () => {
+  const { box, subject, inspector } = written('claude', [turn(1, { compaction: 'One.' })])
+  const { folds } = await contextReport(subject, [], box.env)
+  await inspector['inspector.watch']({ ...subject, id: 1, need: 'all' })
+  expect((await inspector['inspector.fold']({ id: folds[0].id })).summary).toBe('One.')
+})
+
 test('a pass reads on from where it was, and starts again when the log is replaced', async () => {
   const { box, log, subject } = written('claude', [turn(1)])
   const early = readFileSync(log.path)
@@ -135,7 +142,7 @@ test('a pass reads on from where it was, and starts again when the log is replac
   await pass.advance()
   const { ledger } = pass
   const note = vi.spyOn(ledger, 'note')
-  expect(await pass.advance()).toBe(false)
+  await pass.advance()
   log.append(turn(2))
   await pass.advance()
   expect(note).toHaveBeenCalledTimes(readFileSync(log.path).subarray(early.length).toString().trim().split('\n').length)

@@ -20,11 +20,14 @@ export function createInspector(
 ): Handlers<InspectorCall> {
   const stores = createStores(environment)
   let visit = new AbortController()
-  let watched: { key: string; pass: Pass; stop: AbortController; stopped: Promise<void> } | undefined
+  let watched: { key: string; pass: Pass; stop: AbortController } | undefined
 
-  function watchedPass(): Pass {
+  /** The window may still show facts from a thread that has ended, and ask about them before this one has caught up. */
+  async function watchedPass(): Promise<Pass> {
     if (!watched) throw new Failure({ key: 'inspector.gone' })
-    return watched.pass
+    const { pass } = watched
+    await pass.advance(visit.signal)
+    return pass
   }
 
   return {
@@ -34,11 +37,8 @@ export function createInspector(
       earlier?.stop.abort()
       const pass = earlier?.key === key ? earlier.pass : new Pass(subject, environment)
       const stop = new AbortController()
-      const run = async (stopped?: Promise<void>) => {
-        await stopped
-        if (need) await watchPass(pass, need, (update) => send({ id, ...update }), stop.signal)
-      }
-      watched = { key, pass, stop, stopped: run(earlier?.stopped) }
+      watched = { key, pass, stop }
+      if (need) void watchPass(pass, need, (update) => send({ id, ...update }), stop.signal)
     },
 
     'inspector.leave'() {
@@ -48,9 +48,9 @@ export function createInspector(
       visit = new AbortController()
     },
 
-    'inspector.fold': ({ id }) => watchedPass().ledger.content(id),
-    'inspector.injected': ({ producer }) => watchedPass().ledger.rows.injectedBy(producer),
-    'inspector.row': ({ id }) => watchedPass().row(id),
+    'inspector.fold': async ({ id }) => (await watchedPass()).ledger.content(id),
+    'inspector.injected': async ({ producer }) => (await watchedPass()).ledger.rows.injectedBy(producer),
+    'inspector.row': async ({ id }) => (await watchedPass()).row(id),
     'inspector.instructions': (subject) => readInstructions(subject, environment, visit.signal),
 
     async 'inspector.digest'({ agent, sessionId, before }) {

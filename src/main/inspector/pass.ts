@@ -19,15 +19,16 @@ const taskSearchBytes = 2 * 1024 * 1024
 
 export class Pass {
   ledger = new Ledger()
+  /** The state of the file when it was last read to its end. */
+  readAt?: string
   readonly #subject: Subject
   readonly #store?: SessionStore
   readonly #environment: Environment
   #reader?: ContextReader
   #file?: LogFile
   #cursor?: Cursor
-  /** The state of the file when it was last read to its end. */
-  #readAt?: string
-  /** Its state when it was last found not worth reading. */
+  #reading = Promise.resolve()
+  /** The state of the file when it was last found not worth reading. */
   #skippedAt?: string
 
   constructor(subject: Subject, environment: Environment) {
@@ -36,19 +37,24 @@ export class Pass {
     this.#environment = environment
   }
 
-  /** Gives whether the log had changed. Calls must not overlap. One that is aborted can be taken up again. */
-  async advance(signal?: AbortSignal, need: Need = 'all'): Promise<boolean> {
+  /** Catches up with the log, after any call that is still doing so. An aborted call's work is taken up by the next. */
+  advance(signal?: AbortSignal, need: Need = 'all'): Promise<void> {
+    const read = () => this.#read(signal, need)
+    return (this.#reading = this.#reading.then(read, read))
+  }
+
+  async #read(signal: AbortSignal | undefined, need: Need): Promise<void> {
     const source = contextSources.get(this.#subject.agent)
     const file = await this.#store?.locate(this.#subject.sessionId, this.#file?.path)
     const state = file && `${file.path} ${file.size} ${file.modifiedAt}`
-    if (!source || !file || state === this.#readAt) return false
+    if (!source || !file || state === this.readAt) return
     this.#file = file
     if (need === 'tasks' && !this.#reader && file.size > smallLogBytes) {
-      if (state === this.#skippedAt) return false
+      if (state === this.#skippedAt) return
       // Later looks need to cover only what was appended.
       const page = await this.#store?.page(file, undefined, this.#skippedAt ? undefined : taskSearchBytes)
       this.#skippedAt = state
-      if (!page?.items.some((item) => source.taskSigns?.test(nameOf(item)))) return false
+      if (!page?.items.some((item) => source.taskSigns?.test(nameOf(item)))) return
     }
     const { createContextReader } = await source.load()
     for (let more = true; more; await breathe()) {
@@ -68,8 +74,7 @@ export class Pass {
       this.#cursor = batch.end
       more = batch.more
     }
-    this.#readAt = state
-    return true
+    this.readAt = state
   }
 
   async instructions(): Promise<Instructions> {

@@ -20,9 +20,11 @@ export async function watchPass(
 ): Promise<void> {
   const differ = new Differ()
   try {
-    for (let first = true, rest = restMs.shortest; ; first = false) {
-      const changed = await pass.advance(signal, need)
-      const update = changed || first ? differ.ofLog(pass, need) : { facts: {} }
+    for (let told: string | undefined = '', rest = restMs.shortest; ;) {
+      await pass.advance(signal, need)
+      const changed = told !== pass.readAt
+      told = pass.readAt
+      const update = changed ? differ.ofLog(pass, need) : { facts: {} }
       // A file on disk can change while the log does not.
       if (need === 'all') Object.assign(update.facts, differ.changed({ instructions: await pass.instructions() }))
       signal.throwIfAborted()

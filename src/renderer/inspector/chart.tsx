@@ -87,9 +87,11 @@ export function Chart({ calls, folds, onPick }: Props) {
       </div>
       <div aria-hidden className="flex flex-wrap items-center gap-x-4 pt-1 text-xs text-faint">
         <span className="mr-auto text-soft tabular-nums">{description}</span>
-        <Key swatch="size-2 rounded-xs bg-accent" label={t('inspector.chart.uncached')} />
-        <Key swatch="size-2 rounded-xs bg-accent/35" label={t('inspector.chart.cached')} />
-        <Key swatch="h-3 border-l border-dashed border-waiting" label={t('inspector.chart.fold')} />
+        <span className="flex gap-4">
+          <Key swatch="size-2 rounded-xs bg-accent" label={t('inspector.chart.uncached')} />
+          <Key swatch="size-2 rounded-xs bg-accent/35" label={t('inspector.chart.cached')} />
+          <Key swatch="h-3 border-l border-dashed border-waiting" label={t('inspector.chart.fold')} />
+        </span>
       </div>
     </div>
   )

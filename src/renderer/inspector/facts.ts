@@ -31,6 +31,12 @@ export function useNeed(need: Need | undefined): void {
   }, [need])
 }
 
+/** Resolves once the main process has been told what the components that are now mounting need. */
+export async function watching(): Promise<void> {
+  await Promise.resolve()
+  sync()
+}
+
 export function watchAgain(): void {
   watch.need = undefined
   useFacts.setState({ problem: undefined })

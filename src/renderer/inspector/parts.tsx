@@ -7,6 +7,7 @@ import { t } from '../app/preferences'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
 import { useAsync } from '../ui/use-async'
+import { watching } from './facts'
 
 interface SectionProps {
   title: string
@@ -140,8 +141,9 @@ interface LoadedProps<T> {
   children: (value: T) => ReactNode
 }
 
+/** A detail of the watched session, fetched when it is shown. */
 export function Loaded<T>({ id, load, children }: LoadedProps<T>) {
-  const { value, problem, reload } = useAsync(id, load)
+  const { value, problem, reload } = useAsync(id, () => watching().then(load))
   if (problem) return <Trouble problem={problem} retry={reload} />
   return value === undefined ? <Reading /> : children(value)
 }
