@@ -29,7 +29,10 @@ export async function agentStatus(agent: AgentDefinition, pool: Pool, host: Laun
       status.version = info.agentInfo?.version
       status.signInMethods = (info.authMethods ?? []).map((method) => toMethod(method, adapter.launch))
       if (!capabilitiesOf(info).loginStatus) return
-      status.login = logins[(await adapter.ask((peer) => peer.request('auth/status', {}))).state] ?? 'unknown'
+      // An adapter that is slow to read its account answers "unknown" meanwhile.
+      for (let tries = 3; tries > 0 && status.login === 'unknown'; tries--) {
+        status.login = logins[(await adapter.ask((peer) => peer.request('auth/status', {}))).state] ?? 'unknown'
+      }
     })
     return status
   } catch (error) {
