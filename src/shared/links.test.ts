@@ -42,7 +42,9 @@ test('reads back the link of any session', async () => {
   const sessionId = fc.string({ unit: 'grapheme', maxLength: 60 }).map((text) => `s${text.replaceAll('.', '')}`)
   const ref = fc.record({ agent: fc.stringMatching(/^[a-z\d][a-z\d-]{0,20}$/), sessionId })
   await fc.assert(
-    fc.property(ref, (session) => expect(parseLink(sessionLink(session))).toEqual(session)),
+    fc.property(ref, (session) => {
+      expect(parseLink(sessionLink(session))).toEqual(session)
+    }),
     fuzz,
   )
 })

@@ -15,7 +15,9 @@ test('splits at spaces outside quotes, and leaves backslashes and shell syntax a
 test('reads back any words', async () => {
   const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', '中', '\n') })
   await fc.assert(
-    fc.property(fc.array(word), (words) => expect(splitWords(joinWords(words))).toEqual(words)),
+    fc.property(fc.array(word), (words) => {
+      expect(splitWords(joinWords(words))).toEqual(words)
+    }),
     { seed: 1, numRuns: 500 },
   )
 })
