@@ -1,5 +1,5 @@
 /**
- * What the list shows of a session. Its last title and last model can be anywhere in the log, so a first look reads
+ * What the list shows of a session. Its last title, model and mode can be anywhere in the log, so a first look reads
  * only as far as the first title, and later looks carry on from where the one before stopped.
  */
 import { setImmediate } from 'node:timers/promises'
@@ -20,11 +20,14 @@ export interface Facts {
   firstPrompt?: string
   title?: string
   route?: Route
+  mode?: string
 }
 
 const glanceBytes = 2 ** 20
 const sliceMilliseconds = 8
-const telling = ['"session/title"', '"request/header"', '"model/selection"'].map((text) => Buffer.from(text))
+const telling = ['"session/title"', '"request/header"', '"model/selection"', '"sandbox/mode"'].map((text) =>
+  Buffer.from(text),
+)
 
 export async function readFacts(log: Log, known: Facts | undefined, reach: 'glance' | 'all'): Promise<Facts> {
   const holds = known && known.offset <= log.bytes.size && checksum(log.bytes, known.offset) === known.sum
@@ -48,6 +51,7 @@ export async function readFacts(log: Log, known: Facts | undefined, reach: 'glan
 function learn(facts: Facts, { type, data, fault }: LogRow): void {
   if (fault) facts.damaged = true
   if (type === 'session/title') facts.title = oneLine(string(data.title)) ?? facts.title
+  if (type === 'sandbox/mode') facts.mode = string(data.mode)
   if (type === 'request/header' || type === 'model/selection') {
     const config = type === 'request/header' ? fields(fields(data.header).config) : data
     const [provider, model] = [string(config.provider), string(config.model)]

@@ -30,8 +30,7 @@ export class FrameReader {
   *from(start: number): Generator<Batch, void> {
     for (let at = start; at < this.#size;) {
       const frame = this.#frameAt(at)
-      const batch: Batch =
-        typeof frame === 'object' ? frame : { start: at, end: this.#endOfDamage(at), content: 'damagedFrame' }
+      const batch = typeof frame === 'object' ? frame : (this.#frameAcross(at) ?? this.#damageAt(at))
       if (batch.end === at) return
       yield batch
       at = batch.end
@@ -63,8 +62,18 @@ export class FrameReader {
     }
   }
 
-  /** The next sound frame, or else the start of one that may still be written to its end. */
-  #endOfDamage(start: number): number {
+  /** A frame that lost its last bytes can find just those at the start of the next one, and so seem to overlap it. */
+  #frameAcross(at: number): Batch | undefined {
+    for (let start = at - 1; start >= 0 && start > at - frameMagic.length; start--) {
+      const frame = this.#frameAt(start)
+      if (typeof frame === 'object') return frame
+    }
+    return undefined
+  }
+
+  /** Reaches to the next sound frame, or else to the start of one that may still be written to its end. */
+  #damageAt(start: number): Batch {
+    const until = (end: number): Batch => ({ start, end, content: 'damagedFrame' })
     let unfinished: number | undefined
     for (let at = start; at < this.#size;) {
       const bytes = this.#bytesFrom(at, 1)
@@ -73,11 +82,11 @@ export class FrameReader {
       at += index < 0 ? bytes.length : index
       if (index < 0) continue
       const frame = this.#frameAt(at)
-      if (typeof frame === 'object') return at
+      if (typeof frame === 'object') return until(at)
       if (frame === 'torn') unfinished ??= at
       at++
     }
-    return unfinished ?? this.#size
+    return until(unfinished ?? this.#size)
   }
 
   #frameBefore(end: number): Batch | undefined {

@@ -85,11 +85,20 @@ test('any bytes divide into the same adjoining batches from either end', async (
       const bytes = Buffer.concat(pieces)
       const spans = (batches) => batches.map(({ start, end }) => [start, end])
       const batches = forwards(bytes)
-      expect(batches.map(({ start }) => start)).toEqual([0, ...batches.map(({ end }) => end)].slice(0, -1))
+      expect(batches.filter(({ start }, index) => start > (batches[index - 1]?.end ?? 0))).toEqual([])
       expect(spans(backwards(bytes))).toEqual(spans(batches))
     }),
     runs,
   )
+})
+
+test('a frame whose missing last byte happens to start the next one hides nothing', () => {
+  const first = Array.from({ length: 2000 }, (_, index) => pack(`${index}`)).find(
+    (bytes) => bytes.at(-1) === frameMagic[0],
+  )
+  const bytes = Buffer.concat([first.subarray(0, -1), pack('next')])
+  const expected = [String(unpack(first)), 'next']
+  expect([contents(forwards(bytes)), contents(backwards(bytes))]).toEqual([expected, expected])
 })
 
 test('frames larger than a read are found from either end', () => {

@@ -76,6 +76,14 @@ test('the last title wins wherever it is, and stays while the log grows', async 
   expect((await store.summarize(file)).title).toBe('Replaced')
 })
 
+test('a session’s setup is its last model and mode', async () => {
+  const { home, store } = scratchHome()
+  const rows = new RowMaker()
+  const modes = ['read-only', 'workspace-write'].map((mode) => [rows.add('sandbox/mode', { mode })])
+  writeLog(home, headerOf({ id: 's', cwd }), [modes[0], new RowMaker().exchange('Hello', 'Hi'), modes[1]])
+  expect(await store.setup(await store.locate('s'))).toEqual({ model: 'deepseek-v4-flash', mode: 'workspace-write' })
+})
+
 test('the highest generation stands for a session', async () => {
   const { store, add } = scratchHome()
   for (const version of [0, 3, 4]) add({ id: 'migrated', cwd, version })

@@ -84,8 +84,13 @@ export function createDshStore(environment: Environment): SessionStore {
     page: async (file, before, bytes) => readPage(file, before, bytes),
     after: async (file, from) => readAfter(file, from),
 
-    // dsh restores a session's model and permissions itself, and its adapter offers no mode to set.
-    setup: async () => ({}),
+    // Only ever shown: dsh restores both by itself.
+    async setup(file) {
+      if (generationHint(file.path)) return {}
+      using log = new Log(file.path)
+      const { route, mode } = await factsOf(log, file.path, 'all')
+      return known({ model: route?.model, mode })
+    },
 
     async image(_file, locator) {
       const image = parseLocator(locator)
