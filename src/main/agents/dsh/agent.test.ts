@@ -48,6 +48,7 @@ test('streams tokens, asks, edits, delegates, retries and stops, and the log the
   const path = rig.box.write('project/a.txt', 'helo\n')
   const chat = await rig.prepare('dsh')
   expect((await rig.library.list({})).upserts).toEqual([])
+  await soon(() => chat.option('mode')?.value).toBe('workspace-write')
 
   await chat.send('Hello')
   await soon(() => lastTurn(chat)).toEqual(['thought: A greeting.', 'message: Hello '])

@@ -41,7 +41,7 @@ export class FrameReader {
   *before(limit: number): Generator<Batch, void> {
     for (let end = limit; end > 0;) {
       const frame = this.#frameBefore(end)
-      if (frame?.end !== end) yield* this.from(frame?.end ?? 0).take(1)
+      if (!frame || frame.end < end) yield* this.from(frame?.end ?? 0).take(1)
       if (!frame) return
       yield frame
       end = frame.start
@@ -94,7 +94,7 @@ export class FrameReader {
       const { start, bytes } = this.#bytesBefore(at)
       const index = bytes.lastIndexOf(frameMagic)
       const frame = index < 0 ? undefined : this.#frameAt(start + index)
-      if (typeof frame === 'object' && frame.end <= end) return frame
+      if (typeof frame === 'object' && frame.end < end + frameMagic.length) return frame
       // Overlaps what was searched, since a magic number may lie across its edge.
       at = start + Math.max(index, 0) + frameMagic.length - 1
     }

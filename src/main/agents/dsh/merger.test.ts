@@ -14,7 +14,14 @@ const header = headerOf({ id: 's', cwd: '/work/app' })
 async function attach({ env }, position?: string) {
   const items = []
   const sidePipe = new PassThrough()
-  const merger = new Merger({ sessionId: 's', env, position, sidePipe, emit: (more) => items.push(...more) })
+  const merger = new Merger({
+    sessionId: 's',
+    env,
+    position,
+    sidePipe,
+    showMode() {},
+    emit: (more) => items.push(...more),
+  })
   onTestFinished(() => merger.close())
   await merger.settle()
   return {

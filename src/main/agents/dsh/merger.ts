@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type ChatStreamEvent, type HistoryItem, type PromptBlock, textOf } from '../../../shared/items'
 import type { LiveContext, LiveMerger } from '../agent'
 import { eventItem } from '../logs/items'
-import { type Fields, fields, number } from '../logs/json'
+import { type Fields, fields, number, string } from '../logs/json'
 import { sessionsRoot } from './config'
 import { Drafts } from './drafts'
 import type { MappedRow } from './history'
@@ -25,6 +25,7 @@ const milliseconds = { settle: 1000, settling: 10, working: 50, idle: 500 }
 
 export class Merger implements LiveMerger {
   readonly #emit: LiveContext['emit']
+  readonly #showMode: LiveContext['showMode']
   readonly #drafts = new Drafts()
   readonly #calls = new LiveCalls()
   readonly #loggedMessages = new Set<string>()
@@ -43,8 +44,9 @@ export class Merger implements LiveMerger {
   /** The id of a result that was shown from the wire, while the log's own is still to come. */
   #overdue?: string
 
-  constructor({ sessionId, env, position, sidePipe, emit }: LiveContext) {
+  constructor({ sessionId, env, position, sidePipe, emit, showMode }: LiveContext) {
     this.#emit = emit
+    this.#showMode = showMode
     this.#stopListening = sidePipe && listenToTap(sidePipe, sessionId, (line) => this.#hear(line))
     this.#ready = sessionsRoot(dshHome(env)).then((root) => {
       this.#tail = new Tail(root, sessionId, position)
@@ -127,6 +129,8 @@ export class Merger implements LiveMerger {
     return rows.flatMap((row) => {
       if (row.type === 'turn/start' || row.type === 'turn/end') this.#isOpenInLog = row.type === 'turn/start'
       if (row.type === 'turn/start' && this.#turn) this.#overdue = undefined
+      const mode = row.type === 'sandbox/mode' && string(fields(row.row?.data).mode)
+      if (mode) this.#showMode(mode)
       return row.items.flatMap((item) => this.#fromLog(item, row))
     })
   }
