@@ -9,6 +9,8 @@ export const limits = {
   /** Any other question, except a prompt, which may take as long as it likes. */
   request: 20_000,
   signIn: 300_000,
+  /** For an adapter to find out whether it is signed in. */
+  login: 2000,
   /** From Stop until the user is offered to force it. */
   stop: 5000,
   /** For each polite step of letting go: ending the turn, closing the session, exiting. */

@@ -9,6 +9,7 @@ import { findLaunch, type LaunchHost } from './launch'
 import { limits } from './limits'
 import type { Pool } from './pool'
 import { shellCommand } from './shell-command'
+import { holdsWithin } from './waiting'
 
 const logins: Record<string, AgentStatus['login']> = {
   authenticated: 'signed-in',
@@ -30,9 +31,10 @@ export async function agentStatus(agent: AgentDefinition, pool: Pool, host: Laun
       status.signInMethods = (info.authMethods ?? []).map((method) => toMethod(method, adapter.launch))
       if (!capabilitiesOf(info).loginStatus) return
       // An adapter that is slow to read its account answers "unknown" meanwhile.
-      for (let tries = 3; tries > 0 && status.login === 'unknown'; tries--) {
+      await holdsWithin(limits.login, async () => {
         status.login = logins[(await adapter.ask((peer) => peer.request('auth/status', {}))).state] ?? 'unknown'
-      }
+        return status.login !== 'unknown'
+      })
     })
     return status
   } catch (error) {

@@ -2,7 +2,7 @@
 import type { SessionOption } from '../../shared/channel'
 import { Failure, type Problem, settle } from '../../shared/problem'
 import type { SessionSetup } from '../../shared/session'
-import { selectOf } from '../acp/options'
+import { selectOf, withFixedMode } from '../acp/options'
 import type { LiveSession } from './live-session'
 
 /** ACP does not rank modes. These are the names under which agents ask before every change. */
@@ -27,6 +27,7 @@ export async function restoreSetup(
   // The efforts and the modes on offer depend on the model.
   if (effort !== undefined && offers(session, 'thought_level', effort)) await choose(session, 'thought_level', effort)
   await setMode(session, mode)
+  if (mode) session.learn({ options: withFixedMode(session.facts.options, mode) })
   return failure && { key: 'chat.modelGone', values: { agent: agent.name, model: model ?? '' }, detail: failure.detail }
 }
 
