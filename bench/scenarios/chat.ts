@@ -4,6 +4,7 @@ import { EventEmitter, once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { projectFolder } from '../../e2e/support/launch.ts'
 import { startModel } from '../../e2e/support/model.ts'
 import { adapters } from '../harness/adapters.ts'
 import { type Bench, createFixture } from '../harness/fixture.ts'
@@ -11,13 +12,14 @@ import { untilQuiet } from '../harness/processes.ts'
 import { openWindow } from '../harness/window.ts'
 
 export async function chat({ agent, seed, runs, record }: Bench) {
+  // A stand-in's timing would say nothing of the real adapter's.
+  if (!existsSync(join(projectFolder, 'node_modules/.bin', adapters[agent]))) return
   const model = await startModel([{ when: 'Say', steps: (prompt) => [{ text: prompt.replace('Say ', 'Token') }] }])
   await using cleanup = new AsyncDisposableStack()
   cleanup.defer(model.close)
   using fixture = createFixture({ agent, seed, sessions: 1, turns: 1, long: 1 }, { model })
   const { box } = fixture
   const program = join(box.bin, adapters[agent])
-  if (!existsSync(program)) return
   const turns = Array.from({ length: 3 * runs }, (_, turn) => turn)
 
   {
@@ -49,10 +51,12 @@ async function driveBare(box, program: string, sessionId: string) {
     const { id, method, params, error } = JSON.parse(line)
     heard.emit(method ? params?.update?.sessionUpdate : error ? 'error' : `answer ${id}`, error)
   })
+  const ended = new AbortController()
+  child.on('exit', () => ended.abort())
   let lastId = 0
   function request(method: string, params: object) {
     child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++lastId, method, params })}\n`)
-    return once(heard, `answer ${lastId}`)
+    return once(heard, `answer ${lastId}`, { signal: ended.signal })
   }
   await request('initialize', { protocolVersion: 1, clientCapabilities: {} })
   await request('session/resume', { sessionId, cwd: box.project, mcpServers: [] })

@@ -13,6 +13,9 @@ import { caseless } from './prose'
 import type { ProseCache } from './prose-cache'
 import { matchingLines, rawPattern } from './ripgrep'
 
+/** The end of a longer log is tried first, which often spares reading the rest. */
+const longLogBytes = 1024 * 1024
+
 export interface Target {
   store: SessionStore
   file: LogFile
@@ -71,11 +74,17 @@ export class Scan {
 
   async inWhole({ store, file }: Target, wanted: number): Promise<SearchMatch[]> {
     const signal = this.#signal
+    const cached = this.#toolOutput ? undefined : await this.#cache.get(store, file)
+    if (!cached && file.size > longLogBytes && wanted < Infinity) {
+      const { items } = await store.page(file, undefined, longLogBytes)
+      const matches = this.#inRows(foldRows(items.filter(({ parent }) => parent === undefined)), wanted)
+      if (matches.length === wanted) return matches
+    }
     if (this.#toolOutput) {
       const { rows } = await readConversation(store, file, { signal })
       return this.#inRows(rows, wanted)
     }
-    const prose = (await this.#cache.get(store, file)) ?? (await this.#cache.read(store, file, signal))
+    const prose = cached ?? (await this.#cache.read(store, file, signal))
     return prose.matches(this.#needle, this.#pattern).take(wanted).toArray().reverse()
   }
 
