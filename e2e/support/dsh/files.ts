@@ -28,7 +28,9 @@ export const linesOf = (rows: object[]) => rows.map((row) => `${JSON.stringify(r
 
 export function frameOf(rows: object[] | string): Buffer {
   const params = { [constants.ZSTD_c_checksumFlag]: 1, [constants.ZSTD_c_contentSizeFlag]: 0 }
-  return zstdCompressSync(typeof rows === 'string' ? rows : linesOf(rows), { params })
+  const frame = zstdCompressSync(typeof rows === 'string' ? rows : linesOf(rows), { params })
+  // The window that dsh declares, which decides what a frame costs to unpack.
+  return frame.fill(0x58, 5, 6)
 }
 
 export function headerOf(fields: { id: string; cwd?: string; [key: string]: unknown }) {

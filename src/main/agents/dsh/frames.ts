@@ -43,11 +43,22 @@ export function frameEnd(bytes: Buffer, start: number): number | 'torn' | 'inval
 
 /** Takes exactly one whole frame. */
 export function unpack(frame: Buffer): Buffer | 'damagedFrame' | 'largeFrame' {
+  const chunkSize = Math.min(frame.length * 4 + 512, 2 ** 20)
   try {
-    return zstdDecompressSync(frame, { maxOutputLength: maxFrameBytes })
+    return zstdDecompressSync(narrowed(frame), { maxOutputLength: maxFrameBytes, chunkSize })
   } catch (error) {
     return error instanceof RangeError ? 'largeFrame' : 'damagedFrame'
   }
+}
+
+/**
+ * dsh declares a 2 MB window on every frame, and allocating that is half the cost of unpacking a small one. A frame of
+ * one block needs no more than a block, and the checksum does not cover the declaration.
+ */
+function narrowed(frame: Buffer): Buffer {
+  const [twoMegabytes, oneBlock] = [0x58, 0x38]
+  const isOneBlock = frame[4] === 0b100 && frame[5] === twoMegabytes && frame.readUInt8(6) & 1
+  return isOneBlock ? Buffer.from(frame).fill(oneBlock, 5, 6) : frame
 }
 
 export function pack(content: string): Buffer {

@@ -30,7 +30,8 @@ export interface Plan {
 export function planRepair(places: Places, asked: Move): Plan {
   const move = checked(asked)
   const unread: Problem[] = []
-  const sessions = survey([...foldersIn(places.root, unread), places.staging], unread)
+  // Staged sessions come first, so that a run that is cut short again leaves no more of them.
+  const sessions = survey([places.staging, ...foldersIn(places.root, unread)], unread)
   const steps = sessions.flatMap((session) => stepFor(places, move, session) ?? [])
   const duplicates = duplicatesAmong(sessions)
   const obstacles = steps.flatMap((step) => duplicates.get(step.session.header.id) ?? obstacleTo(move, step) ?? [])
