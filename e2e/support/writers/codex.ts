@@ -27,6 +27,7 @@ class Rollout {
   #ordinal = 0
   #turnId = ''
   #tokens = 14_000
+  #spent = 0
 
   constructor(home: string, id: string, script: SessionScript, start: number, origin = {}) {
     const time = new Date(start).toISOString()
@@ -148,7 +149,8 @@ class Rollout {
     const input_tokens = (this.#tokens = Math.min(this.#tokens + 900 * steps, 200_000))
     const counts = { input_tokens, cached_input_tokens: input_tokens - 900, output_tokens: 240 }
     const usage = { ...counts, reasoning_output_tokens: 0, total_tokens: input_tokens + 240 }
-    const info = { total_token_usage: usage, last_token_usage: usage, model_context_window: contextWindow }
+    const total = { ...usage, total_tokens: (this.#spent += usage.total_tokens) }
+    const info = { total_token_usage: total, last_token_usage: usage, model_context_window: contextWindow }
     this.#row('event_msg', { type: 'token_count', info, rate_limits: null })
   }
 

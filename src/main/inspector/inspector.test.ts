@@ -8,6 +8,7 @@ import { foldRows } from '../../shared/fold'
 import { changedFiles } from '../../shared/inspector/changes'
 import { digestRows, joinDigests, promptsOf } from '../../shared/inspector/digest'
 import { translator } from '../../shared/locales'
+import { Lines } from '../agents/logs/lines'
 import { createStores } from '../agents/stores'
 import { readItems } from '../library/read-all'
 import { createInspector } from './inspector'
@@ -151,6 +152,29 @@ test('a pass reads on from where it was, and starts again when the log is replac
   writeFileSync(log.path, early)
   await pass.advance()
   expect(pass.ledger.calls().at(-1).turn).toBe(1)
+})
+
+test('a log of many batches is traced from its end once, and a rewound turn in it is left out', async () => {
+  const long = (number) => turn(number, { steps: [{ say: 'x'.repeat(1_000_000) }] })
+  const { box, log, subject } = written(
+    'claude',
+    Array.from({ length: 20 }, (_, index) => long(index + 1)),
+  )
+  const rows = readFileSync(log.path, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  const prompts = rows.filter(({ type }) => type === 'user')
+  prompts[14].parentUuid = prompts[6].parentUuid
+  writeFileSync(log.path, rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
+  const steps = vi.spyOn(Lines.prototype, 'before')
+  onTestFinished(() => steps.mockRestore())
+  const pass = new Pass(subject, box.env)
+  await pass.advance()
+  expect(pass.ledger.calls().map(({ prompt }) => prompt)).toEqual(
+    prompts.toSpliced(6, 8).map(({ uuid }) => `user:${uuid}`),
+  )
+  expect(steps.mock.calls.filter(([end]) => end > 19_000_000).length).toBeLessThan(9)
 })
 
 test('instructions are unknown without a log or a folder, and partial without the whole list', async () => {

@@ -58,6 +58,12 @@ const checkedBytes = 1024
 export const writingMilliseconds = 1000
 
 export function createHistory(open: (file: LogFile) => Log): History {
+  /**
+   * Where each further batch of a long way forwards stops, by path and start. A thread is traced from the log's end,
+   * so doing that for every batch would take quadratic time.
+   */
+  const stops = new Map<string, Cursor>()
+
   function reading<T>(file: LogFile, work: (lines: Lines, log: Log) => T): T {
     const log = open(file)
     return withLines(log.bytes, (lines) => work(lines, log))
@@ -66,21 +72,32 @@ export function createHistory(open: (file: LogFile) => Log): History {
   /** Visits the lines after `from` as they show in the conversation as it is now. */
   function advance(file: LogFile, from: Cursor | undefined, visit: (line: Line, thread: Thread) => void) {
     return reading(file, (lines, log) => {
-      const start = from === undefined ? { offset: 0, unfinished: false } : placeOf(lines, from)
+      const start = from === undefined ? { offset: 0, state: undefined, unfinished: false } : placeOf(lines, from)
       if (!start) return 'stale'
       const end = wholeEnd(lines)
       if (from !== undefined && end <= start.offset) return { end: from, more: false, closing: [] }
-      const thread = log.thread(lines, end)
+      const planned = stops.get(`${file.path} ${from}`)
+      stops.delete(`${file.path} ${from}`)
+      const stop = planned === undefined ? undefined : placeOf(lines, planned)
+      const thread = log.thread(lines, stop?.offset ?? end, stop?.state)
+      // A batch may stop among rows that were undone, so its cursor says how the thread stood there.
+      const continues =
+        start.state === undefined ? thread.continues(start.offset) : thread.stateAt(start.offset) === start.state
       // A line that was reported as unfinished and is whole after all needs its notice taken back.
-      if ((start.unfinished && lines.at(start.offset).row) || !thread.continues(start.offset)) return 'stale'
-      let reached = end
-      for (const line of lines.forwards(start.offset, end)) {
-        visit(line, thread)
-        if (line.end - start.offset < followBytes) continue
-        reached = line.end
-        break
+      if ((start.unfinished && lines.at(start.offset).row) || !continues) return 'stale'
+      const batchEnd = (offset: number) => (end - offset > followBytes ? lines.at(offset + followBytes - 1).end : end)
+      const reached = stop?.offset ?? batchEnd(start.offset)
+      for (const line of lines.forwards(start.offset, reached)) visit(line, thread)
+      const midway = (offset: number) => cursorAt(lines, offset, thread.stateAt(offset))
+      if (!stop && reached < end) {
+        stops.clear()
+        for (let offset = reached, next; offset < end; offset = next) {
+          next = batchEnd(offset)
+          stops.set(`${file.path} ${midway(offset)}`, midway(next))
+        }
       }
-      return { end: cursorAt(lines, reached), more: reached < end, closing: thread.closingItems?.() ?? [] }
+      const more = reached < end
+      return { end: more ? midway(reached) : cursorAt(lines, reached), more, closing: thread.closingItems?.() ?? [] }
     })
   }
 
