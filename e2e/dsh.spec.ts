@@ -77,6 +77,7 @@ test('dsh: stream, approve, reject, stop, disconnect, restart and carry on', asy
     await expect(chat.transcript).toContainText(/Fixed\..*On and on.*Stopped/s)
     await chat.exchange('Still there')
     await expect(chat.transcript.getByText('On and on')).toHaveCount(1)
+    await expect(chat.option('Mode')).toHaveValue('workspace-write')
     await expect(chat.option('Model')).toHaveValue('["deepseek-official","deepseek-v4-pro"]')
   })
 })

@@ -1,8 +1,6 @@
 /** Makes the rows of a v4 log, numbered and in dsh's shapes. */
 import { randomUUID } from 'node:crypto'
 
-export const defaultRoute = { provider: 'deepseek-official', model: 'deepseek-v4-flash' }
-
 export class RowMaker {
   /** Rows that `take` has not yet given out. */
   pending: Record<string, unknown>[] = []
@@ -11,7 +9,7 @@ export class RowMaker {
   seq = 0
   turn = 0
   step = 0
-  route = defaultRoute
+  route = { provider: 'deepseek-official', model: 'deepseek-v4-flash' }
   now = () => Date.now()
   newId: () => string = randomUUID
   onRow?: (row) => void

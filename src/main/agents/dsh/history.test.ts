@@ -20,7 +20,11 @@ function tangledRows() {
     delegate('b', 'Same'),
     delegate('c', 'Other'),
     { id: 'd', name: 'bash', input: { command: 'rm x' } },
-    { id: 'e', name: 'write', input: { file_path: 'new.txt', content: '新' } },
+    {
+      id: 'e',
+      name: 'write',
+      input: { file_path: 'new.txt', content: '新', sandbox_permissions: 'danger-full-access' },
+    },
     { id: 'f', name: 'bash', input: { command: 'false' } },
   ]
   rows.prompt('你好 😀')
@@ -71,6 +75,7 @@ test('rows that depend on earlier ones find them on any page', async () => {
   expect(rows.find((row) => row.id === 'e').diffs).toEqual([
     { path: '/work/app/new.txt', oldText: null, newText: '新' },
   ])
+  expect(rows.find((row) => row.id === 'e').input).toEqual({ sandbox_permissions: 'danger-full-access' })
   expect(rows.find((row) => row.id === 'f')).toMatchObject({ command: 'false', output: 'no', exitCode: 3 })
 })
 

@@ -5,6 +5,8 @@ import { fields, records, string, type Fields, otherArguments, parseFields, stri
 
 type Details = Omit<ToolCall, 'id'>
 
+const shownByDiff = 'command file_path path old_string new_string old_str new_str content file_text'.split(' ')
+
 export function describeCall(name: string | undefined, input: Fields): Details {
   const text = (key: string) => string(input[key])
   const path = text('file_path') ?? text('path')
@@ -12,6 +14,8 @@ export function describeCall(name: string | undefined, input: Fields): Details {
   const edit = (oldText: string | null, newText = ''): Details => ({
     kind: 'edit',
     paths,
+    // What is left includes any request to leave the sandbox, which the user has to see to approve it.
+    input: otherArguments(input, shownByDiff),
     diffs: path === undefined ? undefined : [{ path, oldText, newText }],
   })
   switch (name === 'str_replace_editor' ? `editor ${text('command')}` : name) {
