@@ -32,13 +32,25 @@ export async function soak(bench: Bench) {
 
   async function census() {
     await debuggerSession.send('HeapProfiler.collectGarbage')
+    await window.electron.evaluate(() => {
+      process.getBuiltinModule('v8').setFlagsFromString('--expose-gc')
+      process.getBuiltinModule('vm').runInNewContext('gc')()
+    })
     await untilQuiet(pid)
     return { processes: family(pid).length, 'open files': openFiles(pid), memory: residentMegabytes(pid) }
   }
 
   await cycle(warmUpCycles)
   const before = await census()
+  async function recordGrowth(stage: string) {
+    for (const [name, value] of Object.entries(await census())) {
+      const unit = name === 'memory' ? 'MB' : ''
+      bench.record(`Soak, ${stage}: growth in ${name}`, value - before[name], { unit, goal: 'flat' })
+    }
+  }
+
   await cycle(cycles)
+  await recordGrowth(`${cycles} cycles`)
   for (const [index, session] of sessions.entries()) {
     await window.open(session)
     await window.send(`together${index} 20000`, 'word')
@@ -49,7 +61,5 @@ export async function soak(bench: Bench) {
     await disconnect()
   }
   await cycle(1)
-  for (const [name, value] of Object.entries(await census())) {
-    bench.record(`Soak: growth in ${name}`, value - before[name], { unit: name === 'memory' ? 'MB' : '', goal: 'flat' })
-  }
+  await recordGrowth('then eight at once')
 }

@@ -184,7 +184,10 @@ export class Catalog {
 
   #touch(section: Section, sessionId: string): void {
     section.changed.add(sessionId)
-    if (this.#listener) this.#timer ??= setTimeout(() => this.#publish(), patchMs)
+    // Each patch costs the window a sort of the whole list, so a long one arrives in ever larger parts.
+    const { complete, entries } = section.shelf
+    const delayMs = complete ? patchMs : Math.max(patchMs, entries.size / 10)
+    if (this.#listener) this.#timer ??= setTimeout(() => this.#publish(), delayMs)
   }
 
   #publish(): void {

@@ -5,7 +5,7 @@ import { readConversation } from '../read-all'
 import { isSameLog } from '../shelf'
 import { Prose } from './prose'
 
-const budgetBytes = 112 * 1024 * 1024
+const budgetBytes = 96 * 1024 * 1024
 /** What a session costs beyond its text. */
 const overheadBytes = 1024
 /** A subagent can write on while its parent's log stands still, but not for this long. */
