@@ -25,7 +25,7 @@ import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/s
 import type { Environment } from '../agents/store'
 import { Pass, readInstructions } from './pass'
 
-export interface ContextReport extends SessionRef, Omit<Facts, 'folds' | 'forgotten'> {
+interface ContextReport extends SessionRef, Omit<Facts, 'folds' | 'forgotten'> {
   cwd: string
   /** The latest session of each agent in the folder. */
   comparison: { sessions: SessionRef[]; files: FileSights[] }

@@ -3,7 +3,7 @@ import type { SessionSummary } from '../session'
 import type { Instructions } from './facts'
 import { inFolder } from './paths'
 
-export type Sight = 'seen' | 'not-seen' | 'unknown'
+type Sight = 'seen' | 'not-seen' | 'unknown'
 
 export interface FileSights {
   path: string

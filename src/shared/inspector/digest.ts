@@ -24,7 +24,7 @@ export interface FileEdit {
 }
 
 /** A page of a session's log, from which a call's diffs can be read again. */
-export interface PageRef {
+interface PageRef {
   sessionId: string
   before: Cursor
 }

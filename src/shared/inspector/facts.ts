@@ -42,7 +42,7 @@ export interface ModelCall extends TokenCounts {
   row?: RowId
 }
 
-export interface SummaryCall {
+interface SummaryCall {
   tokens: TokenCounts
   /** The share of its prompt that came from the cache, from 0 to 1. */
   cacheHit: number
