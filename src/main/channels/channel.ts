@@ -16,6 +16,7 @@ import type { LiveSession } from './live-session'
 import { endsCommand, restoreOutput } from './lost-output'
 import { begin, type Effect, holdsMessages, type Input, isAtRest, type Machine, step } from './machine'
 import { type Opened, openStored, requireFolder } from './opening'
+import type { Released } from './released'
 import { Serial } from './serial'
 import { setupOf } from './setup'
 import { Writers } from './writers'
@@ -25,8 +26,7 @@ interface ChannelContext {
   pool: Pool
   events: EventEmitter<ChannelEvents>
   folderOf(ref: SessionRef): Promise<string>
-  /** When Rejoin last let go of the session. */
-  releasedAt(ref: SessionRef): number
+  released: Released
   makeRoom(ref: SessionRef): Promise<void>
   /** The channel has no session, and nothing of the user's to keep. */
   drop(channel: Channel): void
@@ -41,6 +41,8 @@ export class Channel {
   activeAt = Date.now()
   /** When it was last detached. */
   detachedAt = 0
+  /** The options that it had then. */
+  detachedWith: SessionSetup = {}
 
   readonly #context: ChannelContext
   readonly #writers: Writers
@@ -225,7 +227,7 @@ export class Channel {
   }
 
   async #attach(signal: AbortSignal): Promise<LiveSession> {
-    const { host, pool } = this.#context
+    const { host, pool, released } = this.#context
     const hadFailed = this.state.phase.kind === 'failed'
     try {
       const agent = this.#agent
@@ -235,9 +237,9 @@ export class Channel {
       const end = host.library.end(this.ref).catch(() => undefined)
       const [position] = await Promise.all([end, this.#writers.refuseHolders()])
       if (position !== undefined && agent.unlocked) {
-        await this.#writers.refuseRunningTurn(Math.max(this.detachedAt, this.#context.releasedAt(this.ref)))
+        await this.#writers.refuseRunningTurn(Math.max(this.detachedAt, released.get(this.ref)?.at ?? 0))
       }
-      const setup = this.#setup ?? (position === undefined ? {} : await host.library.setup(this.ref))
+      const setup = this.#setup ?? (await released.setup(this.ref))
       await this.#context.makeRoom(this.ref)
       const stored = { sessionId: this.ref.sessionId, setup, position, remembered: this.record?.items }
       const opened = await openStored({ pool, agent, cwd, signal }, stored)
@@ -262,6 +264,7 @@ export class Channel {
     await this.#writers.untilLetGo()
     this.session = undefined
     this.detachedAt = Date.now()
+    this.detachedWith = setupOf(this.state.options)
   }
 
   async #fail(problem: Problem): Promise<void> {

@@ -4,7 +4,7 @@ import type { ChannelState } from '../../shared/channel'
 import type { Handlers } from '../../shared/ipc'
 import type { chatCalls } from '../../shared/ipc/chat'
 import type { Cursor, HistoryItem, StopReason } from '../../shared/items'
-import type { SessionRef, SessionSummary } from '../../shared/session'
+import type { SessionRef, SessionSetup, SessionSummary } from '../../shared/session'
 import type { LaunchHost } from '../acp/launch'
 import type { Library } from '../library/library'
 
@@ -38,6 +38,8 @@ export interface Channels {
   readonly handlers: Handlers<keyof typeof chatCalls>
   states(): ChannelState[]
   record(ref: SessionRef): LiveRecord | undefined
+  /** What a session that is not attached would be resumed with. */
+  setup(ref: SessionRef): Promise<SessionSetup>
   /** Whether the agent has an adapter running, which makes asking it cheap. */
   isRunning(agent: string): boolean
   /** `session/list`, to the last page. */

@@ -179,6 +179,18 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     }
   })
 
+  test('a mode that was tightened after the last prompt outlasts a release', async () => {
+    const rig = await startChannels({ asking: false })
+    const chat = await rig.prepare(agent)
+    await chat.call('chat.setOption', { id: 'mode', value: freer })
+    await chat.turn('First')
+    await chat.call('chat.setOption', { id: 'mode', value: asking })
+    await chat.call('chat.disconnect')
+    expect(await rig.channels.setup(chat.ref)).toMatchObject({ mode: asking })
+    await chat.turn('Second')
+    expect(chat.option('mode').value).toBe(asking)
+  })
+
   test("applies the user's own setup, and shows and forces a command that runs on", async () => {
     const rig = await startChannels({
       scenes: [

@@ -102,10 +102,10 @@ test('an ignored Stop becomes overdue, can be forced, and the session resumes', 
 })
 
 test('an unknown mode gives way to the strictest, and nothing is sent if that fails', async () => {
-  const { chat, settings, box, session } = await start()
-  await chat.turn('hello')
-  await chat.call('chat.disconnect')
-  Object.assign(settings, wayward('stuck-mode'))
+  const { settings, box, host, session } = await startChannels({ settings: wayward('stuck-mode') })
+  const chat = session({ agent: 'wayward', sessionId: 'earlier' })
+  box.write('earlier', 'hello\n')
+  host.find = async (ref) => (ref.sessionId === 'earlier' ? { ...ref, cwd: box.project } : undefined)
   expect(await refusal(chat.send('risky'))).toMatchObject({ key: 'chat.modeNotSet', detail: 'The mode is stuck' })
   expect([readFileSync(join(box.home, chat.ref.sessionId), 'utf8'), processesIn(box.root)]).toEqual(['hello\n', []])
 

@@ -14,33 +14,31 @@ import { findAgent } from '../agents'
 import { Channel } from './channel'
 import type { ChannelEvents, Channels, ChannelsHost } from './channels'
 import { type Opened, openFork, openNew, requireFolder } from './opening'
+import { Released } from './released'
 import { setupOf } from './setup'
 
 export function createChannels(host: ChannelsHost): Channels {
   const events = new EventEmitter<ChannelEvents>()
   const pool = new Pool(host)
   const channels = new Map<SessionKey, Channel>()
-  /** Sessions that were let go. An agent that cannot list has no other record of where one ran. */
-  const released = new Map<SessionKey, { at: number; cwd: string }>()
+  const released = new Released(host.library)
   const quitting = new AbortController()
   let preparing: AbortController | undefined
 
   const agentOf = (id: string) => findAgent(id, host.settings())
   const existing = (ref: SessionRef) => channels.get(sessionKey(ref))
-  const releasedAt = (ref: SessionRef) => released.get(sessionKey(ref))?.at ?? 0
 
   function channelOf(ref: SessionRef, fresh = false): Channel {
-    const channel =
-      existing(ref) ?? new Channel({ host, pool, events, folderOf, releasedAt, makeRoom, drop }, ref, fresh)
+    const channel = existing(ref) ?? new Channel({ host, pool, events, folderOf, released, makeRoom, drop }, ref, fresh)
     channels.set(sessionKey(ref), channel)
     return channel
   }
 
   function drop(channel: Channel): void {
-    const { ref, state, detachedAt: at } = channel
+    const { ref, state, detachedAt: at, detachedWith: setup } = channel
     if (existing(ref) !== channel) return
     channels.delete(sessionKey(ref))
-    if (at > 0 && !state.fresh) released.set(sessionKey(ref), { at, cwd: state.cwd })
+    if (at > 0 && !state.fresh) released.add(ref, { at, setup, cwd: state.cwd })
     events.emit('state', ref, null)
   }
 
@@ -63,7 +61,7 @@ export function createChannels(host: ChannelsHost): Channels {
   }
 
   async function folderOf(ref: SessionRef): Promise<string> {
-    const cwd = (await host.find(ref))?.cwd ?? (existing(ref)?.state.cwd || released.get(sessionKey(ref))?.cwd)
+    const cwd = (await host.find(ref))?.cwd ?? (existing(ref)?.state.cwd || released.get(ref)?.cwd)
     if (cwd === undefined) throw new Failure({ key: 'chat.sessionGone', values: { agent: agentOf(ref.agent).name } })
     await requireFolder(cwd)
     return cwd
@@ -109,7 +107,12 @@ export function createChannels(host: ChannelsHost): Channels {
       await channelOf(ref).send(complete, steer)
     },
 
-    'chat.withdraw': ({ id, ...ref }) => existing(ref)?.dispatch({ type: 'withdraw', id }),
+    'chat.withdraw'({ id, ...ref }) {
+      const { queue = [], unsent } = existing(ref)?.state ?? {}
+      existing(ref)?.dispatch({ type: 'withdraw', id })
+      return [...queue, unsent].some((message) => message?.id === id)
+    },
+
     'chat.answer': ({ id, answer, ...ref }) => existing(ref)?.dispatch({ type: 'answered', id, answer }),
     'chat.setOption': ({ id, value, ...ref }) => channelOf(ref).setOption(id, value),
     'chat.stop': (ref) => existing(ref)?.stop(),
@@ -140,7 +143,7 @@ export function createChannels(host: ChannelsHost): Channels {
       const agent = agentOf(ref.agent)
       const cwd = await folderOf(ref)
       const source = existing(ref)?.session
-      const setup = source ? setupOf(source.facts.options) : await host.library.setup(ref).catch(() => ({}))
+      const setup = source ? setupOf(source.facts.options) : await released.setup(ref)
       const point =
         afterMessage && (await pool.borrow(agent, (adapter) => forkPoint(adapter, sessionId, afterMessage), sessionId))
       await makeRoom()
@@ -175,6 +178,7 @@ export function createChannels(host: ChannelsHost): Channels {
     states,
     read,
     record: (ref) => existing(ref)?.record,
+    setup: (ref) => released.setup(ref),
     isRunning: (agent) => pool.isRunning(agent),
     list: async (agent) => pool.borrow(agentOf(agent), listSessions),
     async shutdown() {

@@ -24,8 +24,7 @@ export function Queue({ channel }: { channel: ChannelState }) {
   const sendNow = (message: QueuedMessage) => {
     focusBox(key)
     sendBlocks(key, message.blocks, async (blocks) => {
-      await withdraw(channel, message)
-      await call('chat.send', { ...refOf(channel), blocks, steer: !paused })
+      if (await withdraw(channel, message)) await call('chat.send', { ...refOf(channel), blocks, steer: !paused })
     })
   }
   return (
@@ -67,11 +66,12 @@ export function Queue({ channel }: { channel: ChannelState }) {
 }
 
 export function editQueued(channel: ChannelState, message: QueuedMessage): void {
-  putDraft(channel, message.blocks)
-  void attempt(sessionKey(channel), () => withdraw(channel, message))
+  void attempt(sessionKey(channel), async () => {
+    if (await withdraw(channel, message)) putDraft(channel, message.blocks)
+  })
 }
 
-function withdraw(channel: ChannelState, { id }: QueuedMessage): Promise<void> {
+function withdraw(channel: ChannelState, { id }: QueuedMessage): Promise<boolean> {
   return call('chat.withdraw', { ...refOf(channel), id })
 }
 

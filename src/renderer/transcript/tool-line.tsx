@@ -97,7 +97,7 @@ function describe(
       code: true,
     }
   }
-  const subject = oneLine(title ?? name ?? t('transcript.tool.other'))
+  const subject = oneLine(title ?? (kind === 'plan' ? t('transcript.tool.plan') : name) ?? t('transcript.tool.other'))
   return kind === 'subagent' ? { verb: t('transcript.tool.subagent'), subject } : { subject }
 }
 

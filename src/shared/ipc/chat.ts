@@ -40,8 +40,8 @@ export const chatCalls = {
   'chat.connect': takes(sessionRef).gives(),
   /** Attaches if need be. Resolves once the prompt is with the agent or queued; until then the draft must be kept. */
   'chat.send': takes(sessionRef.extend({ blocks, steer: z.boolean().optional() })).gives(),
-  /** Takes a message out of the queue, or acknowledges `unsent`. */
-  'chat.withdraw': takes(sessionRef.extend({ id: z.string() })).gives(),
+  /** Takes a message out of the queue, or acknowledges `unsent`. False when it has been sent meanwhile. */
+  'chat.withdraw': takes(sessionRef.extend({ id: z.string() })).gives<boolean>(),
   'chat.answer': takes(sessionRef.extend({ id: z.string(), answer })).gives(),
   'chat.setOption': takes(sessionRef.extend({ id: z.string(), value: z.union([z.string(), z.boolean()]) })).gives(),
   'chat.stop': takes(sessionRef).gives(),

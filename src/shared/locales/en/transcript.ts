@@ -21,6 +21,7 @@ export const transcript = {
     delete: 'Delete',
     move: 'Move',
     subagent: 'Subagent',
+    plan: 'Plan',
     other: 'Tool call',
   },
   run: {

@@ -23,6 +23,7 @@ export const transcript: typeof english = {
     delete: '删除',
     move: '移动',
     subagent: '子智能体',
+    plan: '计划',
     other: '工具调用',
   },
   run: {
