@@ -142,11 +142,11 @@ test('the outline and Changes reach the start of a 2,000-turn session', async ({
   await expect(transcript(page).getByText('const version = 401')).toBeInViewport()
 
   await app.command('outline')
-  const options = page.getByRole('listbox', { name: 'Outline of prompts' }).getByRole('option')
+  const options = page.getByRole('listbox', { name: 'Results' }).getByRole('option')
   await expect(options.last()).toContainText('2001One more')
   await expect(options.last()).toBeInViewport()
   await expectAccessible(page, 'outline')
-  await page.getByRole('combobox', { name: 'Filter prompts' }).fill('step 199')
+  await page.getByRole('combobox', { name: 'Outline of prompts' }).fill('step 199')
   await page.keyboard.press('PageUp')
   await page.keyboard.press('PageUp')
   await page.keyboard.press('Enter')
