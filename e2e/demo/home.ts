@@ -1,5 +1,5 @@
 /** Fills a home folder with made-up projects, and with sessions of all three agents that worked on them. */
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { writers } from '../support/writers/index.ts'
 import type { Step } from '../support/writers/script.ts'
@@ -16,17 +16,24 @@ export function fillDemoHome(home: string) {
     return sessions
       .toSorted((a, b) => b.hoursAgo - a.hoursAgo)
       .map(({ agent, title, hoursAgo, turns }) => {
+        const instructions = instructionsIn(cwd)
         for (const step of turns.flatMap(({ steps }) => steps)) carryOut(step, cwd)
         const updatedAt = now - hoursAgo * 3_600_000
-        return { agent, title, cwd, updatedAt, ...writers[agent](home, { cwd, title, turns, updatedAt }) }
+        return { agent, title, cwd, updatedAt, ...writers[agent](home, { cwd, title, turns, updatedAt, instructions }) }
       })
   })
   return written.sort((a, b) => b.updatedAt - a.updatedAt)
 }
 
+function instructionsIn(cwd: string) {
+  const names = ['AGENTS.md', 'CLAUDE.md'].filter((name) => existsSync(join(cwd, name)))
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(cwd, name), 'utf8')]))
+}
+
 /** Leaves the files as the sessions say that they left them. */
 function carryOut(step: Step, cwd: string): void {
-  if ('write' in step) {
+  if ('steps' in step) for (const inner of step.steps) carryOut(inner, cwd)
+  else if ('write' in step) {
     mkdirSync(dirname(join(cwd, step.write)), { recursive: true })
     writeFileSync(join(cwd, step.write), step.content)
   } else if ('edit' in step) {

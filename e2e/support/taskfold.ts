@@ -14,11 +14,15 @@ export class TaskfoldRows extends RowMaker {
   ended: Task[] = []
   contextSize = 3000
 
-  /** One model call, whose input is cached up to what the last step added. */
-  say(text: string, calls = [], added = 1500) {
+  /** Of one model call, whose input is cached up to what the last step added. */
+  nextUsage(added = 1500) {
     const usage = { inputTokens: added, outputTokens: 100, cacheReadTokens: this.contextSize }
     this.contextSize += added
-    return this.reply({ text, calls, usage })
+    return usage
+  }
+
+  say(text: string, calls = [], added?: number) {
+    return this.reply({ text, calls, usage: this.nextUsage(added) })
   }
 
   /** One step of parallel calls. A call without a result stays pending. */
@@ -47,10 +51,10 @@ export class TaskfoldRows extends RowMaker {
   }
 
   /** Folds the task that ended last. */
-  fold(tokens: number, uncached = 400) {
+  fold(tokens: number, uncached = 400, account?: string) {
     const { name, after, through } = this.ended.pop()
     const span = this.nodes.slice(this.nodes.indexOf(after) + 1, this.nodes.indexOf(through) + 1)
-    const summary = `# ${name}\n\n## What happened\n\nThe work on ${name} is done.\n\n## Fold archive\n\n${span.length} messages.`
+    const summary = `# ${name}\n\n## What happened\n\n${account ?? `The work on ${name} is done.`}\n\n## Fold archive\n\n${span.length} messages.`
     const usage = {
       inputTokens: uncached,
       outputTokens: 200,

@@ -29,6 +29,22 @@ test('an event that arrives twice at once is captured once', async () => {
 })
 `
 
+const decision = `# Rate limits
+
+Each API key has a bucket of 200 requests, refilled at 20 a second.
+A refusal is a 429 with \`Retry-After\`.
+`
+
+const bucket = `/** Gives the seconds to wait, or 0 if the request may go ahead. */
+export function take(bucket, now) {
+  bucket.tokens = Math.min(200, bucket.tokens + (now - bucket.at) / 50)
+  bucket.at = now
+  if (bucket.tokens < 1) return (1 - bucket.tokens) / 20
+  bucket.tokens -= 1
+  return 0
+}
+`
+
 const steps = [
   'Reproduce the double charge in a test',
   'Claim the event before capturing',
@@ -39,8 +55,9 @@ const testName = 'an event that arrives twice at once is captured once'
 export const checkoutApi: DemoProject = {
   name: 'checkout-api',
   files: {
-    'CLAUDE.md': '# checkout-api\n\nAmounts are whole cents. Run `node --test` before you finish.\n',
-    'AGENTS.md': 'Amounts are whole cents. Run `node --test` before you finish.\n',
+    'CLAUDE.md':
+      '# checkout-api\n\nReproduce a bug in a test before you fix it.\nRun `node --test` before you finish.\n',
+    'AGENTS.md': '# checkout-api\n\nAmounts are whole cents.\nDecisions are recorded in `docs/`.\n',
     'package.json': '{ "name": "checkout-api", "type": "module", "scripts": { "test": "node --test" } }\n',
     'src/webhooks.js': webhooks,
     'src/money.js': money,
@@ -87,6 +104,8 @@ export const checkoutApi: DemoProject = {
               say: 'It is a **race condition**. An event is marked as handled only *after* the capture returns, so a retry that arrives during a slow capture passes the check too. The new test reproduces it.',
             },
           ],
+          compaction:
+            'A webhook retry during a slow capture charges twice, because `onPaymentEvent` marks the event only afterwards. `test/webhooks.test.js` reproduces it, and fails.',
         },
         {
           prompt: 'Good catch. Fix it, but a failed capture still has to be retryable.',
@@ -137,7 +156,12 @@ export const checkoutApi: DemoProject = {
               output: '2379',
             },
             {
-              say: '`total` never rounded the tax. It now rounds once for the whole order, so 19.99 at 19% comes to **23.79**.',
+              edit: 'AGENTS.md',
+              from: 'Amounts are whole cents.',
+              to: 'Amounts are whole cents. Round once for each order.',
+            },
+            {
+              say: '`total` never rounded the tax. It now rounds once for the whole order, so 19.99 at 19% comes to **23.79**. I added the rule to `AGENTS.md`.',
             },
           ],
         },
@@ -167,11 +191,46 @@ export const checkoutApi: DemoProject = {
           steps: [
             {
               write: 'docs/rate-limits.md',
-              content:
-                '# Rate limits\n\nEach API key has a bucket of 200 requests, refilled at 20 a second.\nA refusal is a 429 with `Retry-After`.\n',
+              content: decision,
             },
             {
               say: 'It is in `docs/rate-limits.md`. The two numbers are a first guess, to check against the pilot partner’s traffic.',
+            },
+          ],
+        },
+        {
+          prompt: 'Build it. Start with the bucket, and stop before you touch the handlers.',
+          steps: [
+            {
+              task: 'Survey the entry points',
+              steps: [
+                { shell: 'ls src', output: 'charges.js\nmoney.js\nwebhooks.js' },
+                { read: 'src/webhooks.js', content: webhooks },
+                { read: 'src/money.js', content: money },
+                { shell: 'rg -n "export" src -c', output: 'src/charges.js:1\nsrc/money.js:1\nsrc/webhooks.js:1' },
+              ],
+              summary: 'Only the payment webhook takes requests so far, and it must never be limited.',
+            },
+            {
+              task: 'Limit each API key',
+              steps: [
+                {
+                  task: 'Write the token bucket',
+                  steps: [
+                    { write: 'src/bucket.js', content: bucket },
+                    { shell: 'node --check src/bucket.js' },
+                    { read: 'docs/rate-limits.md', content: decision },
+                  ],
+                  summary: '`src/bucket.js` holds 200 requests and refills at 20 a second, as the record says.',
+                },
+                {
+                  task: 'Refuse with Retry-After',
+                  steps: [
+                    { read: 'src/bucket.js', content: bucket },
+                    { say: '`take` already gives the seconds to wait. Shall I round them up for `Retry-After`?' },
+                  ],
+                },
+              ],
             },
           ],
         },

@@ -22,7 +22,12 @@ const page = `<!doctype html>
 
 export const fieldNotes: DemoProject = {
   name: 'field-notes',
-  files: { 'site/styles.css': styles, 'site/index.html': page },
+  files: {
+    'AGENTS.md': 'Plain HTML and CSS, with no build step.\n',
+    'CLAUDE.md': 'Keep colours in custom properties.\n',
+    'site/styles.css': styles,
+    'site/index.html': page,
+  },
   sessions: [
     {
       agent: 'claude',

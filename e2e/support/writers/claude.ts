@@ -24,6 +24,7 @@ class Rows {
   #parentUuid: string | null = null
   #reply?: { id: string; blocks: number }
   #tokens = 18_000
+  #instructed = false
 
   constructor(log: LogFile, sessionId: string, script: SessionScript, agentId?: string) {
     this.#log = log
@@ -46,9 +47,20 @@ class Rows {
         type: 'attachment',
       })
     }
+    if (!this.#instructed) this.#instruct()
     for (const step of steps) this.#step(step)
     if (cancelled) this.#user([{ type: 'text', text: '[Request interrupted by user]' }])
     if (compaction !== undefined) this.#compact(compaction)
+  }
+
+  /** AGENTS.md is read only where there is no CLAUDE.md. */
+  #instruct(): void {
+    const { cwd, instructions = {} } = this.#script
+    const name = (['CLAUDE.md', 'AGENTS.md'] as const).find((file) => instructions[file])
+    if (!name) return
+    const files = [{ path: join(cwd, name), type: 'Project', content: instructions[name].trim() }]
+    this.#row({ attachment: { type: 'instructions', files }, type: 'attachment' })
+    this.#instructed = true
   }
 
   #step(step: Step): void {
@@ -72,7 +84,8 @@ class Rows {
     } else if ('plan' in step) {
       const todos = step.plan.map((entry) => ({ ...entry, activeForm: entry.content }))
       this.#call('TodoWrite', { todos }, 'Todos have been modified successfully.')
-    } else this.#delegate(step)
+    } else if ('task' in step) for (const inner of step.steps) this.#step(inner)
+    else this.#delegate(step)
   }
 
   #delegate({ subagent: prompt, title: description, steps }: Extract<Step, { subagent: string }>): void {
@@ -104,6 +117,7 @@ class Rows {
     const preamble = 'This session is being continued from a previous conversation.'
     this.#user(`${preamble}\n\nSummary:\n${summary}`, { isVisibleInTranscriptOnly: true, isCompactSummary: true })
     this.#tokens = 20_000
+    this.#instructed = false
   }
 
   #user(content: object[] | string, extra = {}): void {

@@ -54,7 +54,7 @@ class Rollout {
   }
 
   turn({ prompt, images = [], steps, cancelled, compaction }: Turn): void {
-    const { cwd, vendorPrompt } = this.#script
+    const { cwd, vendorPrompt, instructions } = this.#script
     const first = this.#turnId === ''
     const turn_id = (this.#turnId = this.log.uuid())
     const urls = images.map(({ mimeType, data }) => `data:${mimeType};base64,${data}`)
@@ -64,6 +64,15 @@ class Rollout {
       const kinds = { content_item_kinds: ['model.base_instructions'] }
       const text = vendorPrompt.slice(vendorPrompt.length / 4)
       this.#message('developer', [{ type: 'input_text', text }], { internal_chat_message_metadata_passthrough: kinds })
+    }
+    if (first && instructions?.['AGENTS.md']) {
+      const text = instructions['AGENTS.md']
+      const wrapped = `# AGENTS.md instructions for ${cwd}\n\n<INSTRUCTIONS>\n${text}\n</INSTRUCTIONS>`
+      const kinds = { content_item_kinds: ['agents_md.instructions'] }
+      this.#message('user', [{ type: 'input_text', text: wrapped }], {
+        internal_chat_message_metadata_passthrough: kinds,
+      })
+      this.#row('world_state', { full: true, state: { agents_md: { directory: cwd, text } } })
     }
     const policy = { approval_policy: 'on-request', approvals_reviewer: 'user', sandbox_policy: { type: 'read-only' } }
     this.#row('turn_context', { turn_id, cwd, ...policy, model, effort: 'medium', summary: 'auto' })
@@ -103,7 +112,8 @@ class Rollout {
     } else if ('plan' in step) {
       const plan = step.plan.map(({ content, status }) => ({ step: content, status }))
       this.#call('update_plan', { plan }, 'Plan updated')
-    } else this.#delegate(step)
+    } else if ('task' in step) for (const inner of step.steps) this.#step(inner)
+    else this.#delegate(step)
   }
 
   #delegate({ subagent: prompt, title, steps }: Extract<Step, { subagent: string }>): void {

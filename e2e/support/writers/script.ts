@@ -17,6 +17,8 @@ export type Step =
   | { plan: { content: string; status: 'pending' | 'in_progress' | 'completed' }[] }
   /** `subagent` is its prompt. Its last `say` is its report. */
   | { subagent: string; title: string; steps: Step[] }
+  /** Steps that dsh marks as a task of taskfold's. With a `summary` it ends and folds, and without one it stays open. */
+  | { task: string; steps: Step[]; summary?: string }
 
 export interface Turn {
   prompt: string
@@ -39,6 +41,8 @@ export interface SessionScript {
   updatedAt?: number
   /** The agent's own instructions, which real logs open with. */
   vendorPrompt?: string
+  /** The instruction files in the session's folder as it starts. Each agent records those that it would read. */
+  instructions?: { 'AGENTS.md'?: string; 'CLAUDE.md'?: string }
 }
 
 export interface WrittenSession {
