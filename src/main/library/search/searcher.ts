@@ -7,12 +7,14 @@ import { toProblem } from '../../../shared/problem'
 import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
 import type { SessionRef, SessionSummary } from '../../../shared/session'
 import type { Catalog, Listed } from '../catalog'
+import { batches } from '../pacing'
 import { ProseCache } from './prose-cache'
 import { Scan, type Target } from './scan'
 
 const matchesPerSession = 3
 /** The first batch is small, for early results. */
-const batchSizes = { first: 100, later: 1500 }
+const batchSizes = { first: 100, later: 350 }
+const batchesAhead = 2
 /** The thread is given up this often, so that paging and following go on. */
 const sliceMs = 8
 const reportMs = 40
@@ -69,27 +71,25 @@ export class Searcher {
     await catalog.catchUp(query.agent)
     const targets = (await catalog.listed(query)).map(targetOf)
     const total = targets.length
-    const prepare = (start: number, size: number) => scan.prepare(targets.slice(start, start + size))
+    const { first, later } = batchSizes
+    const parts = [targets.slice(0, first), ...batches(targets.slice(first), later)]
+    // ripgrep works on the next batches while one is checked.
+    const prepared = parts.slice(0, batchesAhead).map((part) => scan.prepare(part))
     let results: SearchResult[] = []
     let searched = 0
     let unreadable = 0
     let breathedAt = performance.now()
     let reportedAt = -Infinity
 
-    let size = batchSizes.first
-    let next = prepare(0, size)
-    while (searched < total) {
-      const finders = await next
-      const batch = targets.slice(searched, searched + size)
-      size = batchSizes.later
-      // ripgrep works on the next batch while this one is checked.
-      next = prepare(searched + batch.length, size)
+    for (const [index, batch] of parts.entries()) {
+      const finders = await prepared.shift()
+      prepared.push(scan.prepare(parts[index + batchesAhead] ?? []))
       for (const target of batch) {
         signal.throwIfAborted()
         const { shelf, entry } = target
         await shelf.refine(entry)
         const inRows = await finders
-          .get(target)?.(matchesPerSession)
+          ?.get(target)?.(matchesPerSession)
           .catch(() => undefined)
         if (!inRows) unreadable++
         const matches = [...scan.inTitle(entry.summary?.title), ...(inRows ?? [])]
@@ -100,7 +100,7 @@ export class Searcher {
         const now = performance.now()
         const endsBatch = target === batch.at(-1)
         if (searched === total || (!endsBatch && now - breathedAt < sliceMs)) continue
-        if (endsBatch || now - reportedAt > reportMs) {
+        if ((index === 0 && endsBatch) || now - reportedAt > reportMs) {
           report({ results, searched, total, done: false })
           reportedAt = now
           results = []
