@@ -183,8 +183,6 @@ export const checkoutApi: DemoProject = {
               ),
             },
           ],
-          compaction:
-            'Partners get a token bucket for each API key, since they send orders in bursts. Refusals carry Retry-After.',
         },
         {
           prompt: 'Write that down as a decision record.',
