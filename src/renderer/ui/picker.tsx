@@ -1,0 +1,139 @@
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual'
+import { Search } from 'lucide-react'
+import { type ComponentProps, type ReactNode, useCallback, useEffect, useId, useState } from 'react'
+import { t } from '../app/preferences'
+import { Modal } from './dialog'
+import { isEnter, movedIndex } from './list-keys'
+import { Spinner } from './spinner'
+
+const lineHeight = 30
+
+interface Props<Item> extends Omit<ComponentProps<typeof Modal>, 'children'> {
+  placeholder: string
+  text: string
+  onText: (text: string) => void
+  busy?: boolean
+  /** Shown between the field and the list. */
+  notes?: ReactNode
+  items: readonly Item[]
+  /** Shown in place of an empty list. */
+  empty?: string | false
+  cursor: number
+  onCursor: (index: number) => void
+  onPick: (item: Item) => void
+  line: (item: Item) => ReactNode
+  /** For an item that starts a group: a further line above its own. */
+  heading?: (item: Item) => ReactNode
+}
+
+/** A field over a list of any length. The focus stays in the field, from which the arrow keys and Enter reach the list. */
+export function Picker<Item>({
+  placeholder,
+  text,
+  onText,
+  busy,
+  notes,
+  items,
+  empty,
+  cursor,
+  onCursor,
+  onPick,
+  line,
+  heading,
+  ...modal
+}: Props<Item>) {
+  const id = useId()
+  const [scroller, setScroller] = useState<HTMLElement | null>(null)
+  const headingAt = (index: number) => items[index] && heading?.(items[index])
+  const list = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller,
+    estimateSize: (index) => (headingAt(index) ? 2 : 1) * lineHeight,
+    // Heights are worked out again whenever this function changes.
+    getItemKey: useCallback((index: number) => `${items.length} ${index}`, [items]),
+    // The field points a screen reader at the cursor's line, so that one is always there.
+    rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), cursor])].sort((a, b) => a - b),
+    overscan: 4,
+  })
+  const height = list.scrollRect?.height
+  useEffect(() => {
+    scroller?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' })
+  }, [scroller, cursor, text, height])
+
+  return (
+    <Modal {...modal}>
+      <div className="flex shrink-0 items-center gap-2.5 border-b px-4">
+        {busy ? <Spinner size={16} /> : <Search aria-hidden size={16} className="text-faint" />}
+        <input
+          data-autofocus
+          role="combobox"
+          aria-label={modal.title}
+          aria-expanded={items.length > 0}
+          aria-controls={id}
+          aria-activedescendant={items.length > 0 ? `${id}${cursor}` : undefined}
+          placeholder={placeholder}
+          spellCheck={false}
+          maxLength={1000}
+          value={text}
+          onFocus={(event) => event.target.select()}
+          onChange={(event) => onText(event.target.value)}
+          onKeyDown={(event) => {
+            const index = movedIndex(event, cursor, items.length)
+            if (index !== undefined) onCursor(index)
+            if (!isEnter(event)) return
+            event.preventDefault()
+            if (items[cursor]) onPick(items[cursor])
+          }}
+          className="h-12 min-w-0 flex-1 text-lg outline-none"
+        />
+      </div>
+      {notes}
+      {items.length === 0 && empty && <p className="p-8 text-center text-faint">{empty}</p>}
+      <div
+        ref={setScroller}
+        id={id}
+        role="listbox"
+        aria-label={t('search.results')}
+        tabIndex={0}
+        hidden={items.length === 0}
+        className="max-h-[34rem] min-h-0 scroll-py-1.5 overflow-y-auto p-1.5"
+      >
+        <div className="relative" style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ index, start }) => {
+            const item = items[index]
+            const above = headingAt(index)
+            return (
+              item && (
+                // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the keys are handled by the field above
+                <div
+                  key={index}
+                  id={`${id}${index}`}
+                  role="option"
+                  tabIndex={-1}
+                  aria-selected={index === cursor}
+                  aria-posinset={index + 1}
+                  aria-setsize={items.length}
+                  onClick={() => onPick(item)}
+                  className="group absolute w-full select-none"
+                  style={{ top: start }}
+                >
+                  {above && (
+                    <div className="flex items-end gap-3 px-2.5 pb-0.5" style={{ height: lineHeight }}>
+                      {above}
+                    </div>
+                  )}
+                  <div
+                    className="flex items-center gap-3 rounded-md px-2.5 group-hover:bg-hover group-aria-selected:bg-selected"
+                    style={{ height: lineHeight }}
+                  >
+                    {line(item)}
+                  </div>
+                </div>
+              )
+            )
+          })}
+        </div>
+      </div>
+    </Modal>
+  )
+}
