@@ -19,10 +19,15 @@ test.each([
   [free, 'sandbox_mode = "read-only"', 'read-only'],
   ['sandbox_mode = "read-only"', free, 'read-only'],
   ['', free, undefined],
+  ['default_permissions = "mine"', 'default_permissions = ":workspace"', undefined],
+  ['default_permissions = "mine"', 'sandbox_mode = "read-only"', 'read-only'],
+  ['default_permissions = ":workspace"', 'sandbox_mode = "read-only"', 'read-only'],
+  ['[projects."~/project"]\ntrust_level = "untrusted"', '', 'read-only'],
+  ['[projects."~"]\ntrust_level = "untrusted"\n[projects."~/project"]\ntrust_level = "trusted"', '', undefined],
 ])('%j in a project with %j starts in %s', async (user, project, mode) => {
   const box = createSandbox({ agents: false })
   onTestFinished(box.remove)
-  box.write('.codex/config.toml', user)
+  box.write('.codex/config.toml', user.replaceAll('~', box.home))
   box.write('project/.codex/config.toml', project)
   expect(await configuredMode(box.project, box.env)).toBe(mode)
 })

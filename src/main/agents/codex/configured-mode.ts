@@ -25,17 +25,26 @@ export async function configuredMode(cwd: string, env: Environment): Promise<Mod
   if (env.INITIAL_AGENT_MODE) return undefined
   const home = env.HOME ?? homedir()
   const user = { ...(await read('/etc/codex')), ...(await read(env.CODEX_HOME || join(home, '.codex'))) }
+  const projects: Record<string, Config | undefined> = Object(user.projects)
   let project: Config = {}
-  for (let folder = cwd; folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
+  let trust: unknown
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
+    trust ??= projects[folder]?.trust_level
+    if (folder === home) break
     project = { ...(await read(join(folder, '.codex'))), ...project }
   }
+  // That is Codex's default in a folder that the user has called untrusted.
+  if (trust === 'untrusted') user.approval_policy ??= 'untrusted'
   // Anyone can have written a project's settings, so they may only tighten the user's.
   const [own, layered] = [modeOf(user), modeOf({ ...user, ...project })]
-  return layered && modes.indexOf(layered) < modes.indexOf(own ?? 'agent') ? layered : own
+  // What a named profile allows is unknown, so only the strictest mode counts as tighter.
+  const ceiling = own ?? (user.default_permissions === undefined ? 'agent' : 'workspace-write')
+  return layered && modes.indexOf(layered) < modes.indexOf(ceiling) ? layered : own
 }
 
 function modeOf(config: Config): Mode | undefined {
   const { default_permissions: profile, approval_policy: policy, approvals_reviewer: reviewer } = config
+  if (config.sandbox_mode === 'read-only') return 'read-only'
   if (typeof profile === 'string' && !builtInProfiles[profile]) return undefined
   const sandbox = typeof profile === 'string' ? builtInProfiles[profile] : config.sandbox_mode
   if (sandbox === undefined && policy === undefined && reviewer === undefined) return undefined
