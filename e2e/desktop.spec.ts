@@ -195,6 +195,13 @@ test('keeps the window, the session and the draft through crashes', async ({ box
     await expect(composer(app)).toHaveValue('A whole thought')
   })
 
+  await test.step('a draft whose session is gone comes back under New session', async () => {
+    await app.call('drafts.set', { key: 'claude:deleted', draft: { text: 'A stray thought' } })
+    await app.command('newSession')
+    await expect(app.page.getByRole('alert').filter({ hasText: 'can no longer be found' })).toBeVisible()
+    await expect(composer(app)).toHaveValue('A stray thought')
+  })
+
   await test.step('the page can reach nothing but its contract', async () => {
     const script = box.write('project/run me.sh', `#!/bin/sh\ntouch "${box.root}/ran"`)
     chmodSync(script, 0o755)

@@ -60,6 +60,7 @@ export async function startChannels({
   const options = schema.parse(settings)
   const host = {
     library,
+    modes: new Map(),
     settings: () => options,
     environment: async () => box.env,
     installedAdapter: async () => undefined,

@@ -8,7 +8,7 @@ import type { Settings } from '../shared/settings'
 import { listAgents } from './agents'
 import type { Environment } from './agents/store'
 import { createChannels } from './channels'
-import type { Channels } from './channels/channels'
+import type { Channels, ChannelsHost } from './channels/channels'
 import { doctorHandlers } from './doctor/handlers'
 import { inspectorHandlers } from './inspector/handlers'
 import { startLibrary } from './library/client'
@@ -25,6 +25,7 @@ export interface ServicesHost {
   environment(): Promise<Environment>
   installedAdapter(agent: string): Promise<string | undefined>
   movedFolders(): Moves
+  modes: ChannelsHost['modes']
 }
 
 export type Services = ReturnType<typeof startServices>

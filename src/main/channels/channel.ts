@@ -1,65 +1,48 @@
-/**
- * The shell around one session's state machine: it feeds it inputs, carries out its effects, and keeps its timers.
- * It attaches the session when there is something to send, and makes sure before each prompt that it still may.
- */
+/** The shell around one session's state machine: it feeds it inputs, carries out its effects, and keeps its timers. */
 import { randomUUID } from 'node:crypto'
-import type { EventEmitter } from 'node:events'
 import type { ChannelState } from '../../shared/channel'
 import type { HistoryItem, PromptBlock } from '../../shared/items'
-import { Failure, type Problem, settle, toProblem } from '../../shared/problem'
-import type { SessionRef, SessionSetup } from '../../shared/session'
+import { Failure, type Problem, settle } from '../../shared/problem'
+import type { SessionRef } from '../../shared/session'
 import { limits } from '../acp/limits'
-import type { Pool } from '../acp/pool'
 import { findAgent } from '../agents'
-import type { ChannelEvents, ChannelsHost, LiveRecord } from './channels'
+import { Attachment, type AttachmentContext } from './attachment'
+import type { LiveRecord } from './channels'
 import type { LiveSession } from './live-session'
 import { endsCommand, restoreOutput } from './lost-output'
-import { begin, type Effect, holdsMessages, type Input, isAtRest, type Machine, step } from './machine'
-import { type Opened, openStored, requireFolder } from './opening'
-import type { Released } from './released'
+import { begin, type Effect, type Input, isAtRest, type Machine, step } from './machine'
+import type { Opened } from './opening'
 import { Serial } from './serial'
 import { setupOf } from './setup'
-import { Writers } from './writers'
 
-interface ChannelContext {
-  host: ChannelsHost
-  pool: Pool
-  events: EventEmitter<ChannelEvents>
-  folderOf(ref: SessionRef): Promise<string>
-  released: Released
-  makeRoom(ref: SessionRef): Promise<void>
+interface ChannelContext extends AttachmentContext {
   /** The channel has no session, and nothing of the user's to keep. */
   drop(channel: Channel): void
 }
 
 export class Channel {
   readonly ref: SessionRef
-  session?: LiveSession
-  /** Outlives a failed session, whose rows stay on screen. */
-  record?: LiveRecord
   /** When the session last changed its phase or came to rest. */
   activeAt = Date.now()
-  /** When it was last detached. */
-  detachedAt = 0
-  /** The options that it had then. */
-  detachedWith: SessionSetup = {}
-
   readonly #context: ChannelContext
-  readonly #writers: Writers
+  readonly #attachment: Attachment
   readonly #serial = new Serial(() => this.#dropIfEmpty())
   #machine: Machine
-  #caveat?: Problem
-  /** The options to come back with, where they are newer than the log's. */
-  #setup?: SessionSetup
-  /** The last prompt was refused. An agent may read its login only when it starts, so the next one attaches anew. */
-  #renew = false
   #timer?: NodeJS.Timeout
 
   constructor(context: ChannelContext, ref: SessionRef, fresh: boolean) {
     this.ref = { agent: ref.agent, sessionId: ref.sessionId }
     this.#context = context
     this.#machine = begin(ref, fresh)
-    this.#writers = new Writers(context.host.library, context.pool.families, this.ref)
+    this.#attachment = new Attachment(context, this)
+  }
+
+  get session(): LiveSession | undefined {
+    return this.#attachment.session
+  }
+
+  get record(): LiveRecord | undefined {
+    return this.#attachment.record
   }
 
   get state(): ChannelState {
@@ -71,14 +54,9 @@ export class Channel {
     return isAtRest(this.state) && (this.state.fresh || this.session?.reopens === true)
   }
 
-  adopt({ session, caveat }: Opened, position = session.record.position): void {
-    this.session = session
-    this.record = session.record
-    this.#renew = false
-    this.#caveat = caveat
-    this.#setup = undefined
-    this.#writers.reset(position)
-    this.#context.events.emit('attached', this.ref)
+  adopt(opened: Opened, position = opened.session.record.position): void {
+    const { session } = opened
+    this.#attachment.hold(opened, position)
     const lost = (problem: Problem) =>
       void this.#serial.run(async () => this.session === session && this.#fail(problem))
     session.start(
@@ -90,14 +68,15 @@ export class Channel {
   }
 
   async connect(): Promise<void> {
-    await this.#serial.run(async (signal) => this.session ?? this.#attach(signal))
+    await this.#serial.run((signal) => this.#attachment.attach(signal))
   }
 
   send(blocks: PromptBlock[], steer?: boolean): Promise<void> {
     return this.#serial.run(async (signal) => {
-      if (!this.#machine.turn) await this.#ensureWritable(signal)
+      if (!this.#machine.turn) await this.#attachment.ensureWritable(signal)
       if (!this.state.abilities.images && blocks.some(({ type }) => type === 'image')) {
-        throw new Failure({ key: 'chat.noImages', values: { agent: this.#agent.name } })
+        const { name } = findAgent(this.ref.agent, this.#context.host.settings())
+        throw new Failure({ key: 'chat.noImages', values: { agent: name } })
       }
       this.dispatch({ type: 'send', message: { id: randomUUID(), blocks }, steer })
     })
@@ -105,7 +84,7 @@ export class Channel {
 
   setOption(id: string, value: string | boolean): Promise<void> {
     return this.#serial.run(async (signal) => {
-      await (this.session ?? (await this.#attach(signal))).setOption(id, value)
+      await (await this.#attachment.attach(signal)).setOption(id, value)
       this.#setTimer()
     })
   }
@@ -120,9 +99,11 @@ export class Channel {
     if (!onlyIfSpare) this.#serial.interrupt(new Failure({ key: 'chat.stopped' }))
     return this.#serial.run(async () => {
       if (onlyIfSpare && !this.isSpare) return
-      await this.#detach()
-      this.record = this.#setup = undefined
-      this.#machine = step(this.#machine, { type: 'released' })[0]
+      await this.#attachment.detach()
+      this.#attachment.record = undefined
+      this.#machine = begin(this.ref, this.state.fresh)
+      // The window takes the queue back on this, which must not wait: a next message may keep the channel in use.
+      this.#context.events.emit('state', this.ref, null)
     })
   }
 
@@ -135,25 +116,22 @@ export class Channel {
     const before = this.state
     const [machine, ...effects] = step(this.#machine, input)
     this.#machine = machine
-    if (input.type === 'ended') this.#renew = !input.taken
+    if (input.type === 'ended') this.#attachment.refused = !input.taken
+    if (this.session && !this.state.fresh) this.#context.released.note(this.ref, setupOf(this.state.options).mode)
     if (this.state.phase !== before.phase || isAtRest(this.state) !== isAtRest(before)) this.#setTimer()
     if (this.state !== before) this.#context.events.emit('state', this.ref, this.state)
     for (const effect of effects) this.#carryOut(effect)
-  }
-
-  get #agent() {
-    return this.session?.adapter.agent ?? findAgent(this.ref.agent, this.#context.host.settings())
   }
 
   #carryOut(effect: Effect): void {
     const { session } = this
     switch (effect.type) {
       case 'prompt':
-        this.#writers.expect(effect.message.blocks)
+        this.#attachment.writers.expect(effect.message.blocks)
         return session?.prompt(effect.message)
       case 'steer': {
         const { message } = effect
-        this.#writers.expect(message.blocks)
+        this.#attachment.writers.expect(message.blocks)
         return void session?.steer(message).then((taken) => taken || this.dispatch({ type: 'missed', message }))
       }
       case 'reply':
@@ -163,7 +141,7 @@ export class Channel {
       case 'advance':
         return void this.#serial.run(async (signal) => {
           if (!this.session || this.#machine.turn || this.state.queue.length === 0) return
-          const outcome = await settle(() => this.#ensureWritable(signal))
+          const outcome = await settle(() => this.#attachment.ensureWritable(signal))
           if ('value' in outcome) this.dispatch({ type: 'dequeue' })
           else if (!signal.aborted) await this.#fail(outcome.problem)
         })
@@ -198,87 +176,9 @@ export class Channel {
     this.#context.drop(this)
   }
 
-  async #ensureWritable(signal: AbortSignal): Promise<void> {
-    const { session } = this
-    if (session) {
-      const { unlocked } = session.adapter.agent
-      const [overtaken] = await Promise.all([
-        unlocked && this.#writers.overtaken(session.record),
-        unlocked && this.#writers.refuseHolders(),
-        requireFolder(this.state.cwd),
-      ]).catch(async (error: unknown) => {
-        await this.#giveWay()
-        this.#keepMessages(error)
-        throw error
-      })
-      // A session without a log could not be attached again.
-      const renew = this.#renew && (await this.#context.host.library.end(this.ref)) !== undefined
-      if (overtaken || renew) {
-        const logged = overtaken ? await this.#context.host.library.setup(this.ref) : undefined
-        await this.#giveWay()
-        this.#setup = setupOf(this.state.options, logged)
-      }
-    }
-    if (!this.session) await this.#attach(signal)
-    signal.throwIfAborted()
-    const caveat = this.#caveat
-    this.#caveat = undefined
-    if (caveat) throw new Failure(caveat)
-  }
-
-  async #attach(signal: AbortSignal): Promise<LiveSession> {
-    const { host, pool, released } = this.#context
-    const hadFailed = this.state.phase.kind === 'failed'
-    try {
-      const agent = this.#agent
-      const cwd = await this.#context.folderOf(this.ref)
-      this.dispatch({ type: 'connecting', cwd })
-      // A log that Rejoin cannot read may still be one that its agent can.
-      const end = host.library.end(this.ref).catch(() => undefined)
-      const [position] = await Promise.all([end, this.#writers.refuseHolders()])
-      if (position !== undefined && agent.unlocked) {
-        await this.#writers.refuseRunningTurn(Math.max(this.detachedAt, released.get(this.ref)?.at ?? 0))
-      }
-      const setup = this.#setup ?? (await released.setup(this.ref))
-      await this.#context.makeRoom(this.ref)
-      const stored = { sessionId: this.ref.sessionId, setup, position, remembered: this.record?.items }
-      const opened = await openStored({ pool, agent, cwd, signal }, stored)
-      this.adopt(opened, position)
-      return opened.session
-    } catch (error) {
-      if (hadFailed) this.dispatch({ type: 'lost', problem: toProblem(error) })
-      else this.#keepMessages(error)
-      throw error
-    }
-  }
-
-  /** A channel with messages of the user's stays, as a failed one. */
-  #keepMessages(error: unknown): void {
-    if (holdsMessages(this.state)) this.dispatch({ type: 'lost', problem: toProblem(error) })
-  }
-
-  async #detach(): Promise<void> {
-    if (!this.session) return
-    this.#writers.unwatch()
-    await this.session.close()
-    await this.#writers.untilLetGo()
-    this.session = undefined
-    this.detachedAt = Date.now()
-    this.detachedWith = setupOf(this.state.options)
-  }
-
   async #fail(problem: Problem): Promise<void> {
-    if (this.session) this.#setup = setupOf(this.state.options)
-    await this.#detach()
+    await this.#attachment.detach()
     this.dispatch({ type: 'lost', problem })
-  }
-
-  /** Lets go for another program, whose turns the window then reads from the log. */
-  async #giveWay(): Promise<void> {
-    await this.#detach()
-    this.record = undefined
-    this.detachedAt = 0
-    this.#context.events.emit('outdated', this.ref)
   }
 
   /** Accounts for the log between turns, which shows another program's at once and keeps the next check short. */
@@ -287,9 +187,9 @@ export class Channel {
     void settle(() =>
       this.#serial.run(async () => {
         if (!this.session || this.#machine.turn) return
-        const overtaken = await this.#writers.overtaken(this.session.record)
-        if (overtaken && isAtRest(this.state)) await this.#giveWay()
-        else this.#writers.watch(() => this.#audit())
+        const overtaken = await this.#attachment.writers.overtaken(this.session.record)
+        if (overtaken && isAtRest(this.state)) await this.#attachment.giveWay()
+        else this.#attachment.writers.watch(() => this.#audit())
       }),
     )
   }

@@ -4,7 +4,7 @@ import type { ChannelState } from '../../shared/channel'
 import type { Handlers } from '../../shared/ipc'
 import type { chatCalls } from '../../shared/ipc/chat'
 import type { Cursor, HistoryItem, StopReason } from '../../shared/items'
-import type { SessionRef, SessionSetup, SessionSummary } from '../../shared/session'
+import type { SessionKey, SessionRef, SessionSetup, SessionSummary } from '../../shared/session'
 import type { LaunchHost } from '../acp/launch'
 import type { Library } from '../library/library'
 
@@ -29,6 +29,8 @@ export interface ChannelEvents {
 
 export interface ChannelsHost extends LaunchHost {
   library: Library
+  /** Modes that a log may not have yet, which outlast this run. A host that opens no session needs none. */
+  modes?: { get(key: SessionKey): string | undefined; set(key: SessionKey, mode: string | undefined): void }
   /** The session's summary, also for one that only ACP lists. Its folder is where the session is continued. */
   find(ref: SessionRef): Promise<SessionSummary | undefined>
 }

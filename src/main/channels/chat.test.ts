@@ -1,10 +1,12 @@
 /** Whole journeys with the real adapters. */
+import { hash } from 'node:crypto'
 import { appendFileSync, existsSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { line, processesIn, refusal, soon, startChannels } from '../../../e2e/support/channels'
 import { gate } from '../../../e2e/support/model'
 import { foldRows } from '../../shared/fold'
+import { createChannels } from '.'
 
 const agents = [
   { agent: 'claude', asking: 'default', freer: 'acceptEdits', model: 'sonnet', planning: 'mode' },
@@ -135,13 +137,18 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     await chat.call('chat.setOption', { id: 'model', value: model })
     await chat.turn('First')
     const firstReply = chat.rows().at(-2).id
+    await chat.call('chat.setOption', { id: 'mode', value: asking })
+    // No log has that mode yet. A Rejoin that starts now, as after a crash, does not go back to the freer one.
+    await soon(() => rig.library.setup(chat.ref)).toMatchObject({ mode: freer })
+    expect((await createChannels(rig.host).setup(chat.ref)).mode).toBeUndefined()
     await chat.call('chat.disconnect')
     expect(chat.state()).toBeUndefined()
     expect(processesIn(rig.box.root)).toEqual([])
+    expect(await rig.channels.setup(chat.ref)).toMatchObject({ mode: asking })
 
     expect(await chat.turn('Second')).toEqual(['message: You said: Second', '(completed)'])
     expect(chat.lines()[0]).toBe('user: Second')
-    expect([chat.option('mode').value, chat.option('model').value]).toEqual([freer, model])
+    expect([chat.option('mode').value, chat.option('model').value]).toEqual([asking, model])
     expect(rig.model.requests.findLast(({ wantsTitle }) => !wantsTitle).body.model).toContain(model)
     const { position } = rig.channels.record(chat.ref)
     const said = (items) =>
@@ -158,6 +165,7 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     expect(await rig.channels.list(agent)).toMatchObject([{ ...chat.ref, title: 'Renamed', cwd: rig.box.project }])
     expect(said(await rig.channels.read(chat.ref))).toEqual(both)
 
+    await chat.call('chat.setOption', { id: 'mode', value: freer })
     const fork = rig.session(await chat.call('chat.fork', { afterMessage: firstReply }))
     expect(fork.option('mode').value).toBe(freer)
     expect(said((await rig.library.page(fork.ref, rig.channels.record(fork.ref).position)).items)).toEqual(first)
@@ -171,24 +179,15 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
       new RegExp(`^cd ${rig.box.project} && ${agent} .*${chat.ref.sessionId}$`),
     )
     expect(await rig.library.holders(chat.ref)).toEqual([])
+    await chat.call('chat.connect')
+    expect(chat.option('mode').value).toBe(freer)
+    await chat.call('chat.disconnect')
 
     renameSync(rig.box.project, `${rig.box.project}-moved`)
     for (const session of [chat, fork]) {
       expect(await refusal(session.send('Lost'))).toMatchObject({ remedies: ['locate-folder'] })
       expect(session.state()).toBeUndefined()
     }
-  })
-
-  test('a mode that was tightened after the last prompt outlasts a release', async () => {
-    const rig = await startChannels({ asking: false })
-    const chat = await rig.prepare(agent)
-    await chat.call('chat.setOption', { id: 'mode', value: freer })
-    await chat.turn('First')
-    await chat.call('chat.setOption', { id: 'mode', value: asking })
-    await chat.call('chat.disconnect')
-    expect(await rig.channels.setup(chat.ref)).toMatchObject({ mode: asking })
-    await chat.turn('Second')
-    expect(chat.option('mode').value).toBe(asking)
   })
 
   test("applies the user's own setup, and shows and forces a command that runs on", async () => {
@@ -205,16 +204,21 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
       args: [join(import.meta.dirname, '../../../e2e/support/model/mcp-server.ts')],
     }
     const skill = '---\nname: tidy\ndescription: Tidies up\n---\nTidy up.\n'
+    const hook = { async: false, command: 'echo Hooked context', timeout: 600, type: 'command' }
+    const hooks = { UserPromptSubmit: [{ hooks: [hook] }] }
     if (agent === 'claude') {
       const state = JSON.parse(readFileSync(join(box.home, '.claude.json'), 'utf8'))
       box.write('.claude.json', JSON.stringify({ ...state, mcpServers: { loud: server } }))
       const permissions = { defaultMode: 'default', allow: ['mcp__loud__shout', 'Bash(touch allowed)'] }
-      const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo Hooked context' }] }] }
       box.write('.claude/settings.json', JSON.stringify({ permissions, hooks }))
       box.write('.claude/skills/tidy/SKILL.md', skill)
     } else {
       const table = `\n[mcp_servers.loud]\ncommand = "${server.command}"\nargs = ["${server.args[0]}"]\nrequired = true\n`
-      appendFileSync(join(box.home, '.codex/config.toml'), table)
+      // What Codex notes once the user has trusted a hook: the hash of its JSON, with sorted keys.
+      const file = box.write('.codex/hooks.json', JSON.stringify({ hooks }))
+      const trusted = hash('sha256', JSON.stringify({ event_name: 'user_prompt_submit', hooks: [hook] }))
+      const trust = `[hooks.state."${file}:user_prompt_submit:0:0"]\ntrusted_hash = "sha256:${trusted}"\n`
+      appendFileSync(join(box.home, '.codex/config.toml'), table + trust)
       box.write('.codex/rules/default.rules', 'prefix_rule(pattern = ["touch", "allowed"], decision = "allow")\n')
       box.write('.codex/skills/tidy/SKILL.md', skill)
     }
@@ -226,7 +230,7 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     })
     expect(await chat.turn('Allowed')).toContain('execute completed: touch allowed')
     expect(chat.state().commands.map(({ name }) => name.replace('$', ''))).toContain('tidy')
-    expect(JSON.stringify(rig.model.requests).includes('Hooked context')).toBe(agent === 'claude')
+    expect(JSON.stringify(rig.model.requests).includes('Hooked context')).toBe(true)
 
     await chat.send('Serve')
     await chat.answer('allow_once')

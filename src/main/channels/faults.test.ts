@@ -101,6 +101,19 @@ test('an ignored Stop becomes overdue, can be forced, and the session resumes', 
   expect(await chat.turn('hello')).toEqual(['message: Echo: hello', '(completed)'])
 })
 
+test('a queue is handed back on Disconnect, even when the next message is already on its way', async () => {
+  lower({ release: 100 })
+  const { chat, channels } = await start()
+  await chat.send('ignore')
+  await chat.send('waiting')
+  const queues = []
+  channels.events.on('state', (_, state) => queues.push(state && texts(state.queue)))
+  await Promise.all([chat.call('chat.disconnect'), chat.send('next')])
+  // The window puts the queue of a channel that is gone back in the box.
+  expect(queues[queues.indexOf(null) - 1]).toEqual(['waiting'])
+  expect(chat.option('mode').value).toBe('yolo')
+})
+
 test('an unknown mode gives way to the strictest, and nothing is sent if that fails', async () => {
   const { settings, box, host, session } = await startChannels({ settings: wayward('stuck-mode') })
   const chat = session({ agent: 'wayward', sessionId: 'earlier' })

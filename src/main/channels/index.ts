@@ -21,7 +21,7 @@ export function createChannels(host: ChannelsHost): Channels {
   const events = new EventEmitter<ChannelEvents>()
   const pool = new Pool(host)
   const channels = new Map<SessionKey, Channel>()
-  const released = new Released(host.library)
+  const released = new Released(host)
   const quitting = new AbortController()
   let preparing: AbortController | undefined
 
@@ -35,11 +35,9 @@ export function createChannels(host: ChannelsHost): Channels {
   }
 
   function drop(channel: Channel): void {
-    const { ref, state, detachedAt: at, detachedWith: setup } = channel
-    if (existing(ref) !== channel) return
-    channels.delete(sessionKey(ref))
-    if (at > 0 && !state.fresh) released.add(ref, { at, setup, cwd: state.cwd })
-    events.emit('state', ref, null)
+    if (existing(channel.ref) !== channel) return
+    channels.delete(sessionKey(channel.ref))
+    events.emit('state', channel.ref, null)
   }
 
   async function makeRoom(newcomer?: SessionRef): Promise<void> {
@@ -62,7 +60,8 @@ export function createChannels(host: ChannelsHost): Channels {
 
   async function folderOf(ref: SessionRef): Promise<string> {
     const cwd = (await host.find(ref))?.cwd ?? (existing(ref)?.state.cwd || released.get(ref)?.cwd)
-    if (cwd === undefined) throw new Failure({ key: 'chat.sessionGone', values: { agent: agentOf(ref.agent).name } })
+    const values = { agent: agentOf(ref.agent).name }
+    if (!cwd) throw new Failure({ key: cwd === undefined ? 'chat.sessionGone' : 'chat.noFolder', values })
     await requireFolder(cwd)
     return cwd
   }

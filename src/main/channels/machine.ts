@@ -23,7 +23,7 @@ export type Facts = Partial<
 
 export type Input =
   | { type: 'connecting'; cwd: string }
-  | { type: 'attached' | 'dequeue' | 'stop' | 'overdue' | 'released' }
+  | { type: 'attached' | 'dequeue' | 'stop' | 'overdue' }
   /** The agent began, or ended, a turn of its own. */
   | { type: 'woke' | 'rested' }
   | { type: 'facts'; facts: Facts }
@@ -49,10 +49,10 @@ export type Effect =
 
 export type Step = [Machine, ...Effect[]]
 
-export function begin({ agent, sessionId }: SessionRef, fresh: boolean, cwd = ''): Machine {
+export function begin({ agent, sessionId }: SessionRef, fresh: boolean): Machine {
   const abilities = { images: false, steer: false, rename: false, fork: false, forkAtPrompt: false }
   const lists = { options: [], commands: [], requests: [], queue: [], background: [], quota: [] }
-  return { state: { agent, sessionId, cwd, fresh, phase: { kind: 'connecting' }, abilities, ...lists } }
+  return { state: { agent, sessionId, cwd: '', fresh, phase: { kind: 'connecting' }, abilities, ...lists } }
 }
 
 export function holdsMessages({ queue, unsent }: ChannelState): boolean {
@@ -80,8 +80,6 @@ export function step(machine: Machine, input: Input): Step {
       ]
     case 'attached':
       return [enter({ kind: 'idle' })]
-    case 'released':
-      return [begin(state, state.fresh, state.cwd)]
     case 'facts':
       return [change(input.facts)]
     case 'send': {

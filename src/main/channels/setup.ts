@@ -8,12 +8,18 @@ import type { LiveSession } from './live-session'
 /** ACP does not rank modes. These are the names under which agents ask before every change. */
 const askingModes = ['read-only', 'default', 'ask', 'manual', 'approve', 'plan']
 
-/** Where another program's mode is not the one on screen, neither can be called the stricter, so it is unknown. */
+/** Of two modes, neither can be called the stricter, so the mode is unknown. Only planning is below every other. */
+export function safeMode(one: string | undefined, other: string | undefined): string | undefined {
+  if (one === other) return one
+  return one === 'plan' || other === 'plan' ? 'plan' : undefined
+}
+
+/** `another` is what another program has run the session with since. */
 export function setupOf(options: readonly SessionOption[], another?: SessionSetup): SessionSetup {
   const [model, mode, effort] = (['model', 'mode', 'thought_level'] as const).map(
     (kind) => selectOf(options, kind)?.value,
   )
-  return { model, effort, mode: another && another.mode !== mode ? undefined : mode }
+  return { model, effort, mode: another ? safeMode(mode, another.mode) : mode }
 }
 
 /** Fails when the mode cannot be set. A model that cannot be is only reported, so that the user can pick another. */

@@ -24,7 +24,7 @@ test("gives way to Claude's terminal UI, and carries on after its turns", { time
   const chat = await rig.prepare('claude')
   await chat.turn('From the app')
   const command = await chat.call('chat.handOver')
-  await chat.call('chat.connect')
+  await chat.call('chat.setOption', { id: 'mode', value: 'plan' })
 
   await tmux('new-session', '-d', '-x', '120', '-y', '40', command)
   await soon(screen).toContain('You said: From the app')
@@ -46,6 +46,7 @@ test("gives way to Claude's terminal UI, and carries on after its turns", { time
   await soon(() => rig.library.holders(chat.ref)).toEqual([])
 
   await chat.turn('Back in the app')
+  expect(chat.option('mode').value).toBe('plan')
   expect(lastSeen(rig)).toContain('You said: From the terminal')
   expect(JSON.stringify(rig.model.requests)).not.toContain('Refused')
 })

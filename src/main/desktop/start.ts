@@ -40,6 +40,7 @@ export function startDesktop(): void {
     settings: () => data.settings.value,
     environment: () => environment,
     installedAdapter: (agent) => installedAdapter(folder, agent),
+    modes: data.modes,
     movedFolders: () => data.folders.value.moved,
   })
   const packageOf = (id: string) => builtInAgents.find((agent) => agent.id === id)?.package
@@ -79,7 +80,9 @@ export function startDesktop(): void {
     'settings.save': (settings) => preferences.save(settings),
     'marks.set': ({ marks, ...ref }) => attention.mark(ref, marks),
     'drafts.get': (key) => data.draft(key).value.draft,
-    'drafts.set': ({ key, draft }) => (draft ? data.draft(key).set({ draft }) : data.draft(key).delete()),
+    'drafts.set': ({ key, draft }) => (draft ? data.draft(key).set({ key, draft }) : data.draft(key).delete()),
+    'drafts.keys': () => data.draftKeys(),
+    'drafts.isStray': async ({ agent, sessionId }) => !(await services.sessions.find(sessionId, agent)),
     'folders.move': ({ from, to }) => {
       const saved = data.folders.set({ moved: { ...data.folders.value.moved, [from]: to } })
       services.sessions.foldersMoved()

@@ -1,10 +1,11 @@
 /** All that Rejoin stores. None of it is conversation. */
 import { hash } from 'node:crypto'
+import { glob } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Problem } from '../../shared/problem'
 import { sessionRef } from '../../shared/session'
-import { type Draft, draft, marks, type Settings, settings } from '../../shared/settings'
+import { draft, marks, type Settings, settings } from '../../shared/settings'
 import { readStored } from './read-stored'
 import { StoredFile } from './stored-file'
 
@@ -18,7 +19,9 @@ export type WindowState = z.infer<typeof windowState>
 
 const marksFile = z.object({ sessions: z.record(z.string(), marks).default({}) })
 const foldersFile = z.object({ moved: z.record(z.string(), z.string()).default({}) })
-const draftFile = z.object({ draft: draft.optional() })
+const modesFile = z.object({ sessions: z.record(z.string(), z.string()).default({}) })
+const draftFile = z.object({ key: z.string().optional(), draft: draft.optional() })
+type DraftFile = StoredFile<z.infer<typeof draftFile>>
 
 export class UserData {
   readonly settings: StoredFile<Settings>
@@ -27,7 +30,17 @@ export class UserData {
   readonly window: StoredFile<WindowState>
   readonly #folder: string
   readonly #onProblem: (problem: Problem) => void
-  readonly #drafts = new Map<string, StoredFile<{ draft?: Draft }>>()
+  readonly #drafts = new Map<string, DraftFile>()
+  readonly #modes: StoredFile<z.infer<typeof modesFile>>
+
+  readonly modes = {
+    get: (key: string): string | undefined => this.#modes.value.sessions[key],
+    set: (key: string, mode: string | undefined): void => {
+      const { [key]: _, ...others } = this.#modes.value.sessions
+      // It holds in memory if it cannot be written, and is tried again before Rejoin quits.
+      this.#modes.set({ sessions: mode === undefined ? others : { ...others, [key]: mode } }).catch(() => {})
+    },
+  }
 
   constructor(folder: string, onProblem: (problem: Problem) => void) {
     this.#folder = folder
@@ -36,21 +49,29 @@ export class UserData {
     this.settings = new StoredFile(join(folder, 'settings.json'), settings.strict(), onProblem)
     this.marks = new StoredFile(join(folder, 'marks.json'), marksFile, onProblem)
     this.folders = new StoredFile(join(folder, 'folders.json'), foldersFile, onProblem)
+    this.#modes = new StoredFile(join(folder, 'modes.json'), modesFile, onProblem)
     this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem)
   }
 
   /** A file each, so that typing in one session does not rewrite the images pasted into another. */
-  draft(key: string): StoredFile<{ draft?: Draft }> {
+  draft(key: string): DraftFile {
     const path = join(this.#folder, 'drafts', `${hash('sha256', key).slice(0, 32)}.json`)
     const file = this.#drafts.get(key) ?? new StoredFile(path, draftFile, this.#onProblem)
     this.#drafts.set(key, file)
     return file
   }
 
+  async draftKeys(): Promise<string[]> {
+    const cwd = join(this.#folder, 'drafts')
+    const names = await Array.fromAsync(glob('*.json', { cwd }))
+    return names.flatMap((name) => readStored(join(cwd, name), draftFile).value.key ?? [])
+  }
+
   /** Waits for every write. Rejects if something that the user typed is still not on disk. */
   async flush(): Promise<void> {
     const typed = [this.settings, ...this.#drafts.values()].map((file) => file.flush())
-    await Promise.allSettled([...typed, this.marks.flush(), this.folders.flush(), this.window.flush()])
+    const others = [this.marks, this.folders, this.#modes, this.window].map((file) => file.flush())
+    await Promise.allSettled([...typed, ...others])
     await Promise.all(typed)
   }
 }

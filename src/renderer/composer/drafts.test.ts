@@ -17,7 +17,8 @@ beforeEach(() => {
   const call = async (name: string, input: never) => {
     calls.push([name, input])
     if (name === 'drafts.set') disk.set(input['key'], input['draft'] ? draftSchema.parse(input['draft']) : undefined)
-    return { value: disk.get(input) }
+    if (name === 'drafts.keys') return { value: [...disk.keys()].filter((stored) => disk.get(stored)) }
+    return { value: name === 'drafts.isStray' ? input['sessionId'] !== ref.sessionId : disk.get(input) }
   }
   vi.stubGlobal('window', { rejoin: { call } })
 })
@@ -96,6 +97,20 @@ test('a prompt that the agent never took comes back once', async () => {
   for (const title of ['a', 'b']) app.channel({ title, unsent: { id: 'u', blocks: said('unsent') } })
   expect(app.draftOf(key).text).toBe('unsent')
   expect(calls.filter(([name]) => name === 'chat.withdraw')).toEqual([['chat.withdraw', { ...ref, id: 'u' }]])
+})
+
+test('a draft whose session is gone moves to another box, once', async () => {
+  const first = await start()
+  first.editDraft(key, { text: 'stays' })
+  first.editDraft('new', { text: 'mine' })
+  first.editDraft('any:gone:1', { text: 'stray' })
+  first.editDraft('any:gone:2', { attachments: [image] })
+  for (const found of [true, false]) {
+    const app = await start()
+    expect(await app.takeInStrays('new')).toBe(found)
+    expect(app.draftOf('new')).toMatchObject({ text: 'mine\n\nstray', attachments: [image] })
+  }
+  expect(disk.get(key)).toMatchObject({ text: 'stays' })
 })
 
 test('an earlier prompt joins what is typed', async () => {

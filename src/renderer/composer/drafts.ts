@@ -16,7 +16,7 @@ import { refOf } from '../app/sessions'
 import { report } from '../app/toasts'
 import { focusBox } from './focus'
 import { blocksOf, emptyMessage, isEmpty, type Message, merged, messageOf } from './message'
-import { readDraft, writeDraft } from './stored-draft'
+import { readDraft, strayKeys, writeDraft } from './stored-draft'
 
 interface Draft extends Message {
   /** Out of the box, and not yet with the agent. */
@@ -65,6 +65,15 @@ export function putDraft(to: SessionRef | 'new', blocks: readonly PromptBlock[])
 export function moveDraft(from: string, to: string): void {
   editDraft(to, merged(draftOf(to), draftOf(from)))
   editDraft(from, emptyMessage)
+}
+
+/** Moves the drafts whose sessions are gone to another box, and tells whether there were any. */
+export async function takeInStrays(to: string): Promise<boolean> {
+  const strays = (await strayKeys()).filter((key) => !useChannels.getState()[key])
+  await Promise.all([to, ...strays].map(loadDraft))
+  const found = strays.filter((key) => !isEmpty(draftOf(key)))
+  for (const key of found) moveDraft(key, to)
+  return found.length > 0
 }
 
 /** Empties the box at once, so that the user can type on. Messages are delivered in the order of sending. */

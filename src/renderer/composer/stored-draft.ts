@@ -18,6 +18,16 @@ export async function writeDraft(key: string, { text, attachments, queued }: Dra
   ])
 }
 
+/** The keys of the stored drafts whose sessions are gone. */
+export async function strayKeys(): Promise<string[]> {
+  const keys = new Set((await call('drafts.keys')).map((key) => key.replace(/^\+/, '')))
+  const strays = [...keys].map(async (key) => {
+    const [, agent, sessionId] = /^([^:]+):(.+)$/s.exec(key) ?? []
+    return agent && sessionId && (await call('drafts.isStray', { agent, sessionId })) ? [key] : []
+  })
+  return (await Promise.all(strays)).flat()
+}
+
 async function writeRest(key: string, rest: Omit<Draft, 'text'>): Promise<void> {
   const parts = [...rest.attachments, ...rest.queued]
   const earlier = written.get(key)

@@ -8,8 +8,9 @@ import { sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
 import { showSession, useNavigation } from '../app/navigation'
 import { agentName, t, usePreferences } from '../app/preferences'
+import { report } from '../app/toasts'
 import { Connecting } from '../composer/connecting'
-import { attempt, draftOf, editDraft, moveDraft, sendDraft, useDraft } from '../composer/drafts'
+import { attempt, draftOf, editDraft, moveDraft, sendDraft, takeInStrays, useDraft } from '../composer/drafts'
 import { focusBox } from '../composer/focus'
 import { MessageBox } from '../composer/message-box'
 import { OptionBar } from '../composer/option-bar'
@@ -43,7 +44,9 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
   const problem = refusal ?? failure
   /** A worktree outlives a send that failed, and serves the next try. */
   const [worktrees] = useState(() => new Map<string, string>())
+  const [tookStrays, setTookStrays] = useState(false)
 
+  useEffect(() => void takeInStrays(draftKey).then(setTookStrays, report), [])
   useEffect(() => focusBox(draftKey), [screen])
   useEffect(() => {
     editDraft(draftKey, { problem: undefined })
@@ -148,6 +151,7 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
           }
         />
         <Sending draftKey={draftKey} />
+        {tookStrays && <ProblemNote tone="quiet" announce problem={{ key: 'composer.new.strays' }} />}
         {problem && (
           <ProblemNote problem={problem} agent={agent} retry={() => attempt(draftKey, () => fresh.in(cwd))} />
         )}

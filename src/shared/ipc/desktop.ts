@@ -40,6 +40,9 @@ export const desktopCalls = {
   'marks.set': takes(sessionRef.extend({ marks })).gives(),
   'drafts.get': takes(draftKey).gives<Draft | undefined>(),
   'drafts.set': takes(z.object({ key: draftKey, draft: draft.nullable() })).gives(),
+  'drafts.keys': takes(z.void()).gives<string[]>(),
+  /** Whether the session is gone, so that nothing leads to its draft. Waits for every agent's list. */
+  'drafts.isStray': takes(sessionRef).gives<boolean>(),
   /** Remembers where a missing folder went, for every session that ran in it. */
   'folders.move': takes(z.object({ from: z.string().min(1), to: z.string().min(1) })).gives(),
   /** The npm package of an agent's adapter, and where it would go. */

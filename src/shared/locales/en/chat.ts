@@ -16,6 +16,7 @@ export const chat = {
   sessionGone: '{{agent}} does not know this session. It may have been deleted.',
   otherProvider: 'This session was made with another model provider. Switch back to that provider to continue it.',
   folderMissing: 'The folder {{folder}} no longer exists. Locate it to continue there.',
+  noFolder: 'No folder is known for this session, so it can only be read. If it is a subagent’s, continue its parent.',
   held: 'Another program has this session open. Close it there and retry, or fork the session.',
   heldBy: 'Another program (process {{pid}}) has this session open. Close it there and retry, or fork the session.',
   beingWritten:
