@@ -147,6 +147,22 @@ test('the user’s words are told from what was added to them', async () => {
   expect(injected).toEqual(['You are a reviewer.', 'Be brief.', 'Built.'])
 })
 
+test('what was pasted is the user’s, without its tags, and what other agents sent is not', async () => {
+  const pasted = 'Error at line 3\n<system-reminder>Quoted.</system-reminder>'
+  const { rows, summary } = await session([
+    user('1', null, `<pasted_content id="e0">\n${pasted}\n</pasted_content id="e0">\nWhy?`),
+    user('2', '1', '<teammate-message teammate_id="tester" color="blue">\nAll green.\n</teammate-message>'),
+    user('3', '2', 'Another Claude session sent a message:\nPlease rebase.'),
+    user('4', '3', 'Carry on.', { origin: { kind: 'auto-continuation' } }),
+    user('5', '4', 'Thanks', { origin: { kind: 'unclassified' } }),
+  ])
+  const prompts = rows.filter(({ type }) => type === 'user').map(({ blocks }) => blocks[0].text)
+  expect(prompts).toEqual([`${pasted}\nWhy?`, 'Thanks'])
+  const producers = rows.filter(({ type }) => type === 'injected').map(({ producer }) => producer)
+  expect(producers).toEqual(['peer', 'peer', 'auto-continuation'])
+  expect((await summary('s')).title).toMatch(/^Error at line 3/)
+})
+
 test('the task list is put together from its changes', async () => {
   const changes = [
     ...['Test', 'Drop', 'Ship'].map((subject, index) => ({ task: { id: String(index + 1), subject } })),

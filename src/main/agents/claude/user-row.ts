@@ -18,7 +18,12 @@ const injectedTags = [
   'ide_opened_file',
   'ide_selection',
 ]
-const opening = new RegExp(`<(${[...outputTags, ...typedTags, ...injectedTags].join('|')})>`, 'g')
+/** Its content is the user's, whatever tags that holds. Its closing tag may repeat the id. */
+const pasted = 'pasted_content'
+const tags = [...outputTags, ...typedTags, ...injectedTags, pasted]
+const opening = new RegExp(`<(${tags.join('|')})( id="[\\w-]{1,40}")?>`, 'g')
+/** How a message from another agent starts, in versions that do not record its origin. */
+const peerStart = /^(<teammate-message |Another Claude session sent a message( while you were working)?:\n)/
 const interruption = /^\[Request interrupted by user( for tool use)?\]$/
 
 /** `source` is the row or attachment that tells who sent the content. */
@@ -31,9 +36,9 @@ export function userItems(
 ): HistoryItem[] {
   const prompt = new Prompt()
   const events: ChatStreamEvent[] = []
-  const sender = senderOf(source)
   for (const block of typeof content === 'string' ? [{ type: 'text', text: content }] : records(content)) {
     const text = block.type === 'text' ? string(block.text) : undefined
+    const sender = senderOf(source, text)
     if (sender) prompt.inject(sender, text)
     else if (block.type === 'document') prompt.blocks.push({ type: 'file', name: string(block.title) ?? 'PDF' })
     else if (text === undefined) prompt.addImage(imageOf(block, image))
@@ -47,11 +52,14 @@ export function userItems(
   return [...prompt.items(id, at), ...shown.map((event) => eventItem(event, at))]
 }
 
-/** Undefined when it is the user. */
-function senderOf({ origin, isMeta, commandMode }: Fields): string | undefined {
+/** Undefined when it is the user. A subagent's prompts are what other agents send it. */
+function senderOf({ origin, isMeta, isSidechain, commandMode }: Fields, text = ''): string | undefined {
   const kind = string(fields(origin).kind)
   if (commandMode === 'task-notification' || kind === 'task-notification') return 'task-notification'
-  return isMeta === true ? (kind ?? 'claude-code') : undefined
+  if (isMeta === true) return kind ?? 'claude-code'
+  if (isSidechain === true || kind === 'human') return undefined
+  if (kind !== undefined && kind !== 'unclassified') return kind
+  return peerStart.test(text) ? 'peer' : undefined
 }
 
 /** Adds a text that may hold wrappers. Gives the output of a command that ran without the model. */
@@ -73,18 +81,20 @@ function unwrap(text: string): { words: string; wrapped: [tag: string, inner: st
   const unclosed = new Set<string>()
   let words = ''
   let copied = 0
-  for (const { 0: open, 1: tag = '', index } of text.matchAll(opening)) {
+  for (const { 0: open, 1: tag = '', 2: id = '', index } of text.matchAll(opening)) {
     if (index < copied || unclosed.has(tag)) continue
-    const close = `</${tag}>`
-    const closed = text.indexOf(close, index)
+    const closed = text.indexOf(tag === pasted ? `</${tag}` : `</${tag}>`, index)
+    const close = text.startsWith(`</${tag}${id}>`, closed) ? `</${tag}${id}>` : `</${tag}>`
     if (closed < 0) unclosed.add(tag)
     // Long output can be cut off before its closing tag.
     const end = closed < 0 && index === 0 && outputTags.includes(tag) ? text.length : closed
     const before = text.slice(Math.max(copied, index - 40), index)
     const endsText = tag === 'system-reminder' && end + close.length === text.length
-    if (end < 0 || !(endsText || /(^|\n)[ \t]*$/.test(before))) continue
+    if (end < 0 || !(endsText || id || /(^|\n)[ \t]*$/.test(before))) continue
     words += text.slice(copied, index)
-    wrapped.push([tag, text.slice(index + open.length, end)])
+    const inner = text.slice(index + open.length, end)
+    if (tag === pasted) words += inner.replace(/^\n/, '').replace(/\n$/, '')
+    else wrapped.push([tag, inner])
     copied = end + close.length
   }
   return { words: words + text.slice(copied), wrapped }
