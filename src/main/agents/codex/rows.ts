@@ -40,8 +40,9 @@ export function rowItems(row: Fields, around: Surroundings): HistoryItem[] {
         const times = { startedAt: number(payload.started_at_ms), endedAt: number(payload.completed_at_ms) || at }
         return turnItems(item, string(item.id) ?? id, times, around.image)
       }
-      if (payload.type === 'user_message') return legacyPrompt(payload, around.image).items(id, at)
-      return items(eventsOf(payload, id))
+      if (payload.type !== 'user_message') return items(eventsOf(payload, id))
+      // Some versions log their own context as a prompt too, with another kind.
+      return (payload.kind ?? 'plain') === 'plain' ? legacyPrompt(payload, around.image).items(id, at) : []
     case 'response_item':
       if (payload.type === 'message' || payload.type === 'agent_message') return injectedIn(payload).items(id, at)
       return items(callEvents(payload, id, at, around))

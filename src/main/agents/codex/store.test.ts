@@ -81,7 +81,7 @@ test('a legacy log has its calls in the model’s rows, and hides the turns that
     response('function_call_output', { call_id, output }),
   ]
   const patch =
-    '*** Begin Patch\n*** Update File: a.ts\n@@\n keep\n-old\n+new\n*** Add File: b.ts\n+made\n*** End Patch\n'
+    '*** Begin Patch\n*** Update File: a.ts\n-first\n+top\n@@\n keep\n-old\n+new\n*** Add File: b.ts\n+made\n*** End Patch\n'
   const path = put(nameOf('old'), [
     ...linesOf(join(recordings, 'codex/legacy-history.jsonl')),
     ...called('1', 'shell', { command: ['bash', '-lc', 'make'] }, '{"output":"no rule","metadata":{"exit_code":2}}'),
@@ -114,6 +114,7 @@ test('a legacy log has its calls in the model’s rows, and hides the turns that
     { command: 'ls', status: 'completed', exitCode: 0, output: 'a.ts' },
     {
       diffs: [
+        { path: 'a.ts', oldText: 'first\n', newText: 'top\n' },
         { path: 'a.ts', oldText: 'keep\nold\n', newText: 'keep\nnew\n' },
         { path: 'b.ts', oldText: null, newText: 'made\n' },
       ],
@@ -123,6 +124,32 @@ test('a legacy log has its calls in the model’s rows, and hides the turns that
     'agents_md.instructions',
   )
   expect(await summary('old')).toEqual({ cwd: '/home/dev/project', title: 'Old format' })
+})
+
+test('what an editor or Codex itself put before a prompt is neither the user’s words nor the title', async () => {
+  const { put, read, summary } = scratchStore('codex')
+  const editor = '# Context from my IDE setup:\n\n## Active file: /code/a.ts\n\n'
+  const files = '# Files mentioned by the user:\n\n## notes.md: /code/notes.md\n\n## "a: b.txt": C:\\a.txt\n\n'
+  const ordinary = 'Use this template:\n## My request:\nSomething'
+  put(nameOf('ide'), [
+    { type: 'session_meta', payload: { id: 'ide', cwd: '/code' } },
+    event('user_message', { kind: 'environment_context', message: '<environment_context></environment_context>' }),
+    event('user_message', { kind: 'plain', message: `${editor}## My request for Codex:\nFix the form\n` }),
+    event('user_message', { message: `\n${files}## My request:\nRead these` }),
+    event('user_message', { message: ordinary }),
+  ])
+  const { rows } = await read('ide')
+  expect(rows.filter(({ type }) => type === 'user').map(({ blocks }) => blocks)).toEqual([
+    [{ type: 'text', text: 'Fix the form' }],
+    [
+      { type: 'file', name: 'notes.md' },
+      { type: 'file', name: 'a: b.txt' },
+      { type: 'text', text: 'Read these' },
+    ],
+    [{ type: 'text', text: ordinary }],
+  ])
+  expect(rows.filter(({ type }) => type === 'injected').map(({ text }) => text)).toEqual([editor.trim(), files.trim()])
+  expect((await summary('ide')).title).toBe('Fix the form')
 })
 
 test('titles follow the index, and archived and headless sessions of any provider are listed', async () => {

@@ -52,10 +52,11 @@ function editCall(diffs: FileDiff[]): CallFields {
   return { name: 'apply_patch', kind: 'edit', diffs, paths: [...new Set(diffs.map(({ path }) => path))] }
 }
 
-/** Each hunk is a fragment of the file. */
+/** Each hunk is a fragment of the file. A patch's first hunk needs no `@@`, and a diff has its file names there. */
 function hunksOf(path: string, diff: string): FileDiff[] {
   const [beforeFirst = '', ...hunks] = diff.split(/^@@.*\n/m)
-  return (hunks.length > 0 ? hunks : [beforeFirst]).map((hunk) => ({
+  const isHunk = hunks.length === 0 || (/^[+-]/m.test(beforeFirst) && !/^--- .*\n\+\+\+ /m.test(beforeFirst))
+  return (isHunk ? [beforeFirst, ...hunks] : hunks).map((hunk) => ({
     path,
     oldText: sideOf(hunk, '-'),
     newText: sideOf(hunk, '+'),

@@ -90,11 +90,24 @@ export function promptOf(content: Fields[], image: ImageLocator): Prompt {
   const prompt = new Prompt()
   for (const part of content) {
     const { text, path } = part
-    if (typeof text === 'string') prompt.addText(answersIn(text) ?? text)
+    if (typeof text === 'string') addWords(prompt, answersIn(text) ?? text)
     else if (typeof path !== 'string') prompt.addImage(imageOf(part, image))
     else prompt.blocks.push({ type: 'file', name: string(part.name) ?? basename(path) })
   }
   return prompt
+}
+
+/** Codex's editor extension and desktop app put the open and attached files before the user's words, under headings. */
+function addWords(prompt: Prompt, text: string): void {
+  const request = /^\s*#/.test(text) ? /^## My request(?: for Codex)?:\r?$/m.exec(text) : null
+  if (!request) return prompt.addText(text)
+  const context = text.slice(0, request.index)
+  const attached = context.split(/^# /m).filter((section) => /^Files (mentioned|pasted) by the user:/.test(section))
+  for (const [, name = ''] of attached.join('').matchAll(/^## (.{1,500}?): (?:[/\\]|[a-z]:[/\\]|file:)/gim)) {
+    prompt.blocks.push({ type: 'file', name: string(parseFields(`{"name":${name}}`)?.name) ?? name })
+  }
+  prompt.inject('editor', context)
+  prompt.addText(text.slice(request.index + request[0].length).trim())
 }
 
 /** Answers to the agent's questions come back as a prompt of JSON. */
