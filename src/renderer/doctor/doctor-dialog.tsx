@@ -63,6 +63,7 @@ export function DoctorDialog({ onClose }: { onClose: () => void }) {
 function FindingNote({ finding, onChanged }: { finding: Finding; onChanged: () => void }) {
   const { agent, level, problem, repair, folder = repair?.from } = finding
   const to = repair?.to
+  const onDone = () => void (folder && to && call('folders.move', { from: folder, to }).then(onChanged, report))
   return (
     <section className="flex flex-col gap-1">
       <div className="flex items-end justify-between">
@@ -70,7 +71,7 @@ function FindingNote({ finding, onChanged }: { finding: Finding; onChanged: () =
           {t(`doctor.level.${level}`)} · {agentName(agent)}
         </h3>
         {folder && to && (
-          <Button onClick={() => openDialog({ kind: 'repair', from: folder, to, onDone: onChanged })}>
+          <Button onClick={() => openDialog({ kind: 'repair', from: folder, to, onDone })}>
             {t('doctor.finishRepair')}
           </Button>
         )}

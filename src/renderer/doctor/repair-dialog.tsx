@@ -3,6 +3,7 @@ import { hasChanges, type Move, type RepairPlan } from '../../shared/doctor'
 import { type Outcome, settle } from '../../shared/problem'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
+import { useSessions } from '../app/sessions'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { ProblemNote } from '../ui/problem-note'
@@ -12,7 +13,7 @@ import { useAsync } from '../ui/use-async'
 const maxFolders = 50
 
 interface Props extends Move {
-  /** The sessions have been moved, or there were none to move. */
+  /** The sessions have been moved, there were none to move, or the user goes on without them. */
   onDone: () => void
   onClose: () => void
 }
@@ -25,13 +26,22 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
   const done = outcome && 'value' in outcome ? outcome.value.filter(hasChanges) : undefined
   const needless = plans?.every((plan) => !hasChanges(plan) && plan.skipped.length === 0) && !outcome
   const possible = plans?.every(({ obstacles }) => obstacles.length === 0)
+  const failure = outcome && 'problem' in outcome && !applying ? outcome.problem : undefined
+  // Their sessions need no repair, and so need not wait for one.
+  const othersWait = useSessions(({ byKey }) =>
+    [...byKey.values()].some(
+      ({ agent, cwd, folderMissing }) =>
+        folderMissing && cwd.startsWith(from) && plans?.every((plan) => plan.agent !== agent),
+    ),
+  )
 
-  const finish = useEffectEvent(() => {
+  function finish() {
     onDone()
     onClose()
-  })
+  }
+  const skip = useEffectEvent(finish)
   useEffect(() => {
-    if (needless) finish()
+    if (needless) skip()
   }, [needless])
 
   async function apply() {
@@ -52,6 +62,7 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
       <Button disabled={applying} onClick={onClose}>
         {t('common.cancel')}
       </Button>
+      {othersWait && (!possible || failure) && <Button onClick={finish}>{t('doctor.repair.othersOnly')}</Button>}
       <Button variant="primary" disabled={!possible || applying} onClick={() => void apply()}>
         {t(applying ? 'doctor.repair.applying' : 'doctor.repair.apply')}
       </Button>
@@ -73,7 +84,7 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
       )}
       {problem && <ProblemNote problem={problem} retry={reload} />}
       {!done && plans?.map((plan) => <PlanView key={plan.agent} plan={plan} />)}
-      {outcome && 'problem' in outcome && !applying && <ProblemNote problem={outcome.problem} retry={apply} />}
+      {failure && <ProblemNote problem={failure} retry={apply} />}
       <div role="status" className="wrap-anywhere empty:hidden">
         {done?.map(({ agent, sessions, backup }) => (
           <p key={agent}>{t('doctor.repair.done', { count: sessions.length, backup })}</p>

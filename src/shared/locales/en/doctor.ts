@@ -29,6 +29,7 @@ export const doctor = {
     nothing: 'No log has to be moved from {{from}}. For sessions that need no repair, use “Locate folder” in the app.',
     apply: 'Move sessions',
     applying: 'Moving…',
+    othersOnly: 'Locate for other agents only',
     ask: 'Move them? [y/N] ',
     notApplied: 'Nothing was changed. Add --yes to make these changes.',
     done_one: 'Moved and verified one session. The backup is in {{backup}}',

@@ -31,6 +31,7 @@ export const doctor: typeof english = {
     nothing: '没有需要从 {{from}} 移动的日志。对于无需修复的会话，请在应用中使用“定位文件夹”。',
     apply: '移动会话',
     applying: '正在移动…',
+    othersOnly: '仅为其他智能体定位',
     ask: '确定移动吗？[y/N] ',
     notApplied: '未做任何更改。加上 --yes 即可执行这些更改。',
     done_one: '已移动并验证 1 个会话。备份位于 {{backup}}',
