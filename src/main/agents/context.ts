@@ -1,4 +1,7 @@
-/** How one agent's log tells what its model was given. A reader serves one pass over one log, from its start. */
+/**
+ * How one agent's log tells what its model was given. A reader serves one pass over one log.
+ * A pass that starts midway asks only which of its own rows are forgotten.
+ */
 import type { Instructions, TaskStack } from '../../shared/inspector/facts'
 import type { Cursor } from '../../shared/items'
 import type { Ledger, Mapped } from '../inspector/ledger'

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
@@ -8,6 +9,7 @@ import { foldRows } from '../../shared/fold'
 import { changedFiles } from '../../shared/inspector/changes'
 import { digestRows, joinDigests, promptsOf } from '../../shared/inspector/digest'
 import { translator } from '../../shared/locales'
+import { rowId } from '../../shared/rows'
 import { Lines } from '../agents/logs/lines'
 import { createStores } from '../agents/stores'
 import { readItems } from '../library/read-all'
@@ -58,6 +60,34 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     expect(Object.keys(update.facts).sort()).toEqual(['calls', 'cost'])
     expect(update.callsFrom).toBe(facts.calls.length)
     expect(update.facts.calls[0].turn).toBe(3)
+  })
+
+  test('a large log is read from the loaded rows on for its marks, and whole for the tab', async () => {
+    const noise = turn(1, { steps: [{ shell: 'noise', output: randomBytes(4_400_000).toString('base64') }] })
+    const later = [2, 3, 4, 5].map((number) => turn(number, number % 2 ? { compaction: 'So far.' } : {}))
+    const { box, subject } = written(agent, [noise, ...later, turn(6)])
+    const store = createStores(box.env).find((candidate) => candidate.agent === agent)
+    const file = await store.locate(subject.sessionId)
+    const pass = new Pass(subject, box.env)
+    const marks = []
+    const loaded = new Set()
+    let before
+    for (let page; !loaded.has('Prompt 2'); before = page.before) {
+      page = await store.page(file, before, 1)
+      for (const row of foldRows(page.items)) loaded.add(rowId(row)).add(row.blocks?.[0].text)
+      await pass.advance(undefined, 'forgotten', page.before)
+      marks.push([new Set(loaded), pass.ledger.forgotten().rows.filter((id) => loaded.has(id))])
+    }
+    expect(pass.ledger.calls().at(-1).turn).toBe(5)
+
+    await pass.advance()
+    expect(pass.ledger.calls().at(-1).turn).toBe(6)
+    const all = pass.ledger.forgotten().rows
+    expect(marks.at(-1)[1].length).toBeGreaterThan(8)
+    // A compaction that a page cuts in two has its own mark once the page before is loaded.
+    const messages = (ids) => new Set(ids.filter((id) => !id.startsWith('compaction:')))
+    for (const [ids, marked] of marks) expect(messages(marked)).toEqual(messages(all.filter((id) => ids.has(id))))
+    expect(new Set(marks.at(-1)[1])).toEqual(new Set(all.filter((id) => loaded.has(id))))
   })
 
   test('a later compaction holds the earlier one', async () => {

@@ -31,14 +31,14 @@ export function createInspector(
   }
 
   return {
-    'inspector.watch'({ id, need, ...subject }) {
+    'inspector.watch'({ id, need, loadedFrom, ...subject }) {
       const key = `${sessionKey(subject)} ${subject.cwd}`
       const earlier = watched
       earlier?.stop.abort()
       const pass = earlier?.key === key ? earlier.pass : new Pass(subject, environment)
       const stop = new AbortController()
       watched = { key, pass, stop }
-      if (need) void watchPass(pass, need, (update) => send({ id, ...update }), stop.signal)
+      if (need) void watchPass(pass, need, loadedFrom, (update) => send({ id, ...update }), stop.signal)
     },
 
     'inspector.leave'() {

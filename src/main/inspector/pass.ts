@@ -1,4 +1,9 @@
-/** One pass over one session's log. Each `advance` reads only what was appended since the last. */
+/**
+ * One pass over one session's log. Each `advance` reads only what was appended since the last.
+ *
+ * A large log is read whole only for the Context tab, or for a task stack that its end shows it to have. A row is
+ * forgotten by a compaction that comes after it, so a pass for the transcript's marks starts at the loaded rows.
+ */
 import { setImmediate as breathe } from 'node:timers/promises'
 import { foldRows } from '../../shared/fold'
 import { type Instructions, noTasks, type TaskStack } from '../../shared/inspector/facts'
@@ -6,14 +11,13 @@ import type { Need, Subject } from '../../shared/ipc/inspector'
 import type { Cursor, HistoryItem } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import { type Row, rowId } from '../../shared/rows'
-import type { ContextReader } from '../agents/context'
+import type { ContextReader, ContextSource } from '../agents/context'
 import { contextSources } from '../agents/contexts'
 import type { Environment, LogFile, SessionStore } from '../agents/store'
 import { createStores } from '../agents/stores'
 import { unknown } from './disk'
 import { Ledger } from './ledger'
 
-/** A log up to this size is read for its tasks alone. A larger one is read once its end shows that it has some. */
 const smallLogBytes = 4 * 1024 * 1024
 const taskSearchBytes = 2 * 1024 * 1024
 
@@ -26,10 +30,12 @@ export class Pass {
   readonly #environment: Environment
   #reader?: ContextReader
   #file?: LogFile
+  /** Undefined is the start of the log. */
+  #start?: Cursor
   #cursor?: Cursor
   #reading = Promise.resolve()
-  /** The state of the file when it was last found not worth reading. */
-  #skippedAt?: string
+  /** The state of the file when its end last showed no tasks. */
+  #tasklessAt?: string
 
   constructor(subject: Subject, environment: Environment) {
     this.#subject = subject
@@ -38,24 +44,26 @@ export class Pass {
   }
 
   /** Catches up with the log, after any call that is still doing so. An aborted call's work is taken up by the next. */
-  advance(signal?: AbortSignal, need: Need = 'all'): Promise<void> {
-    const read = () => this.#read(signal, need)
+  advance(signal?: AbortSignal, need: Need = 'all', loadedFrom?: Cursor): Promise<void> {
+    const read = () => this.#read(signal, need, loadedFrom)
     return (this.#reading = this.#reading.then(read, read))
   }
 
-  async #read(signal: AbortSignal | undefined, need: Need): Promise<void> {
+  async #read(signal: AbortSignal | undefined, need: Need, loadedFrom: Cursor | undefined): Promise<void> {
     const source = contextSources.get(this.#subject.agent)
     const file = await this.#store?.locate(this.#subject.sessionId, this.#file?.path)
-    const state = file && `${file.path} ${file.size} ${file.modifiedAt}`
-    if (!source || !file || state === this.readAt) return
+    if (!source || !file) return
+    const state = `${file.path} ${file.size} ${file.modifiedAt}`
     this.#file = file
-    if (need === 'tasks' && !this.#reader && file.size > smallLogBytes) {
-      if (state === this.#skippedAt) return
-      // Later looks need to cover only what was appended.
-      const page = await this.#store?.page(file, undefined, this.#skippedAt ? undefined : taskSearchBytes)
-      this.#skippedAt = state
-      if (!page?.items.some((item) => source.taskSigns?.test(nameOf(item)))) return
-    }
+    const whole =
+      need === 'all' ||
+      (this.#reader && this.#start === undefined) ||
+      file.size <= smallLogBytes ||
+      (await this.#showsTasks(source, file, state))
+    if (!whole && need === 'tasks') return
+    const start = whole ? undefined : loadedFrom
+    if (start !== this.#start) this.#restart(start)
+    if (state === this.readAt) return
     const { createContextReader } = await source.load()
     for (let more = true; more; await breathe()) {
       signal?.throwIfAborted()
@@ -63,8 +71,7 @@ export class Pass {
       const batch = await this.#reader.rowsAfter(file, this.#cursor)
       if (batch === 'stale') {
         if (this.#cursor === undefined) throw new Failure({ key: 'logs.changed' })
-        this.ledger = new Ledger()
-        this.#reader = this.#cursor = undefined
+        this.#restart(this.#cursor === this.#start ? undefined : this.#start)
         continue
       }
       for (const { row, items } of batch.rows) {
@@ -77,13 +84,28 @@ export class Pass {
     this.readAt = state
   }
 
+  async #showsTasks({ taskSigns }: ContextSource, file: LogFile, state: string): Promise<boolean> {
+    if (!taskSigns || state === this.#tasklessAt) return false
+    // Later looks need to cover only what was appended.
+    const page = await this.#store?.page(file, undefined, this.#tasklessAt ? undefined : taskSearchBytes)
+    if (page?.items.some((item) => taskSigns.test(nameOf(item)))) return true
+    this.#tasklessAt = state
+    return false
+  }
+
+  #restart(start: Cursor | undefined): void {
+    this.ledger = new Ledger()
+    this.#start = this.#cursor = start
+    this.#reader = this.readAt = undefined
+  }
+
   async instructions(): Promise<Instructions> {
     if (!this.#reader) return unknown('inspector.unknown.noLog')
     return this.#subject.cwd ? this.#reader.instructions(this.#subject.cwd) : unknown('inspector.unknown.noFolder')
   }
 
   tasks(): TaskStack {
-    return this.#reader?.tasks?.() ?? noTasks
+    return (this.#start === undefined && this.#reader?.tasks?.()) || noTasks
   }
 
   /** Reads one message again, whole. */

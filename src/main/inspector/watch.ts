@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Facts, ModelCall } from '../../shared/inspector/facts'
 import type { FactsUpdate, Need } from '../../shared/ipc/inspector'
+import type { Cursor } from '../../shared/items'
 import { toProblem } from '../../shared/problem'
 import type { Ledger } from './ledger'
 import type { Pass } from './pass'
@@ -15,13 +16,14 @@ const restMs = { shortest: 150, longest: 1000 }
 export async function watchPass(
   pass: Pass,
   need: Need,
+  loadedFrom: Cursor | undefined,
   send: (update: Update) => void,
   signal: AbortSignal,
 ): Promise<void> {
   const differ = new Differ()
   try {
     for (let told: string | undefined = '', rest = restMs.shortest; ;) {
-      await pass.advance(signal, need)
+      await pass.advance(signal, need, loadedFrom)
       const changed = told !== pass.readAt
       told = pass.readAt
       const update = changed ? differ.ofLog(pass, need) : { facts: {} }

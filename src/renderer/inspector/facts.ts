@@ -6,6 +6,7 @@ import { useEffect } from 'react'
 import { create } from 'zustand'
 import type { Facts } from '../../shared/inspector/facts'
 import type { FactsUpdate, Need } from '../../shared/ipc/inspector'
+import type { Cursor } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import { sessionKey } from '../../shared/session'
 import { call, on } from '../app/ipc'
@@ -17,7 +18,7 @@ export const useFacts = create<Partial<Facts> & { problem?: Problem }>(() => ({}
 
 const greatestFirst: Need[] = ['all', 'forgotten', 'tasks']
 const needs: Need[] = []
-const watch: { id: number; session?: string; need?: Need } = { id: 0 }
+const watch: { id: number; session?: string; need?: Need; loadedFrom?: Cursor } = { id: 0 }
 
 export function useNeed(need: Need | undefined): void {
   useEffect(() => {
@@ -44,7 +45,7 @@ export function watchAgain(): void {
 }
 
 function sync(): void {
-  const { summary } = useView.getState()
+  const { summary, before } = useView.getState()
   const session = summary && sessionKey(summary)
   if (session !== watch.session) {
     if (watch.session) call('inspector.leave').catch(report)
@@ -52,10 +53,11 @@ function sync(): void {
     useFacts.setState({}, true)
   }
   const need = greatestFirst.find((candidate) => needs.includes(candidate))
-  if (!summary || need === watch.need) return
-  watch.need = need
+  const loadedFrom = need === 'forgotten' ? before : undefined
+  if (!summary || (need === watch.need && loadedFrom === watch.loadedFrom)) return
+  Object.assign(watch, { need, loadedFrom })
   const id = ++watch.id
-  call('inspector.watch', { ...refOf(summary), cwd: summary.cwd, id, need }).catch((error: unknown) =>
+  call('inspector.watch', { ...refOf(summary), cwd: summary.cwd, id, need, loadedFrom }).catch((error: unknown) =>
     apply({ id, facts: {}, problem: toProblem(error) }),
   )
 }
@@ -70,4 +72,6 @@ function apply({ id, facts, callsFrom, problem }: FactsUpdate): void {
 }
 
 on('inspector.update', apply)
-useView.subscribe(({ summary }, previous) => summary !== previous.summary && sync())
+useView.subscribe(
+  ({ summary, before }, previous) => (summary !== previous.summary || before !== previous.before) && sync(),
+)

@@ -15,8 +15,13 @@ const need = z.enum(['tasks', 'forgotten', 'all'])
 export type Need = z.infer<typeof need>
 
 export const inspectorCalls = {
-  /** Keeps the window told of one session's facts, in place of the last watch. Updates carry `id`. No `need` pauses it. */
-  'inspector.watch': takes(subject.extend({ id: z.number(), need: need.optional() })).gives(),
+  /**
+   * Keeps the window told of one session's facts, in place of the last watch. Updates carry `id`. No `need` pauses it.
+   * `loadedFrom` is where the rows that need marks start.
+   */
+  'inspector.watch': takes(
+    subject.extend({ id: z.number(), need: need.optional(), loadedFrom: z.string().optional() }),
+  ).gives(),
   /** Ends the watch, and all reading that is under way. */
   'inspector.leave': takes(z.void()).gives(),
   /** Of the watched session, as are the next two. */

@@ -74,13 +74,12 @@ export const createContextReader: CreateContextReader = (ledger) => {
   }
 }
 
-/** Older versions name only the ends of the span. */
+/** Older versions name only the ends of the span, whose head may lie before the pass. */
 function preservedBy({ preservedMessages, preservedSegment }: Fields, uuids: readonly unknown[]): unknown[] {
   const listed = fields(preservedMessages).allUuids ?? fields(preservedMessages).uuids
   if (listed) return strings(listed)
   const { headUuid, tailUuid } = fields(preservedSegment)
-  const head = uuids.indexOf(headUuid)
-  return head < 0 ? [] : uuids.slice(head, uuids.indexOf(tailUuid) + 1)
+  return uuids.slice(Math.max(0, uuids.indexOf(headUuid)), uuids.indexOf(tailUuid) + 1)
 }
 
 /** The logged text lacks the file's front matter and comments, and a long memory file ends in a warning instead. */

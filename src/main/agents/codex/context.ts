@@ -19,8 +19,9 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
   let agentsMd: Fields | 'unrecognised' = {}
   let hadText = false
   /** The prompts that the model sees, each with the start of the message that it was sent as. */
-  let prompts: { id: RowId; sentAs: string }[] = []
-  let lastSent = ''
+  let prompts: { id: RowId; sentAs?: string }[] = []
+  /** Undefined in a pass that starts between a message and its prompt. */
+  let lastSent: string | undefined
   /** A compaction that has no id yet, and the messages that have followed it. */
   let compacted: { row: Fields; since: RowId[] } | undefined
   const thread: { own?: string; writing?: string } = {}
@@ -44,7 +45,7 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
       // Newest first, so that of two prompts with one text the later is the one that was kept.
       prompts = prompts
         .reverse()
-        .filter(({ sentAs }) => resent.get(sentAs)?.pop())
+        .filter(({ sentAs }) => sentAs === undefined || resent.get(sentAs)?.pop())
         .reverse()
     }
     const kept = new Set([...prompts.map((prompt) => prompt.id), ...since])

@@ -21,6 +21,8 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
   const instructions = new InstructionMessages(environment)
   const marks = new TaskMarks()
   let intact = true
+  /** The span of each compaction whose checkpoint is still to come. It holds where the surface is not known. */
+  const shadowed = new Map<string | undefined, readonly unknown[]>()
 
   const rowsOf = (seqs: readonly unknown[]) => [...new Set(seqs.flatMap((seq) => shownAs.get(Number(seq)) ?? []))]
 
@@ -30,9 +32,11 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
     const span = found ? surface.splice(start, end - start + 1, seq) : []
     if (!found) surface.push(seq)
     intact &&= found
-    const rows = rowsOf(span)
-    for (const replaced of span) shownAs.delete(replaced)
     const compactionId = string(fields(data.source).compactionId)
+    const replaced = shadowed.get(compactionId) ?? span
+    const rows = rowsOf(replaced)
+    shadowed.delete(compactionId)
+    for (const old of replaced) shownAs.delete(Number(old))
     // A pruned result is still in sight, if shorter.
     const pruned = type === 'tool/result'
     if (!pruned) ledger.forget(rows)
@@ -58,6 +62,7 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
         if (fields(surfaceOp).op !== 'replace') ledger.call(String(seq), tokensOf(usageIn(data)), ids)
       } else if (type === 'compaction/summary' && compaction) {
         const summary = textIn(data.summary)
+        if (Array.isArray(data.shadowedSeqs)) shadowed.set(compaction, data.shadowedSeqs)
         ledger.fold(compaction, {
           originals: rowsOf(list(data.shadowedSeqs)),
           title: /^\s*# +(.{1,200})/.exec(summary)?.[1]?.trim(),
