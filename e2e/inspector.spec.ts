@@ -6,7 +6,7 @@ import { AxeBuilder } from '@axe-core/playwright'
 import { expect, test } from './support/app.ts'
 import { frameOf, headerOf, writeLog } from './support/dsh/files.ts'
 import { dataFolderOf, projectFolder } from './support/launch.ts'
-import { TaskfoldRows } from './support/taskfold.ts'
+import { TaskfoldRows } from './support/dsh/taskfold.ts'
 import { writers } from './support/writers/index.ts'
 
 const link = (id: string) => ({ args: [`rejoin://session/${id}`] })

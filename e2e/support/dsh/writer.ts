@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { appendFileSync, utimesSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { TaskfoldRows } from '../taskfold.ts'
+import { TaskfoldRows } from './taskfold.ts'
 import { reportOf, startOf } from '../writers/log-file.ts'
 import type { SessionScript, Step, Turn, WrittenSession } from '../writers/script.ts'
 import { callOf } from './dialect.ts'

@@ -6,7 +6,7 @@ import type { MessageKey } from '../../shared/locales'
 import { known } from '../../shared/rows'
 import { fields } from '../agents/logs/json'
 
-/** Four times the most that dsh reads of one file. Codex stops at 32 KiB. */
+/** Four times the most that any of the agents reads of one file, where it has a limit. */
 const maxFileBytes = 4 * 1024 * 1024
 
 interface DiskFile {

@@ -10,7 +10,7 @@ import type { RowId } from '../../../shared/rows'
 import { unknown } from '../../inspector/disk'
 import type { CreateContextReader } from '../context'
 import { type Fields, fields, isFields, records, string } from '../logs/json'
-import { traceInstructions } from './context-files'
+import { traceInstructions } from './instructions'
 import { rowItems } from './rows'
 import { createCodexStore } from './store'
 

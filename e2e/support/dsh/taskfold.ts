@@ -1,6 +1,6 @@
 /** dsh rows as the taskfold and agent-instructions plugins write them. */
 import { hash } from 'node:crypto'
-import { RowMaker } from './dsh/rows.ts'
+import { RowMaker } from './rows.ts'
 
 interface Task {
   name: string
