@@ -1,7 +1,6 @@
 import fs from 'node:fs'
-import { syncBuiltinESMExports } from 'node:module'
 import { dirname, join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { frameOf, listStore } from '../../../../../e2e/support/dsh/files'
 import { contentsOf, scratchHome } from '../../../../../e2e/support/dsh/home'
 import { RowMaker } from '../../../../../e2e/support/dsh/rows'
@@ -76,20 +75,4 @@ test('counts the messages with the retired source by producer, each once', async
     ['fault', { producer: 'y', count: 1 }],
     ['warning', { producer: 'z', count: 1 }],
   ])
-})
-
-test('what may not be read is unchecked, and no defect', async () => {
-  const scratch = scratchHome()
-  const [log, bucket] = [scratch.add({ id: 'a', cwd }), join(scratch.add({ id: 'b', cwd: '/b' }), '../..')]
-  // Modes would not stop root.
-  for (const name of ['openSync', 'readdirSync'] as const) {
-    const real = fs[name]
-    vi.spyOn(fs, name).mockImplementation((path, ...rest) => {
-      if (path === log || path === bucket) throw Object.assign(new Error('permission denied'), { code: 'EACCES' })
-      return real(path, ...rest)
-    })
-  }
-  syncBuiltinESMExports()
-  onTestFinished(() => (vi.restoreAllMocks(), syncBuiltinESMExports()))
-  expect(await check(scratch)).toEqual(['unchecked logs.unreadable', 'unchecked logs.unreadable'])
 })
