@@ -24,7 +24,7 @@ test('the command in Settings wins over PATH, which wins over an installed adapt
   const find = (commands, installed) =>
     findLaunch(agent, {
       settings: () => settings.parse({ commands }),
-      environment: async () => ({ PATH: `.:${join(box.home, 'my 工具')}`, ELECTRON_RUN_AS_NODE: '1' }),
+      environment: async () => ({ HOME: '/u', PATH: `.:${join(box.home, 'my 工具')}`, ELECTRON_RUN_AS_NODE: '1' }),
       installedAdapter: async () => installed,
     })
   await expect(find({})).rejects.toMatchObject({ problem: { key: 'chat.missing', remedies: ['install', 'settings'] } })
@@ -32,9 +32,9 @@ test('the command in Settings wins over PATH, which wins over an installed adapt
   const command = box.program('my 工具/adapter')
   const { source, launch } = await find({}, '/entry.js')
   expect([source, launch.command, launch.env.ELECTRON_RUN_AS_NODE]).toEqual(['path', command, undefined])
-  expect(await find({ agent: { command: 'mine', env: { A: 'b' } } })).toMatchObject({
+  expect(await find({ agent: { command: '~/mine', args: ['~/a', 'b~/'], env: { A: 'b' } } })).toMatchObject({
     source: 'settings',
-    launch: { command: 'mine', env: { A: 'b' } },
+    launch: { command: '/u/mine', args: ['/u/a', 'b~/'], env: { A: 'b' } },
   })
 })
 

@@ -1,5 +1,6 @@
 /** Finds an agent's adapter: the command in Settings, else the program on PATH, else the one that Rejoin installed. */
 import { access, constants, stat } from 'node:fs/promises'
+import { homedir } from 'node:os'
 import { basename, delimiter, isAbsolute, join } from 'node:path'
 import type { AgentStatus } from '../../shared/agents'
 import { Failure } from '../../shared/problem'
@@ -27,9 +28,11 @@ export async function findLaunch(
   const chosen =
     customAgents.find(({ id, command }) => id === agent.id && command === agent.program) ?? commands[agent.id]
   if (chosen) {
+    // No shell reads the command, but people write it as they would for one.
+    const expand = (word: string) => word.replace(/^~(?=[\\/])/, () => env.HOME ?? homedir())
     return {
       source: 'settings',
-      launch: { command: chosen.command, args: chosen.args, env: { ...env, ...chosen.env } },
+      launch: { command: expand(chosen.command), args: chosen.args.map(expand), env: { ...env, ...chosen.env } },
     }
   }
   const command = await findOnPath(agent.program, env)

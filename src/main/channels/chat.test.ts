@@ -88,6 +88,9 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
       expect.arrayContaining(['subagent completed: Count', '  execute completed: touch counted']),
     )
 
+    const child = rig.session({ agent, sessionId: chat.rows().findLast((row) => row.childSessionId).childSessionId })
+    expect((await refusal(child.send('Aside'))).key).toBe(agent === 'claude' ? 'chat.subagent' : 'chat.noFolder')
+
     expect((await chat.turn('Fail')).at(-1)).toBe('(failed)')
     expect(JSON.stringify(chat.rows().slice(-2)).match(/Scripted failure/g)).toHaveLength(1)
 

@@ -7,7 +7,7 @@ import { menuLabel, plainLine } from './labels'
 
 const listed = 10
 
-export interface TraySession {
+interface TraySession {
   ref: SessionRef
   label: string
   waiting: boolean

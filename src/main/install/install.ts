@@ -8,7 +8,7 @@ import { npmInstall } from './npm'
 
 const progressMs = 500
 
-export interface Installation {
+interface Installation {
   target: string
   package: { name: string; version: string }
   env: Environment

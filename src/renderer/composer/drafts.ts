@@ -25,7 +25,7 @@ interface Draft extends Message {
   problem?: Problem
 }
 
-export type Deliver = (blocks: PromptBlock[]) => Promise<void>
+type Deliver = (blocks: PromptBlock[]) => Promise<void>
 
 const saveEveryMs = 200
 const emptyDraft: Draft = { ...emptyMessage, sending: [] }

@@ -4,7 +4,7 @@ import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { Select } from '../ui/select'
 
-export type OptionValue = SessionOption['value']
+type OptionValue = SessionOption['value']
 
 interface Props {
   options: readonly SessionOption[]

@@ -19,8 +19,10 @@ export const claude: AgentDefinition = {
       : undefined
   },
 
-  /** The adapter's own advice, to start a new session, is wrong: resuming works. */
   explain({ text }) {
+    // Only a subagent's id is not one.
+    if (text.includes('is not a UUID')) return { key: 'chat.subagent' }
+    // The adapter's own advice, to start a new session, is wrong: resuming works.
     if (!text.includes('process exited unexpectedly')) return undefined
     return { key: 'chat.hungUp', values: { agent: claude.name }, remedies: ['reconnect'] }
   },

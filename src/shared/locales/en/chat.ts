@@ -17,6 +17,7 @@ export const chat = {
   otherProvider: 'This session was made with another model provider. Switch back to that provider to continue it.',
   folderMissing: 'The folder {{folder}} no longer exists. Locate it to continue there.',
   noFolder: 'No folder is known for this session, so it can only be read. If it is a subagent’s, continue its parent.',
+  subagent: 'This session is a subagent’s, so it can only be read. Continue its parent instead.',
   held: 'Another program has this session open. Close it there and retry, or fork the session.',
   heldBy: 'Another program (process {{pid}}) has this session open. Close it there and retry, or fork the session.',
   beingWritten:
