@@ -16,7 +16,12 @@ export default defineConfig({
   preload: { build: { rollupOptions: { output: { format: 'cjs', entryFileNames: 'index.cjs' } } } },
   renderer: {
     plugins: [react(), tailwind()],
-    build: { minify: true, chunkSizeWarningLimit: 1000 },
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 1000,
+      // Each file that the first paint needs is a round trip to the main process.
+      rollupOptions: { output: { codeSplitting: { groups: [{ name: 'first-screen', tags: ['$initial'] }] } } },
+    },
     worker: { format: 'es' },
   },
 })

@@ -2,7 +2,6 @@
 import { foldRows } from '../shared/fold'
 import type { Emit } from '../shared/ipc'
 import { type Language, translator } from '../shared/locales'
-import { sessionMarkdown } from '../shared/markdown'
 import { type SessionRef, sessionKey } from '../shared/session'
 import type { Settings } from '../shared/settings'
 import { listAgents } from './agents'
@@ -63,6 +62,7 @@ export function startServices(host: ServicesHost) {
       const summary = sessions.get(ref)
       if (!summary || sessions.isStored(ref)) return library.markdown(ref, language)
       const items = channels.record(ref)?.items ?? (await channels.read(ref))
+      const { sessionMarkdown } = await import('../shared/markdown')
       return sessionMarkdown(summary, foldRows(items), translator(language))
     },
     async shutdown(): Promise<void> {

@@ -1,5 +1,5 @@
 /** `rejoin://session/<id>?agent=<agent>`. A link comes from outside, so it can name a session and nothing else. */
-import { type SessionRef, sessionRef } from './session'
+import { longest, type SessionRef } from './session'
 
 export const scheme = 'rejoin'
 
@@ -12,7 +12,6 @@ export interface LinkedSession {
 const longestLink = 10_000
 // Windows adds a slash to the end of a path.
 const linkPattern = /^rejoin:\/\/session\/([^/?#]+)\/?(?:\?([^#]*))?(?:#.*)?$/i
-const linkedSession = sessionRef.partial({ agent: true })
 
 export function sessionLink({ agent, sessionId }: SessionRef): string {
   return `${scheme}://session/${encodeURIComponent(sessionId)}?agent=${encodeURIComponent(agent)}`
@@ -37,5 +36,7 @@ export function parseLink(input: string): LinkedSession | undefined {
 function checked(linked: LinkedSession): LinkedSession | undefined {
   const unsafe = /[\p{Cc}\p{Cs}]|^[\\/]|(^|[\\/])\.{1,2}([\\/]|$)/u.test(linked.sessionId)
   const knownShape = linked.agent === undefined || /^[a-z\d][a-z\d-]*$/.test(linked.agent)
-  return !unsafe && knownShape ? linkedSession.safeParse(linked).data : undefined
+  const { sessionId, agent = '' } = linked
+  const fits = sessionId !== '' && sessionId.length <= longest.sessionId && agent.length <= longest.agent
+  return !unsafe && knownShape && fits ? linked : undefined
 }

@@ -1,20 +1,18 @@
-import { z } from 'zod'
 import type { Problem } from './problem'
 import type { Row, RowId } from './rows'
-import { type SessionSummary, sessionRef } from './session'
+import type { SessionRef, SessionSummary } from './session'
 
 export const longestQuery = 1000
 
-export const searchQuery = z.object({
-  text: z.string().min(1).max(longestQuery),
-  agent: z.string().optional(),
+export interface SearchQuery {
+  text: string
+  agent?: string
   /** This folder and those below it. */
-  cwd: z.string().optional(),
-  toolOutput: z.boolean().optional(),
+  cwd?: string
+  toolOutput?: boolean
   /** Searches this session alone, and gives every matching row. */
-  session: sessionRef.optional(),
-})
-export type SearchQuery = z.infer<typeof searchQuery>
+  session?: SessionRef
+}
 
 export interface Snippet {
   before: string

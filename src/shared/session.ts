@@ -1,9 +1,13 @@
-import { z } from 'zod'
 import type { Problem } from './problem'
 
 /** Names one session. Ids are opaque, and unique only within an agent. */
-export const sessionRef = z.object({ agent: z.string().min(1).max(64), sessionId: z.string().min(1).max(1024) })
-export type SessionRef = z.infer<typeof sessionRef>
+export interface SessionRef {
+  agent: string
+  sessionId: string
+}
+
+/** In characters. */
+export const longest = { agent: 64, sessionId: 1024 }
 
 /** A `SessionRef` as one string, for maps and for what the user stores. */
 export type SessionKey = `${string}:${string}`

@@ -1,17 +1,18 @@
 import { sessionKey } from '../../shared/session'
-import { NewSession } from '../new-session/new-session'
 import { Rail } from '../rail/rail'
-import { SessionScreen } from '../session/session-screen'
 import { Boundary } from '../ui/boundary'
+import { deferred } from '../ui/deferred'
 import { Announcer } from './announcer'
 import { useCommand } from './commands'
-import { Dialogs } from './dialogs'
-import { Home } from './home'
 import { call } from './ipc'
-import { openDialog, type Screen, show, useNavigation } from './navigation'
+import { openDialog, show, useNavigation } from './navigation'
 import { usePreferences } from './preferences'
 import { useSessions } from './sessions'
 import { ToastStack } from './toast-stack'
+
+// The list is painted while the rest of the window's code loads.
+const Screens = deferred(async () => (await import('./screens')).Screens)
+const Dialogs = deferred(async () => (await import('./dialogs')).Dialogs)
 
 export function App() {
   const language = usePreferences((preferences) => preferences.language)
@@ -37,7 +38,7 @@ function Shell() {
       <Rail />
       <main className="relative flex min-w-0 flex-1 flex-col">
         <Boundary key={screen.kind === 'session' ? sessionKey(screen.ref) : JSON.stringify(screen)}>
-          <Content screen={screen} />
+          <Screens screen={screen} />
         </Boundary>
         <ToastStack />
         <Announcer />
@@ -45,15 +46,4 @@ function Shell() {
       <Dialogs />
     </div>
   )
-}
-
-function Content({ screen }: { screen: Screen }) {
-  switch (screen.kind) {
-    case 'session':
-      return <SessionScreen {...screen.ref} />
-    case 'new':
-      return <NewSession cwd={screen.cwd} agent={screen.agent} />
-    case 'home':
-      return <Home />
-  }
 }

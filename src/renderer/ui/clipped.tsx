@@ -25,7 +25,7 @@ export function Clipped({ text, lines, characters, keep, children }: Props) {
   )
 }
 
-export function ShowAll({ text }: { text: string }) {
+function ShowAll({ text }: { text: string }) {
   return (
     <button
       type="button"

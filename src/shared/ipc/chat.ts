@@ -3,8 +3,9 @@ import { z } from 'zod'
 import type { AgentStatus, TrafficLine } from '../agents'
 import type { ChannelState } from '../channel'
 import type { PromptBlock } from '../items'
-import { type SessionKey, type SessionRef, sessionRef } from '../session'
+import type { SessionKey, SessionRef } from '../session'
 import { takes } from './declare'
+import { sessionRef } from './session-ref'
 
 export const promptBlock = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),

@@ -4,9 +4,10 @@ import type { AgentInfo } from '../agents'
 import type { CommandId } from '../commands'
 import type { Language } from '../locales'
 import type { Problem } from '../problem'
-import { type SessionRef, sessionRef } from '../session'
+import type { SessionRef } from '../session'
 import { type Draft, draft, type Marks, marks, type Settings, settings } from '../settings'
 import { takes } from './declare'
+import { sessionRef } from './session-ref'
 
 export interface Preferences {
   settings: Settings

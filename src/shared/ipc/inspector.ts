@@ -4,8 +4,8 @@ import type { Digest } from '../inspector/digest'
 import type { Excerpt, Facts, FoldContent, Instructions } from '../inspector/facts'
 import type { Problem } from '../problem'
 import type { Row } from '../rows'
-import { sessionRef } from '../session'
 import { takes } from './declare'
+import { sessionRef } from './session-ref'
 
 const subject = sessionRef.extend({ cwd: z.string() })
 export type Subject = z.infer<typeof subject>

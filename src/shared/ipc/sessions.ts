@@ -1,9 +1,10 @@
 /** Listing, reading and searching. None of it attaches a session. */
 import { z } from 'zod'
 import type { HistoryItem, Page } from '../items'
-import { type SearchProgress, searchQuery } from '../search'
-import { type ListPatch, type SessionSetup, type SessionSummary, sessionRef } from '../session'
+import { longestQuery, type SearchProgress, type SearchQuery } from '../search'
+import type { ListPatch, SessionSetup, SessionSummary } from '../session'
 import { takes } from './declare'
+import { sessionRef } from './session-ref'
 
 /** The session in view. Batches of the same `view` with a higher number follow it. */
 export interface Snapshot {
@@ -21,6 +22,14 @@ export interface Batch {
   batch: number
   items: HistoryItem[]
 }
+
+const searchQuery = z.object({
+  text: z.string().min(1).max(longestQuery),
+  agent: z.string().optional(),
+  cwd: z.string().optional(),
+  toolOutput: z.boolean().optional(),
+  session: sessionRef.optional(),
+}) satisfies z.ZodType<SearchQuery>
 
 export const sessionCalls = {
   'sessions.list': takes(z.void()).gives<ListPatch>(),

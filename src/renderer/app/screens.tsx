@@ -1,0 +1,15 @@
+import { NewSession } from '../new-session/new-session'
+import { SessionScreen } from '../session/session-screen'
+import { Home } from './home'
+import type { Screen } from './navigation'
+
+export function Screens({ screen }: { screen: Screen }) {
+  switch (screen.kind) {
+    case 'session':
+      return <SessionScreen {...screen.ref} />
+    case 'new':
+      return <NewSession cwd={screen.cwd} agent={screen.agent} />
+    case 'home':
+      return <Home />
+  }
+}

@@ -1,0 +1,7 @@
+import { z } from 'zod'
+import { longest, type SessionRef } from '../session'
+
+export const sessionRef = z.object({
+  agent: z.string().min(1).max(longest.agent),
+  sessionId: z.string().min(1).max(longest.sessionId),
+}) satisfies z.ZodType<SessionRef>
