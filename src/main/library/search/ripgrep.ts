@@ -19,7 +19,7 @@ const shortEscapes: Record<string, string> = {
 /** Any start of the text will do, and a long pattern is slow to compile. */
 const patternCharacters = 48
 /** Well within the system's limit on a command line. */
-const pathCharacters = process.platform === 'win32' ? 24_000 : 240_000
+const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
 const flags =
   '--no-config --ignore-case --text --encoding=none --with-filename --heading --null --byte-offset --max-columns=1'
 

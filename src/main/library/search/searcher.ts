@@ -11,9 +11,10 @@ import { batches } from '../pacing'
 import { ProseCache } from './prose-cache'
 import { Scan, type Target } from './scan'
 
-const matchesPerSession = 3
-/** The first batch is small, for early results. */
-const batchSizes = { first: 100, later: 350 }
+/** A match far from its log's end is dear to confirm, so only the newest results quote more than their last. */
+const quotes = { newest: 50, each: 3, older: 1 }
+/** The first batch is small, for early results. The others are large, since starting a process takes this one 20 ms. */
+const batchSizes = { first: 150, later: 1500 }
 const batchesAhead = 2
 /** The thread is given up this often, so that paging and following go on. */
 const sliceMs = 8
@@ -76,6 +77,7 @@ export class Searcher {
     // ripgrep works on the next batches while one is checked.
     const prepared = parts.slice(0, batchesAhead).map((part) => scan.prepare(part))
     let results: SearchResult[] = []
+    let found = 0
     let searched = 0
     let unreadable = 0
     let breathedAt = performance.now()
@@ -89,11 +91,12 @@ export class Searcher {
         const { shelf, entry } = target
         await shelf.refine(entry)
         const inRows = await finders
-          ?.get(target)?.(matchesPerSession)
+          ?.get(target)?.(found < quotes.newest ? quotes.each : quotes.older)
           .catch(() => undefined)
         if (!inRows) unreadable++
         const matches = [...scan.inTitle(entry.summary?.title), ...(inRows ?? [])]
         if (matches.length > 0 && entry.summary) {
+          found++
           results.push({ ...catalog.describe(shelf.store.agent, entry.file, entry.summary), matches })
         }
         searched++
