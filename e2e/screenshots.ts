@@ -1,0 +1,44 @@
+/** `npm run screenshots`: takes the pictures in docs/images from the demo. */
+import { join } from 'node:path'
+import { chatIn } from './support/chat.ts'
+import { launchApp, projectFolder } from './support/launch.ts'
+import { startModel } from './support/model.ts'
+import { readerIn } from './support/reading.ts'
+import { createSandbox } from './support/sandbox.ts'
+import { fillDemoHome } from './demo/home.ts'
+import { demoScenes } from './demo/scenes.ts'
+
+const model = await startModel(demoScenes)
+const box = createSandbox({ model, asking: true })
+const [newest, second] = fillDemoHome(box.home)
+const app = await launchApp(box, { args: ['--force-device-scale-factor=1.5'] })
+const { page, open, line, search, scrollBy } = readerIn(app)
+
+async function take(name: string, colorScheme: 'light' | 'dark') {
+  await page.emulateMedia({ colorScheme })
+  await page.mouse.move(0, 0)
+  // Highlighting and a request's buttons come a moment after the text.
+  await page.waitForTimeout(2000)
+  await page.screenshot({ path: join(projectFolder, 'docs/images', `${name}.png`) })
+}
+
+try {
+  await open(second.title)
+  await chatIn(app).send('Write a note about this')
+  await chatIn(app).request.waitFor()
+  await take('permission', 'dark')
+
+  await open(newest.title)
+  await line(/^Edit src/).click()
+  await scrollBy(1e6)
+  await take('session', 'light')
+  await search('read')
+  await take('search', 'dark')
+  await page.keyboard.press('Escape')
+  await page.getByRole('tab', { name: 'Context' }).click()
+  await take('context', 'light')
+} finally {
+  await app.close()
+  await model.close()
+  box.remove()
+}
