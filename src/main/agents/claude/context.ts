@@ -43,11 +43,11 @@ export const createContextReader: CreateContextReader = (ledger) => {
     for (const file of list(attachment.files)) load(uuid, file)
   }
 
-  function compact(id: string, metadata: Fields): void {
+  function compact(id: string, metadata: Fields, own: RowId[]): void {
     const preserved = new Set(preservedBy(metadata, [...shownAs.keys()]))
     for (const uuid of shownAs.keys()) if (!preserved.has(uuid)) shownAs.delete(uuid)
     for (const { path, uuid } of files.values()) if (!preserved.has(uuid)) files.delete(path)
-    const kept = new Set([...shownAs.values()].flat())
+    const kept = new Set([...own, ...[...shownAs.values()].flat()])
     ledger.foldAll(id, (row) => kept.has(row))
     gap = gap === 'noRows' ? gap : 'notSinceFold'
   }
@@ -60,7 +60,7 @@ export const createContextReader: CreateContextReader = (ledger) => {
       // A reply has a row for each block, and each repeats its usage.
       if (tokens) ledger.call(string(fields(row.message).id) ?? uuid, tokens, ids)
       if (row.type === 'attachment') takeAttachment(uuid, fields(row.attachment))
-      if (row.subtype === 'compact_boundary' && compaction) compact(compaction, fields(row.compactMetadata))
+      if (row.subtype === 'compact_boundary' && compaction) compact(compaction, fields(row.compactMetadata), ids)
       else if (uuid) shownAs.set(uuid, ids)
       // A fork made over ACP marks every copied row, and one made in the terminal the copied replies.
       if (row.forkedFrom !== undefined || (row.requestSessionId ?? row.sessionId) !== row.sessionId) ledger.inheritAll()

@@ -9,11 +9,13 @@ import { type Fields, fields, number, records, string } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
 import type { LogFile } from '../store'
 import { Branch } from './branch'
-import { rowItems, type Surroundings } from './rows'
+import { isTypedCompaction, rowItems, type Surroundings } from './rows'
 import { changesTasks, tasksAt } from './tasks'
 
 /** How many lines may lie between two rows of one reply. */
 const replyGap = 50
+/** And between a boundary and its command, where the summary and a caveat are. */
+const commandGap = 10
 
 export const claudeHistory = createHistory((file) => ({
   bytes: openBytes(file.path),
@@ -42,7 +44,8 @@ function threadOf(file: LogFile, lines: Lines, end: number, tip: number | undefi
       }
       if (changesTasks(row)) tasksChangedAt = Math.max(tasksChangedAt, line.end)
       const earlierBlocks = (): Fields[] => blocksBefore(lines, line, row)
-      return rowItems(row, { offset: line.start, image, earlierBlocks, childSessionId })
+      const compactedBy = () => boundaryBefore(lines, line)
+      return rowItems(row, { offset: line.start, image, earlierBlocks, compactedBy, childSessionId })
     },
     closingItems() {
       if (tasksChangedAt === 0) return []
@@ -68,6 +71,14 @@ function blocksBefore(lines: Lines, line: Line, row: Fields): Fields[] {
     } else if (missing === undefined || ++gap > replyGap) break
   }
   return groups.reverse().flat()
+}
+
+function boundaryBefore(lines: Lines, command: Line): string | undefined {
+  for (const { row = {} } of lines.backwards(command.start).take(commandGap)) {
+    if (isTypedCompaction(row)) return string(row.uuid)
+    if (row.type === 'user' && row.isMeta !== true && row.isCompactSummary !== true) break
+  }
+  return undefined
 }
 
 /** A subagent's session id is its top session's id and its own, joined by a colon. */

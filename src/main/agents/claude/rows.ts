@@ -14,6 +14,8 @@ export interface Surroundings {
   image: ImageLocator
   /** The blocks of this reply in earlier rows, oldest first. */
   earlierBlocks(): Fields[]
+  /** The id of the boundary that `/compact` wrote just before this row. */
+  compactedBy(): string | undefined
   childSessionId(of: { agentId: string } | { toolUseId: string }): string | undefined
 }
 
@@ -40,7 +42,9 @@ export function rowItems(row: Fields, around: Surroundings): HistoryItem[] {
       const results = records(content).flatMap((block) =>
         block.type === 'tool_result' ? resultEvents(block, row, at, around) : [],
       )
-      return [...items(results), ...userItems(id, content, row, at, around.image)]
+      const isCompact = string(content)?.includes('<command-name>/compact</command-name>')
+      const promptId = (isCompact && around.compactedBy()) || id
+      return [...items(results), ...userItems(promptId, content, row, at, around.image)]
     }
     case 'attachment': {
       const attachment = fields(row.attachment)
@@ -49,10 +53,20 @@ export function rowItems(row: Fields, around: Surroundings): HistoryItem[] {
     }
     case 'system':
       if (row.subtype === 'local_command') return userItems(id, row.content, {}, at, around.image)
-      return items(systemEvents(id, row))
+      // The command is logged after its boundary, so its place is kept for it.
+      return [
+        ...userItems(id, isTypedCompaction(row) ? '/compact' : [], {}, at, around.image),
+        ...items(systemEvents(id, row)),
+      ]
     default:
       return bookkeeping.test(string(row.type) ?? '') ? [] : items([unknownRow(row.type)])
   }
+}
+
+/** Summarising part of a conversation from the rewind menu is manual too, but has no command. */
+export function isTypedCompaction({ subtype, compactMetadata }: Fields): boolean {
+  const { trigger, messagesSummarized } = fields(compactMetadata)
+  return subtype === 'compact_boundary' && trigger === 'manual' && messagesSummarized === undefined
 }
 
 function blocksOf(content: unknown): Fields[] {

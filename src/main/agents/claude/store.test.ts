@@ -105,6 +105,26 @@ test('history goes on past a missing parent, and past a compaction that names no
   ])
 })
 
+test('/compact shows once, above its compaction', async () => {
+  const command = (words) => `<command-name>/compact</command-name>\n<command-args>${words}</command-args>`
+  const compactMetadata = { trigger: 'manual' }
+  const { lines } = await session([
+    user('u1', null, 'One'),
+    {
+      parentUuid: null,
+      logicalParentUuid: 'u1',
+      type: 'system',
+      subtype: 'compact_boundary',
+      uuid: 'b',
+      compactMetadata,
+    },
+    user('s', 'b', 'Short.', { isCompactSummary: true }),
+    user('c1', 's', command('keep the plan')),
+    user('c2', 'c1', command('again')),
+  ])
+  expect(lines).toEqual(['> One', '> /compact keep the plan', '~ completed Short.', '> /compact again'])
+})
+
 test('a reply with several texts loses none, and inline subagent rows stay out', async () => {
   const text = (uuid, parent, words, apiBlockIndex) =>
     reply(uuid, parent, 'm', { type: 'text', text: words }, { apiBlockIndex })

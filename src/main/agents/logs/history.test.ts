@@ -48,7 +48,9 @@ describe.each(['claude', 'codex'] as const)('%s', (agent) => {
     // A compaction's summary is logged before its id.
     const bare = (rows) => rows.map(({ summary, at, ...row }) => row)
     expect(bare(foldRows(followed))).toEqual(bare(whole.rows))
-    expect(followed.filter(({ type }) => type === 'user')).toEqual(whole.rows.filter(({ type }) => type === 'user'))
+    // Each prompt comes once, but for `/compact`, whose place is kept before its own row fills it.
+    const isPrompt = ({ type, blocks }) => type === 'user' && blocks[0].text !== '/compact'
+    expect(followed.filter(isPrompt)).toEqual(whole.rows.filter(isPrompt))
   })
 
   test('CRLF, a byte order mark, blank lines, spaces and no last line break change nothing', async () => {
