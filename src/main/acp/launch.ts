@@ -1,12 +1,12 @@
 /** Finds an agent's adapter: the command in Settings, else the program on PATH, else the one that Rejoin installed. */
 import { access, constants, stat } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { basename, delimiter, isAbsolute, join } from 'node:path'
 import type { AgentStatus } from '../../shared/agents'
 import { Failure } from '../../shared/problem'
 import type { Settings } from '../../shared/settings'
 import type { AgentDefinition, Launch } from '../agents/agent'
 import type { Environment } from '../agents/store'
+import { homeOf } from '../paths'
 
 export interface LaunchHost {
   settings(): Settings
@@ -29,7 +29,7 @@ export async function findLaunch(
     customAgents.find(({ id, command }) => id === agent.id && command === agent.program) ?? commands[agent.id]
   if (chosen) {
     // No shell reads the command, but people write it as they would for one.
-    const expand = (word: string) => word.replace(/^~(?=[\\/])/, () => env.HOME ?? homedir())
+    const expand = (word: string) => word.replace(/^~(?=[\\/])/, () => homeOf(env))
     return {
       source: 'settings',
       launch: { command: expand(chosen.command), args: chosen.args.map(expand), env: { ...env, ...chosen.env } },

@@ -1,7 +1,7 @@
 import { parseLink } from '../../shared/links'
 import { Failure } from '../../shared/problem'
 import type { SessionSummary } from '../../shared/session'
-import { isWithin } from '../library/folders'
+import { isWithin } from '../paths'
 import { readItems } from '../library/read-all'
 import type { Command, Invocation } from './command'
 import { sentence } from './output'

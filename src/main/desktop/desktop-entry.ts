@@ -1,17 +1,17 @@
 /** Linux learns of an app, its link scheme and its launch at login from freedesktop.org desktop entries. */
 import { execFile } from 'node:child_process'
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { scheme } from '../../shared/links'
 import type { Environment } from '../agents/store'
+import { homeOf } from '../paths'
 import { hiddenFlag } from './launch-arguments'
 
 const entryName = 'rejoin.desktop'
 const linkType = `x-scheme-handler/${scheme}`
 
 export async function writeLauncher(command: string[], icon: string, env: Environment): Promise<void> {
-  const share = env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share')
+  const share = env.XDG_DATA_HOME || join(homeOf(env), '.local', 'share')
   // Copied, because an AppImage's files are gone once it quits.
   await writeIfChanged(join(share, 'icons', 'rejoin.png'), await readFile(icon))
   const fields = [`MimeType=${linkType};`, 'Categories=Development;', 'StartupWMClass=rejoin']
@@ -21,7 +21,7 @@ export async function writeLauncher(command: string[], icon: string, env: Enviro
 }
 
 export async function writeAutostart(command: string[], enabled: boolean, env: Environment): Promise<void> {
-  const path = join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'autostart', entryName)
+  const path = join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'autostart', entryName)
   if (enabled) await writeIfChanged(path, entry(command, hiddenFlag, []))
   else await rm(path, { force: true })
 }

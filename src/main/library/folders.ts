@@ -1,6 +1,5 @@
 /** Which of the sessions' folders are gone. Asking never waits for the disk, since a folder may be on a dead mount. */
 import { stat } from 'node:fs/promises'
-import { isAbsolute, relative, sep } from 'node:path'
 
 export class Folders {
   readonly #missing = new Map<string, boolean>()
@@ -31,10 +30,4 @@ export class Folders {
   async checkAll(): Promise<void> {
     for (const cwd of this.#missing.keys()) await this.check(cwd)
   }
-}
-
-/** Whether `cwd` is `folder` or lies below it. */
-export function isWithin(cwd: string, folder: string): boolean {
-  const path = relative(folder, cwd)
-  return cwd !== '' && path.split(sep, 1)[0] !== '..' && !isAbsolute(path)
 }

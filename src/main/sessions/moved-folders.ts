@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { join, relative } from 'node:path'
+import { isWithin } from '../paths'
 
 /** Old folder to new folder, as the user located them. */
 export type Moves = Readonly<Record<string, string>>
@@ -13,15 +14,10 @@ export function relocate(
   // The most specific move wins, and each is used once, so moves in a circle come to an end.
   const unused = Object.entries(moves).sort(([a], [b]) => b.length - a.length)
   for (let current = folder; ;) {
-    const index = unused.findIndex(([from]) => contains(from, current))
+    const index = unused.findIndex(([from]) => isWithin(current, from))
     const [move] = index < 0 ? [] : unused.splice(index, 1)
     if (!move) return undefined
     current = join(move[1], relative(move[0], current))
     if (exists(current)) return current
   }
-}
-
-export function contains(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return isAbsolute(path) && way.split(sep)[0] !== '..' && !isAbsolute(way)
 }

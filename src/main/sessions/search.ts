@@ -7,7 +7,7 @@ import { textPattern } from '../../shared/text-pattern'
 import type { Channels } from '../channels/channels'
 import type { Library, Unsubscribe } from '../library/library'
 import { matchesIn, titleMatches } from '../library/search/matches'
-import { contains } from './moved-folders'
+import { isWithin } from '../paths'
 import { promptAliases } from './prompt-aliases'
 import type { SessionList } from './session-list'
 import type { Viewer } from './viewer'
@@ -31,7 +31,7 @@ export function searchSessions(
   const inScope = (session: SessionSummary) =>
     query.session
       ? sessionKey(session) === sessionKey(query.session)
-      : (!query.agent || session.agent === query.agent) && (!query.cwd || contains(query.cwd, session.cwd))
+      : (!query.agent || session.agent === query.agent) && (!query.cwd || isWithin(session.cwd, query.cwd))
   const report = (progress: SearchProgress) => stopping.signal.aborted || listener(progress)
 
   async function pass(progress: SearchProgress): Promise<void> {

@@ -1,5 +1,6 @@
 import { Activity, useEffect, useLayoutEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
+import { useChannel } from '../app/channels'
 import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
@@ -21,7 +22,10 @@ export function SessionScreen({ agent, sessionId }: SessionRef) {
   const listed = useSessions((sessions) => sessions.byKey.get(key))
   const opened = useView(({ summary }) => (summary && sessionKey(summary) === key ? summary : undefined))
   const problem = useView((view) => view.problem)
-  const readOnly = useParentScreen() !== undefined
+  const complete = useSessions((sessions) => sessions.complete)
+  const attached = useChannel({ agent, sessionId }) !== undefined
+  // Only a subagent's session can be opened without being listed, and it takes no prompts.
+  const readOnly = useParentScreen() !== undefined || (complete && !listed && !attached && !problem)
   const session = listed ?? opened
   useLayoutEffect(() => {
     void openView({ agent, sessionId })

@@ -3,6 +3,8 @@ import { File, Pencil } from 'lucide-react'
 import { use } from 'react'
 import { textOf } from '../../shared/items'
 import type { UserRow } from '../../shared/rows'
+import { sessionKey } from '../../shared/session'
+import { useChannels } from '../app/channels'
 import { t } from '../app/preferences'
 import { report } from '../app/toasts'
 import { useView } from '../session/view'
@@ -18,6 +20,11 @@ import { RowSource } from './row-scope'
 export function Prompt({ row }: { row: UserRow }) {
   const source = use(RowSource)
   const own = useView(({ ref }) => ref?.sessionId === source.sessionId) && row.parent === undefined
+  // Until the agent runs, what it can do is not known, and a refusal is explained.
+  const forks = useChannels((channels) => {
+    const channel = channels[sessionKey(source)]
+    return channel?.phase.kind !== 'idle' || channel.abilities.forkAtPrompt
+  })
   const text = textOf(row.blocks)
   const files = row.blocks.filter((block) => block.type === 'file')
   return (
@@ -51,7 +58,7 @@ export function Prompt({ row }: { row: UserRow }) {
       <div className="absolute top-1 right-0 flex items-center rounded-lg border bg-raised opacity-0 shadow-card group-hover/prompt:opacity-100 focus-within:opacity-100">
         {row.at !== undefined && <span className="px-2 text-xs text-faint select-none">{fullTime(row.at)}</span>}
         <CopyButton text={text} label={t('transcript.copyMessage')} className="size-6!" />
-        {own && (
+        {own && forks && (
           <IconButton
             icon={Pencil}
             label={t('transcript.editInFork')}

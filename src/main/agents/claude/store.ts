@@ -4,8 +4,9 @@
  */
 import { join } from 'node:path'
 import type { Problem } from '../../../shared/problem'
+import { namesBelow } from '../../paths'
 import { openBytes } from '../logs/bytes'
-import { agentHome, entriesOf, logFileAt, namesBelow } from '../logs/files'
+import { agentHome, entriesOf, logFileAt } from '../logs/files'
 import { withLines } from '../logs/lines'
 import type { Environment, LogFile, SessionStore } from '../store'
 import { claudeHolders } from './holders'

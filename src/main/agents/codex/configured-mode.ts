@@ -3,9 +3,9 @@
  * that comes closest to the user's settings without allowing more than they do.
  */
 import { readFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { parse } from 'smol-toml'
+import { homeOf } from '../../paths'
 import type { Environment } from '../store'
 
 type Config = Record<string, unknown>
@@ -23,7 +23,7 @@ const builtInProfiles: Record<string, string> = {
 /** Undefined leaves the choice to the adapter, which does honour its own variable and named permission profiles. */
 export async function configuredMode(cwd: string, env: Environment): Promise<Mode | undefined> {
   if (env.INITIAL_AGENT_MODE) return undefined
-  const home = env.HOME ?? homedir()
+  const home = homeOf(env)
   const user = { ...(await read('/etc/codex')), ...(await read(env.CODEX_HOME || join(home, '.codex'))) }
   const projects: Record<string, Config | undefined> = Object(user.projects)
   let project: Config = {}

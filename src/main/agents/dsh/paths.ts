@@ -2,8 +2,8 @@
  * Where dsh keeps a log: `<root>/<bucket of the header's cwd>/<escaped id>/session.v<generation>.jsonl.zstd`.
  * A bucket's name is lossy, so a session's folder is only ever taken from its header.
  */
-import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { homeOf } from '../../paths'
 import type { Environment } from '../store'
 
 /** The log format that Rejoin reads. */
@@ -18,7 +18,7 @@ export interface LogName {
 }
 
 export function dshHome(environment: Environment): string {
-  const home = environment.HOME || environment.USERPROFILE || homedir()
+  const home = homeOf(environment)
   const chosen = environment.DSH_HOME
   return chosen?.trim() ? resolve(chosen.replace(/^~(?=$|[/\\])/, () => home)) : join(home, '.dsh')
 }

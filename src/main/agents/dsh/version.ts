@@ -1,11 +1,11 @@
 /** dsh's adapter always calls itself 0.0.1, and its logs do not tell either, so the program is asked. */
 import { once } from 'node:events'
-import { homedir } from 'node:os'
 import { text } from 'node:stream/consumers'
 import { spawn } from 'cross-spawn'
 import lessThan from 'semver/functions/lt.js'
 import validVersion from 'semver/functions/valid.js'
 import { messageOf, type Problem } from '../../../shared/problem'
+import { homeOf } from '../../paths'
 import type { Launch } from '../agent'
 
 const oldest = '0.2.0-rc.2'
@@ -18,7 +18,7 @@ export async function checkVersion({ command, args, env }: Launch): Promise<{ ve
   const signal = AbortSignal.timeout(patienceMilliseconds)
   const child = spawn(command, [...(options < 0 ? args : args.slice(0, options)), '--version'], {
     env,
-    cwd: env.HOME ?? homedir(),
+    cwd: homeOf(env),
     signal,
     killSignal: 'SIGKILL',
     windowsHide: true,

@@ -1,15 +1,14 @@
 /** Finding logs on disk. What is missing is simply not there; what cannot be read is reported and passed over. */
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, relative, resolve, sep } from 'node:path'
+import { join, resolve } from 'node:path'
 import { messageOf, type Problem } from '../../../shared/problem'
+import { homeOf } from '../../paths'
 import type { Environment, LogFile } from '../store'
 import { type Fields, fields, parseFields } from './json'
 
 /** The folder that an agent's variable names, or else its default one in the home folder. */
 export function agentHome(environment: Environment, variable: string, folder: string): string {
-  const home = (process.platform === 'win32' ? environment.USERPROFILE : environment.HOME) || homedir()
-  return resolve(environment[variable] || join(home, folder))
+  return resolve(environment[variable] || join(homeOf(environment), folder))
 }
 
 export function entriesOf(folder: string, problems: Problem[] = []): Dirent[] {
@@ -38,12 +37,6 @@ export function readFields(path: string): Fields {
   } catch {
     return {}
   }
-}
-
-/** The names that lead from `root` to `path`. Undefined for a path outside it. */
-export function namesBelow(root: string, path: string): string[] | undefined {
-  const names = relative(root, path).split(sep).filter(Boolean)
-  return names[0] === '..' ? undefined : names
 }
 
 export function unreadable(path: string, error: unknown): Problem {

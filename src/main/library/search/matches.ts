@@ -14,14 +14,14 @@ export function snippetOf(text: string, pattern: RegExp): Snippet | undefined {
   const from = Math.max(0, found.index - contextCharacters.before)
   const to = end + contextCharacters.after
   return {
-    before: (from > 0 ? '…' : '') + oneLine(text.slice(from, found.index)).trimStart(),
+    before: (from > 0 ? '…' : '') + flattened(text.slice(from, found.index)).trimStart(),
     match: found[0],
-    after: oneLine(text.slice(end, to)).trimEnd() + (to < text.length ? '…' : ''),
+    after: flattened(text.slice(end, to)).trimEnd() + (to < text.length ? '…' : ''),
   }
 }
 
 /** Also drops half of a character that the cut has split. */
-function oneLine(text: string): string {
+function flattened(text: string): string {
   return text.replaceAll(/\s+/g, ' ').replaceAll(/\p{Surrogate}/gu, '')
 }
 

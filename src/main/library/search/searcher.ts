@@ -112,7 +112,10 @@ export class Searcher {
         breathedAt = performance.now()
       }
     }
-    const problem = unreadable > 0 ? ({ key: 'library.unsearched', values: { count: unreadable } } as const) : undefined
+    // What could not be listed was not searched either.
+    const hints = catalog.hints()
+    const [unlisted] = query.agent === undefined ? Object.values(hints) : [hints[query.agent]]
+    const problem = unreadable > 0 ? ({ key: 'library.unsearched', values: { count: unreadable } } as const) : unlisted
     report({ results, searched, total, done: true, ...(problem && { problem }) })
   }
 
