@@ -23,14 +23,16 @@ export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: Sand
 
   /** A session of one turn, which lasts until it is disposed of. */
   function addSession(title: string) {
-    const lastText = `The end of ${title}.`
+    let lastText = `The end of ${title}.`
     const turn = (say: string) => ({ prompt: 'Carry on', steps: [{ say }] })
     const { sessionId, path, append } = writers[agent](box.home, { cwd: box.project, title, turns: [turn(lastText)] })
     return {
       sessionId,
       title,
-      lastText,
-      append: (say: string) => append(turn(say)),
+      get lastText() {
+        return lastText
+      },
+      append: (say: string) => append(turn((lastText = say))),
       [Symbol.dispose]: () => rmSync(path),
     }
   }

@@ -42,8 +42,6 @@ async function freePort(): Promise<number> {
   return port
 }
 
-export type Peer = Awaited<ReturnType<typeof startPeer>>
-
 /** `ms` runs from the start of the server to its first list. `fresh` starts it with no database. */
 export async function startPeer(box, { fresh = false } = {}) {
   const data = join(box.root, 'peer')

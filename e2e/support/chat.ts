@@ -2,8 +2,6 @@
 import { expect } from '@playwright/test'
 import type { RunningApp } from './launch.ts'
 
-export type Chat = ReturnType<typeof chatIn>
-
 export function chatIn(app: RunningApp) {
   const { page } = app
   const button = (name: string) => page.getByRole('button', { name, exact: true })
