@@ -3,8 +3,11 @@ import type { Problem } from '../../shared/problem'
 import { type ListPatch, type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import type { Marks } from '../../shared/settings'
 
+/** With its key at hand, since the rail goes through every session on each change. */
+export type Listed = SessionSummary & { key: string }
+
 interface Sessions {
-  byKey: ReadonlyMap<string, SessionSummary>
+  byKey: ReadonlyMap<string, Listed>
   hints: Record<string, Problem>
   complete: boolean
   marks: Record<string, Marks>
@@ -15,7 +18,10 @@ export const useSessions = create<Sessions>(() => ({ byKey: new Map(), hints: {}
 export function applyListPatch({ upserts, removed, hints, complete }: ListPatch): void {
   const byKey = new Map(useSessions.getState().byKey)
   for (const key of removed) byKey.delete(key)
-  for (const summary of upserts) byKey.set(sessionKey(summary), summary)
+  for (const summary of upserts) {
+    const key = sessionKey(summary)
+    byKey.set(key, { ...summary, key })
+  }
   useSessions.setState({ byKey, hints, complete })
 }
 

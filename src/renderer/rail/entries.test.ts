@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { matching, railEntries } from './entries'
 
 const session = (sessionId, cwd, more = {}) => ({
+  key: `a:${sessionId}`,
   agent: 'a',
   sessionId,
   cwd,

@@ -1,11 +1,11 @@
 /** Turns the sessions into the rail's flat list: pinned ones first, then folders by their newest session. */
-import { type SessionSummary, sessionKey } from '../../shared/session'
 import type { Marks } from '../../shared/settings'
+import type { Listed } from '../app/sessions'
 
 export type RailEntry =
   /** `group` is a folder, or `pinnedGroup`. */
   | { kind: 'group'; key: string; group: string; count: number; open: boolean; missing: boolean }
-  | { kind: 'session'; key: string; group: string; session: SessionSummary }
+  | { kind: 'session'; key: string; group: string; session: Listed }
   | { kind: 'more'; key: string; group: string; count: number }
 
 export const pinnedGroup = '\0pinned'
@@ -30,16 +30,16 @@ const newestPerFolder = 6
 const screenful = 30
 
 export function matching(
-  newestFirst: readonly SessionSummary[],
+  newestFirst: readonly Listed[],
   marks: Record<string, Marks>,
   filter: RailFilter,
   prominent: ReadonlySet<string>,
   nameOf: (agent: string) => string,
-): SessionSummary[] {
+): Listed[] {
   const words = filter.text.toLowerCase().split(/\s+/).filter(Boolean)
   return newestFirst.filter((session) => {
     if (filter.agent && session.agent !== filter.agent) return false
-    const key = sessionKey(session)
+    const { key } = session
     const putAway = (session.archived && !filter.archived) || (marks[key]?.hidden && !filter.hidden)
     if (putAway && !prominent.has(key)) return false
     if (words.length === 0) return true
@@ -49,12 +49,12 @@ export function matching(
 }
 
 export function railEntries(
-  sessions: readonly SessionSummary[],
+  sessions: readonly Listed[],
   marks: Record<string, Marks>,
   { groups, prominent }: RailLayout,
   filtering: boolean,
 ): RailEntry[] {
-  const grouped = Map.groupBy(sessions, (session) => (marks[sessionKey(session)]?.pinned ? pinnedGroup : session.cwd))
+  const grouped = Map.groupBy(sessions, (session) => (marks[session.key]?.pinned ? pinnedGroup : session.cwd))
   const limit = Math.max(newestPerFolder, Math.ceil(screenful / grouped.size))
   return [...grouped]
     .sort(([a], [b]) => Number(b === pinnedGroup) - Number(a === pinnedGroup))
@@ -63,14 +63,14 @@ export function railEntries(
       const whole = state === 'whole' || (state === undefined && (group === pinnedGroup || members.length <= limit + 1))
       const open = state !== 'closed'
       const shown = members.filter((session, index) => {
-        const key = sessionKey(session)
+        const { key } = session
         return whole || prominent.has(key) || (open && (index < limit || marks[key]?.unread))
       })
       const missing = group !== pinnedGroup && members.some((session) => session.folderMissing)
       const rest = open ? members.length - shown.length : 0
       return [
         { kind: 'group', key: `group:${group}`, group, count: members.length, open, missing },
-        ...shown.map((session): RailEntry => ({ kind: 'session', key: sessionKey(session), group, session })),
+        ...shown.map((session): RailEntry => ({ kind: 'session', key: session.key, group, session })),
         ...(rest > 0 ? [{ kind: 'more', key: `more:${group}`, group, count: rest } as const] : []),
       ]
     })

@@ -1,4 +1,4 @@
-import { Activity, useEffect, useLayoutEffect } from 'react'
+import { Activity, useEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { useChannel } from '../app/channels'
 import { useNavigation, useParentScreen } from '../app/navigation'
@@ -12,7 +12,7 @@ import { deferred } from '../ui/deferred'
 import { Folder } from '../ui/path-link'
 import { ProblemNote } from '../ui/problem-note'
 import { Header } from './header'
-import { leaveView, openView, useView } from './view'
+import { openView, useView } from './view'
 
 const ChangesTab = deferred(async () => (await import('../inspector/changes-tab')).ChangesTab)
 const ContextTab = deferred(async () => (await import('../inspector/context-tab')).ContextTab)
@@ -27,10 +27,6 @@ export function SessionScreen({ agent, sessionId }: SessionRef) {
   // Only a subagent's session can be opened without being listed, and it takes no prompts.
   const readOnly = useParentScreen() !== undefined || (complete && !listed && !attached && !problem)
   const session = listed ?? opened
-  useLayoutEffect(() => {
-    void openView({ agent, sessionId })
-    return leaveView
-  }, [agent, sessionId])
   useEffect(() => {
     document.title = session?.title ? `${session.title} – Rejoin` : 'Rejoin'
     return () => void (document.title = 'Rejoin')

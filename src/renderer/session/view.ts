@@ -8,8 +8,9 @@ import type { Batch, Snapshot } from '../../shared/ipc/sessions'
 import type { Cursor, Page } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import type { RowId } from '../../shared/rows'
-import type { SessionRef, SessionSummary } from '../../shared/session'
+import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { call, on } from '../app/ipc'
+import { useNavigation } from '../app/navigation'
 import { report } from '../app/toasts'
 
 interface View {
@@ -39,6 +40,13 @@ let opening: Opening | undefined
 let frame: number | undefined
 
 export function connectView(): void {
+  // The main process reads the log while the screen around the transcript is being drawn.
+  useNavigation.subscribe(({ screen }) => {
+    const ref = screen.kind === 'session' ? screen.ref : undefined
+    if ((ref && sessionKey(ref)) === (opening && sessionKey(opening.ref))) return
+    if (ref) void openView(ref)
+    else leaveView()
+  })
   on('session.batch', (batch) => {
     opening?.pending.push(batch)
     // A hidden window gets no frames, and must not pile up batches meanwhile.
@@ -70,7 +78,7 @@ export async function openView(ref: SessionRef): Promise<void> {
   }
 }
 
-export function leaveView(): void {
+function leaveView(): void {
   opening = undefined
   useView.setState({ transcript: emptyTranscript }, true)
   call('session.leave').catch(report)
