@@ -12,7 +12,7 @@ import type { Library, Unsubscribe } from '../library/library'
 import type { SessionList } from './session-list'
 
 /** The first item after a pause goes out at once, and those that follow it at most this often. */
-const batchMs = 8
+const batchMs = 4
 
 interface View {
   id: number

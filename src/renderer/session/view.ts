@@ -1,6 +1,6 @@
 /**
  * The session in view: a snapshot from the main process, the batches that follow it, and older pages on request.
- * Batches are folded once a frame, however fast they arrive.
+ * After a pause the first few batches are folded as they come, and a steady stream once a frame.
  */
 import { create } from 'zustand'
 import { emptyTranscript, findRow, fold, join, rowsOf, type Transcript } from '../../shared/fold'
@@ -37,7 +37,9 @@ interface Opening {
 }
 
 let opening: Opening | undefined
-let frame: number | undefined
+/** A turn's first token comes right behind its prompt and usage, and should not wait for a frame. */
+const foldsAtOnce = 3
+let folds = 0
 
 export function connectView(): void {
   // The main process reads the log while the screen around the transcript is being drawn.
@@ -49,9 +51,9 @@ export function connectView(): void {
   })
   on('session.batch', (batch) => {
     opening?.pending.push(batch)
+    if (folds++ === 0) requestAnimationFrame(startFrame)
     // A hidden window gets no frames, and must not pile up batches meanwhile.
-    if (document.hidden) flush()
-    else frame ??= requestAnimationFrame(flush)
+    if (folds <= foldsAtOnce || document.hidden) flush()
   })
   on('session.stale', ({ view }) => {
     if (opening) opening.stale = view
@@ -84,8 +86,14 @@ function leaveView(): void {
   call('session.leave').catch(report)
 }
 
+function startFrame(): void {
+  const streaming = Boolean(opening?.position && opening.pending.length > 0)
+  folds = streaming ? foldsAtOnce : 0
+  if (streaming) requestAnimationFrame(startFrame)
+  flush()
+}
+
 function flush(): void {
-  frame = undefined
   const position = opening?.position
   if (!opening || !position) return
   const items = opening.pending
