@@ -69,7 +69,7 @@ function streamedText(row: TextRow | ToolRow): string {
 
 /** A copy without undefined fields, which would otherwise erase known values when spread. */
 export function known<T extends object>(fields: T): T {
-  const copy = { ...fields }
-  for (const key in copy) if (copy[key] === undefined) delete copy[key]
+  const copy = {} as T
+  for (const key in fields) if (fields[key] !== undefined) copy[key] = fields[key]
   return copy
 }

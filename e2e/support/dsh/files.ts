@@ -29,7 +29,7 @@ export const linesOf = (rows: object[]) => rows.map((row) => `${JSON.stringify(r
 export function frameOf(rows: object[] | string): Buffer {
   const params = { [constants.ZSTD_c_checksumFlag]: 1, [constants.ZSTD_c_contentSizeFlag]: 0 }
   const frame = zstdCompressSync(typeof rows === 'string' ? rows : linesOf(rows), { params })
-  // The window that dsh declares, which decides what a frame costs to unpack.
+  // The window that dsh declares.
   return frame.fill(0x58, 5, 6)
 }
 

@@ -25,9 +25,7 @@ export interface Facts {
 
 const glanceBytes = 2 ** 20
 const sliceMilliseconds = 8
-const telling = ['"session/title"', '"request/header"', '"model/selection"', '"sandbox/mode"'].map((text) =>
-  Buffer.from(text),
-)
+const telling = /"(?:session\/title|request\/header|model\/selection|sandbox\/mode)"/
 
 export async function readFacts(log: Log, known: Facts | undefined, reach: 'glance' | 'all'): Promise<Facts> {
   const holds = known && known.offset <= log.bytes.size && checksum(log.bytes, known.offset) === known.sum
@@ -37,7 +35,7 @@ export async function readFacts(log: Log, known: Facts | undefined, reach: 'glan
     const { content } = batch
     if (typeof content === 'string') facts.damaged = true
     else if (!facts.prompted) for (const row of rowsIn(batch)) learn(facts, row)
-    else if (telling.some((text) => content.includes(text))) for (const row of rowsIn(batch)) learn(facts, row)
+    else if (telling.test(content.toString('latin1'))) for (const row of rowsIn(batch)) learn(facts, row)
     facts.offset = batch.end
     taken += content.length
     if (reach === 'glance' && facts.prompted && (taken > glanceBytes || (!holds && facts.title))) break

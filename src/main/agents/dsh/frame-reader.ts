@@ -6,7 +6,8 @@
  * for later. Both directions divide a log in the same way.
  */
 import type { Bytes } from '../logs/bytes'
-import { frameEnd, frameMagic, maxFrameBytes, unpack } from './frames'
+import { frameEnd, frameMagic, maxFrameBytes } from './frames'
+import { unpack } from './unpack'
 
 /** Whole rows that were written together, or the reason why these bytes of the log give none. */
 export interface Batch {

@@ -7,7 +7,8 @@ import { frameOf } from '../../../../e2e/support/dsh/files'
 import { hasRecordings, recordings } from '../../../../e2e/support/dsh/recordings'
 import { bytesOf } from '../logs/bytes'
 import { FrameReader } from './frame-reader'
-import { frameEnd, frameMagic, maxFrameBytes, pack, unpack } from './frames'
+import { frameEnd, frameMagic, maxFrameBytes, pack } from './frames'
+import { unpack } from './unpack'
 
 const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 150) }
 
@@ -115,4 +116,18 @@ test('a frame that unpacks past the limit is refused, and its neighbours are not
   const bomb = Buffer.concat([frameMagic, Buffer.from([0, 0x58]), ...blocks, run(1)])
   expect(contents(forwards(Buffer.concat([pack('a'), bomb, pack('b')])))).toEqual(['a', 'largeFrame', 'b'])
   expect(unpack(Buffer.concat([frameMagic, Buffer.from([0, 0x58]), run(1)]))).toHaveLength(2 ** 17)
+})
+
+test('one frame leaves nothing behind for the next, whatever its size or state', () => {
+  const damaged = Buffer.from(frameOf('a row that fails its checksum'))
+  damaged[damaged.length - 1] ^= 1
+  for (const size of [0, 1, 2 ** 20 - 1, 2 ** 20, 2 ** 20 + 1, 3 * 2 ** 20, 2]) {
+    const text = 'xyz'.repeat(size).slice(0, size)
+    const content = unpack(frameOf(text))
+    expect([String(unpack(frameOf('next'))), unpack(damaged), String(content) === text]).toEqual([
+      'next',
+      'damagedFrame',
+      true,
+    ])
+  }
 })

@@ -4,7 +4,7 @@
  * Only the walk over frame and block headers tells where a frame ends and whether it is whole. The decoder cannot:
  * some Node versions take a cut-off frame without an error, and they differ on several frames at once.
  */
-import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import { constants, zstdCompressSync } from 'node:zlib'
 
 export const frameMagic = Buffer.from([0x28, 0xb5, 0x2f, 0xfd])
 
@@ -39,26 +39,6 @@ export function frameEnd(bytes: Buffer, start: number): number | 'torn' | 'inval
   }
   if (descriptor & 0b100) at += 4
   return at > bytes.length ? 'torn' : at
-}
-
-/** Takes exactly one whole frame. */
-export function unpack(frame: Buffer): Buffer | 'damagedFrame' | 'largeFrame' {
-  const chunkSize = Math.min(frame.length * 4 + 512, 2 ** 20)
-  try {
-    return zstdDecompressSync(narrowed(frame), { maxOutputLength: maxFrameBytes, chunkSize })
-  } catch (error) {
-    return error instanceof RangeError ? 'largeFrame' : 'damagedFrame'
-  }
-}
-
-/**
- * dsh declares a 2 MB window on every frame, and allocating that is half the cost of unpacking a small one. A frame of
- * one block needs no more than a block, and the checksum does not cover the declaration.
- */
-function narrowed(frame: Buffer): Buffer {
-  const [twoMegabytes, oneBlock] = [0x58, 0x38]
-  const isOneBlock = frame[4] === 0b100 && frame[5] === twoMegabytes && frame.readUInt8(6) & 1
-  return isOneBlock ? Buffer.from(frame).fill(oneBlock, 5, 6) : frame
 }
 
 export function pack(content: string): Buffer {
