@@ -3,5 +3,5 @@ import { run } from './run.js'
 
 const command = [process.execPath, ...process.argv.slice(2)]
 const headless = process.platform === 'linux' && !process.env.DISPLAY
-const [program, ...args] = headless ? ['xvfb-run', '-a', '-s', '-screen 0 1440x960x24', ...command] : command
+const [program, ...args] = headless ? ['xvfb-run', '-a', '-s', '-screen 0 1920x1280x24', ...command] : command
 run(program, args)

@@ -27,7 +27,7 @@ export function Disclosure({ id, icon, summary, facts, startsOpen = false, child
         <span aria-hidden className="grid w-3.5 shrink-0 place-items-center text-faint">
           {icon}
         </span>
-        {summary}
+        <span className="flex min-w-0 items-baseline gap-2">{summary}</span>
         <ChevronRight
           aria-hidden
           size={12}

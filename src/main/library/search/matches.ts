@@ -14,10 +14,15 @@ export function snippetOf(text: string, pattern: RegExp): Snippet | undefined {
   const from = Math.max(0, found.index - contextCharacters.before)
   const to = end + contextCharacters.after
   return {
-    before: (from > 0 ? '…' : '') + flattened(text.slice(from, found.index)).trimStart(),
+    before: (from > 0 ? '…' : '') + fromWordStart(flattened(text.slice(from, found.index)), from > 0),
     match: found[0],
     after: flattened(text.slice(end, to)).trimEnd() + (to < text.length ? '…' : ''),
   }
+}
+
+/** Leaves out the rest of a word that was cut, unless words are not spaced. */
+function fromWordStart(text: string, cut: boolean): string {
+  return (cut ? text.replace(/^\w{1,12} /, '') : text).trimStart()
 }
 
 /** Also drops half of a character that the cut has split. */
