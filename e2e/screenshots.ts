@@ -32,7 +32,7 @@ try {
   await line(/^Edit src/).click()
   await scrollBy(1e6)
   await take('session', 'light')
-  await search('when')
+  await search('only')
   await take('search', 'dark')
   await page.keyboard.press('Escape')
   await page.getByRole('tab', { name: 'Context' }).click()

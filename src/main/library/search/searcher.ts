@@ -18,7 +18,9 @@ const batchSizes = { first: 150, later: 1500 }
 const batchesAhead = 2
 /** The thread is given up this often, so that paging and following go on. */
 const sliceMs = 8
-const reportMs = 40
+/** Each report is drawn, on the same cores that search. So a quick search makes one, and a slow one few after its first. */
+const reportMs = { first: 40, later: 250 }
+const screenful = 10
 const warmAfterMs = 300
 const forgetAfterMs = 30 * 60 * 1000
 
@@ -81,7 +83,7 @@ export class Searcher {
     let searched = 0
     let unreadable = 0
     let breathedAt = performance.now()
-    let reportedAt = -Infinity
+    let reportAt = breathedAt + reportMs.first
 
     for (const [index, batch] of parts.entries()) {
       const finders = await prepared.shift()
@@ -103,9 +105,9 @@ export class Searcher {
         const now = performance.now()
         const endsBatch = target === batch.at(-1)
         if (searched === total || (!endsBatch && now - breathedAt < sliceMs)) continue
-        if ((index === 0 && endsBatch) || now - reportedAt > reportMs) {
+        if (now >= reportAt) {
           report({ results, searched, total, done: false })
-          reportedAt = now
+          reportAt = now + (found < screenful ? reportMs.first : reportMs.later)
           results = []
         }
         await breathe()
