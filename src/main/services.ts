@@ -19,6 +19,8 @@ import { workspaceHandlers } from './workspace/handlers'
 
 export interface ServicesHost {
   emit: Emit
+  /** Chromium sets environment variables until it is ready, and a thread that reads one meanwhile crashes the process. */
+  ready: Promise<unknown>
   settings(): Settings
   /** Resolves once the login shell's environment is known. */
   environment(): Promise<Environment>
@@ -32,7 +34,7 @@ export type Services = ReturnType<typeof startServices>
 export function startServices(host: ServicesHost) {
   const { emit, environment } = host
   // The list does not wait for the login shell, which seldom moves a store.
-  const library = startLibrary({ ...process.env })
+  const library = startLibrary({ ...process.env }, host.ready)
   const channels: Channels = createChannels({
     ...host,
     library,

@@ -37,6 +37,7 @@ export function startDesktop(): void {
   const environment = window.created.then(() => loginEnvironment(inherited, channel.report, quitting.signal))
   const services = startServices({
     emit: channel.emit,
+    ready: app.whenReady(),
     settings: () => data.settings.value,
     environment: () => environment,
     installedAdapter: (agent) => installedAdapter(folder, agent),

@@ -8,6 +8,6 @@ import createWorker from './worker?nodeWorker'
 const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 768 }
 
 /** The library in a thread of its own. */
-export function startLibrary(environment: Environment): Library {
-  return remoteLibrary(environment, (workerData) => createWorker({ workerData, resourceLimits }))
+export function startLibrary(environment: Environment, ready: Promise<unknown>): Library {
+  return remoteLibrary(environment, (workerData) => createWorker({ workerData, resourceLimits }), ready)
 }

@@ -21,7 +21,12 @@ interface Subscriber {
   crashed?(problem: Problem): void
 }
 
-export function remoteLibrary(initial: Environment, spawn: (environment: Environment) => Worker): Library {
+/** No thread is started before `ready`, if that is given. Calls and subscriptions wait for it. */
+export function remoteLibrary(
+  initial: Environment,
+  spawn: (environment: Environment) => Worker,
+  ready?: Promise<unknown>,
+): Library {
   const calls = new Map<number, (outcome: Outcome<unknown>) => void>()
   const subscribers = new Map<number, Subscriber>()
   let environment = { ...initial }
@@ -30,9 +35,13 @@ export function remoteLibrary(initial: Environment, spawn: (environment: Environ
   let pauseMs = restartMs.first
   let lastId = 0
   let closed = false
+  let waiting = ready?.then(() => {
+    waiting = undefined
+    running()
+  })
 
   function running(): Worker | undefined {
-    if (worker || closed) return worker
+    if (worker || closed || waiting) return worker
     clearTimeout(timer)
     const started = Date.now()
     let cause = ''
@@ -68,6 +77,7 @@ export function remoteLibrary(initial: Environment, spawn: (environment: Environ
 
   function remote<Name extends Call>(call: Name): Library[Name] {
     const method = async (...args: unknown[]): Promise<unknown> => {
+      if (waiting) await waiting
       if (!running()) return unwrap({ problem: { key: 'library.crashed' } })
       const id = ++lastId
       send({ id, call, args })
