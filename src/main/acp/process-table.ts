@@ -1,7 +1,8 @@
 /** The machine's live processes, as far as it takes to tell who descends from whom. */
 import { execFile } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { promisify } from 'node:util'
+import { procStat } from '../proc-stat'
 
 export interface ProcessRow {
   pid: number
@@ -22,22 +23,16 @@ export function processTable(): (isOfInterest: (row: ProcessRow) => boolean) => 
     rows = new Map(
       pids.map((pid) => {
         const row = rows.get(pid)
-        return [pid, row && !isOfInterest(row) ? row : readStat(pid)]
+        return [pid, row && !isOfInterest(row) ? row : readRow(Number(pid))]
       }),
     )
     return [...rows.values()].filter((row) => row !== undefined)
   }
 }
 
-function readStat(pid: string): ProcessRow | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1')
-    // The program's name comes first, in brackets, and can hold anything.
-    const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3)
-    return liveRow([pid, parent, group, state])
-  } catch {
-    return undefined
-  }
+function readRow(pid: number): ProcessRow | undefined {
+  const stat = procStat(pid)
+  return stat && { pid, parent: stat.parent, group: stat.group }
 }
 
 async function listWith(program: string, args: string[]): Promise<ProcessRow[]> {

@@ -2,9 +2,9 @@
  * Each running Claude Code keeps `sessions/<pid>.json`, and one that was killed leaves it behind.
  * A record counts only while its pid is still the process that wrote it, which the process's start time tells.
  */
-import { readFileSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { join } from 'node:path'
+import { procStat } from '../../proc-stat'
 import { entriesOf, readFields } from '../logs/files'
 import { type Fields, fields, number } from '../logs/json'
 import { outputOf } from '../logs/locks'
@@ -50,14 +50,9 @@ async function wrote(pid: number, { procStart, startedAt }: Fields): Promise<boo
 }
 
 function startFromProc(pid: number): Start | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1')
-    // The fields after the command's name, which can itself hold spaces and brackets.
-    const { 0: state, 19: stamp = '' } = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-    return state === 'Z' ? undefined : { stamp, at: Date.now() - (uptime() - Number(stamp) / ticksPerSecond) * 1000 }
-  } catch {
-    return undefined
-  }
+  const ticks = procStat(pid)?.startTicks
+  if (ticks === undefined) return undefined
+  return { stamp: String(ticks), at: Date.now() - (uptime() - ticks / ticksPerSecond) * 1000 }
 }
 
 async function startFromPs(pid: number): Promise<Start | undefined> {
