@@ -11,15 +11,16 @@ import type { Channels, LiveRecord } from '../channels/channels'
 import type { Library, Unsubscribe } from '../library/library'
 import type { SessionList } from './session-list'
 
-/** The first item after a pause goes out at once, and those that follow it at most this often. */
-const batchMs = 4
+/** In each period the first few batches go out at once, and the rest together at its end. */
+const periodMs = 16
+const batchesAtOnce = 4
 
 interface View {
   id: number
   ref: SessionRef
   batch: number
   /** Undefined when no batch went out lately. */
-  waiting?: HistoryItem[]
+  period?: { batches: number; waiting: HistoryItem[] }
   /** The record whose rows are on screen, which stay there after a release. */
   record?: LiveRecord
   attached: boolean
@@ -112,15 +113,17 @@ export class Viewer {
   }
 
   #send(view: View, items: HistoryItem[]): void {
-    if (view.waiting) {
-      for (const item of items) view.waiting.push(item)
-      return
-    }
-    this.#emit('session.batch', { view: view.id, batch: ++view.batch, items })
-    const waiting: HistoryItem[] = (view.waiting = [])
+    const period = (view.period ??= this.#startPeriod(view))
+    if (period.batches++ < batchesAtOnce) this.#emit('session.batch', { view: view.id, batch: ++view.batch, items })
+    else for (const item of items) period.waiting.push(item)
+  }
+
+  #startPeriod(view: View): NonNullable<View['period']> {
+    const waiting: HistoryItem[] = []
     setTimeout(() => {
-      view.waiting = undefined
+      view.period = undefined
       if (waiting.length > 0 && this.#view === view) this.#send(view, waiting)
-    }, batchMs)
+    }, periodMs)
+    return { batches: 0, waiting }
   }
 }

@@ -4,9 +4,9 @@ import { Gauge } from 'lucide-react'
 import { useId } from 'react'
 import type { QuotaMeter } from '../../shared/channel'
 import type { Usage } from '../../shared/items'
-import { t, usePreferences } from '../app/preferences'
+import { t } from '../app/preferences'
 import { useView } from '../session/view'
-import { compactNumber, fullTime } from '../ui/format'
+import { compactNumber, fullTime, money } from '../ui/format'
 
 /** From this share on, a full context or a spent quota is worth the user's attention. */
 const nearlySpent = 0.85
@@ -70,14 +70,6 @@ function linesOf({ contextUsed, contextSize, tokens, cost }: Usage, quota: reado
 
 function percent(share: number): string {
   return `${Math.round(share * 100)}%`
-}
-
-function money({ amount, currency }: NonNullable<Usage['cost']>): string {
-  // Intl throws on anything but a three-letter code.
-  if (!/^[a-z]{3}$/i.test(currency)) return `${amount} ${currency}`
-  const digits = amount < 0.1 ? 4 : 2
-  const { language } = usePreferences.getState()
-  return amount.toLocaleString(language, { style: 'currency', currency, maximumFractionDigits: digits })
 }
 
 function Ring({ fill }: { fill: number }) {

@@ -7,25 +7,18 @@ const minute = 60 * second
 const hour = 60 * minute
 const day = 24 * hour
 
+const formatters = new Map<string, unknown>()
+
 /** Intl formatters are slow to make, and rows format on every render. */
-function perLanguage<T>(make: (language: string) => T): () => T {
-  const made = new Map<string, T>()
-  return () => {
-    const { language } = usePreferences.getState()
-    const formatter = made.get(language) ?? make(language)
-    made.set(language, formatter)
-    return formatter
-  }
+function formatter<Options, Made>(Kind: new (language: string, options: Options) => Made, options: Options): Made {
+  const { language } = usePreferences.getState()
+  const key = language + JSON.stringify(options)
+  if (!formatters.has(key)) formatters.set(key, new Kind(language, options))
+  return formatters.get(key) as Made
 }
 
-const monthAndDay = perLanguage((language) => new Intl.DateTimeFormat(language, { month: 'short', day: 'numeric' }))
-const monthAndYear = perLanguage((language) => new Intl.DateTimeFormat(language, { month: 'short', year: 'numeric' }))
-const dateAndTime = perLanguage(
-  (language) => new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' }),
-)
-const compact = perLanguage(
-  (language) => new Intl.NumberFormat(language, { notation: 'compact', maximumFractionDigits: 1 }),
-)
+const dates = (options: Intl.DateTimeFormatOptions) => formatter(Intl.DateTimeFormat, options)
+const numbers = (options: Intl.NumberFormatOptions) => formatter(Intl.NumberFormat, options)
 
 export function relativeTime(time: number, now: number): string {
   const age = now - time
@@ -34,11 +27,11 @@ export function relativeTime(time: number, now: number): string {
   if (age < hour) return t('common.time.minutes', { count: Math.floor(age / minute) })
   if (age < day) return t('common.time.hours', { count: Math.floor(age / hour) })
   if (age < 30 * day) return t('common.time.days', { count: Math.floor(age / day) })
-  return (age < 330 * day ? monthAndDay() : monthAndYear()).format(time)
+  return dates({ month: 'short', [age < 330 * day ? 'day' : 'year']: 'numeric' }).format(time)
 }
 
 export function fullTime(time: number): string {
-  return isTime(time) ? dateAndTime().format(time) : ''
+  return isTime(time) ? dates({ dateStyle: 'medium', timeStyle: 'short' }).format(time) : ''
 }
 
 function isTime(time: number): boolean {
@@ -53,7 +46,13 @@ export function duration(milliseconds: number): string {
 }
 
 export function compactNumber(value: number): string {
-  return compact().format(value)
+  return numbers({ notation: 'compact', maximumFractionDigits: 1 }).format(value)
+}
+
+export function money({ amount, currency }: { amount: number; currency: string }): string {
+  // Intl throws on anything but a three-letter code.
+  if (!/^[a-z]{3}$/i.test(currency)) return `${amount} ${currency}`
+  return numbers({ style: 'currency', currency, maximumFractionDigits: amount < 0.1 ? 4 : 2 }).format(amount)
 }
 
 export function baseName(path: string): string {
