@@ -52,12 +52,14 @@ export async function openWindow(box, options?: LaunchOptions) {
     async search(text: string) {
       await app.command('search')
       const field = page.getByRole('combobox', { name: 'Search all sessions' })
-      await field.fill('')
+      await field.waitFor()
       const first = see(page, { selector: '[role=option]' }, searchTimeoutMs).then(() => Date.now())
       const status = 'dialog [role=status][aria-busy=false]'
       const ms = await timeToSee(page, { selector: status, text: 'session' }, () => field.fill(text), searchTimeoutMs)
       const firstMs = ms - Math.max(0, Date.now() - (await first))
       const count = Number((await page.locator(status).textContent()).replaceAll(/\D/g, ''))
+      // The dialog would run this search again when it next opens.
+      await field.fill('')
       await page.keyboard.press('Escape')
       return { ms, firstMs, count }
     },

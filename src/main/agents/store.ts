@@ -65,7 +65,7 @@ export interface SessionStore {
    * The other plain files that hold this session's visible text: its subagents' logs, or the one that it was forked
    * from. Undefined when the text cannot be found in raw bytes at all. Complete once every log has been summarized.
    */
-  relatedLogs?(file: LogFile): Promise<string[] | undefined>
+  relatedLogs?(file: LogFile): string[] | undefined
   /** Raw text that marks the rows whose visible text is pieced together, and so is no substring of their JSON. */
   readonly assembledRows?: readonly string[]
   setup(file: LogFile): Promise<SessionSetup>

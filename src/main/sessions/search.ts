@@ -3,16 +3,14 @@ import { foldRows } from '../../shared/fold'
 import { toProblem } from '../../shared/problem'
 import type { SearchProgress, SearchQuery, SearchResult } from '../../shared/search'
 import { type SessionSummary, sessionKey } from '../../shared/session'
-import { textPattern } from '../../shared/text-pattern'
 import type { Channels } from '../channels/channels'
 import type { Library, Unsubscribe } from '../library/library'
-import { matchesIn, titleMatches } from '../library/search/matches'
+import { lastMatches, quotes, titleMatches } from '../library/search/matches'
+import { Query } from '../library/search/query'
 import { isWithin } from '../paths'
 import { promptAliases } from './prompt-aliases'
 import type { SessionList } from './session-list'
 import type { Viewer } from './viewer'
-
-const matchesPerSession = 3
 
 interface Parts {
   library: Library
@@ -85,7 +83,7 @@ async function* searchLogless(
   query: SearchQuery,
   signal: AbortSignal,
 ): AsyncGenerator<SearchResult> {
-  const pattern = textPattern(query.text)
+  const sought = new Query(query)
   /** Agents that cannot be read without attaching. Their sessions are found by title. */
   const unreadable = new Set<string>()
   for (const session of sessions.sort((a, b) => b.updatedAt - a.updatedAt)) {
@@ -94,10 +92,8 @@ async function* searchLogless(
       viewer.recordOf(session)?.items ??
       (unreadable.has(session.agent) ? undefined : await channels.read(session).catch(() => undefined))
     if (!items) unreadable.add(session.agent)
-    const inRows = matchesIn(foldRows(items ?? []), pattern, query.toolOutput ?? false).take(
-      query.session ? Infinity : matchesPerSession,
-    )
-    const matches = [...titleMatches(session.title, pattern), ...inRows]
+    const inRows = lastMatches(foldRows(items ?? []), sought, query.session ? Infinity : quotes.each)
+    const matches = [...titleMatches(session.title, sought), ...inRows]
     if (matches.length > 0) yield { ...session, matches }
   }
 }

@@ -15,6 +15,8 @@ import { setupOf, summarize } from './summary'
 
 /** Older versions kept `agent-*` logs beside the sessions. */
 const logName = /^(?!agent-)([\w-]+)\.jsonl$/
+/** A subagent can start this long after its call was logged, since the call may wait for the user. */
+const quietMs = 24 * 60 * 60 * 1000
 
 export function createClaudeStore(environment: Environment): SessionStore {
   const home = agentHome(environment, 'CLAUDE_CONFIG_DIR', '.claude')
@@ -22,22 +24,30 @@ export function createClaudeStore(environment: Environment): SessionStore {
   const running = join(home, 'sessions')
   const folders = (problems?: Problem[]): string[] =>
     entriesOf(projects, problems).map(({ name }) => join(projects, name))
+  /** The size of each quiet log that had no folder beside it when it was scanned. A new subagent adds to the log first. */
+  const childless = new Map<string, number>()
 
   return {
     agent: 'claude',
     roots: [projects, running],
     ...claudeHistory,
     assembledRows: ['<command-name>', '<bash-input>', '"name":"mcp__', '"tool_reference"'],
-    relatedLogs: async (file) => subagentLogs(file),
+
+    relatedLogs: (file) => (childless.get(file.path) === file.size ? [] : subagentLogs(file)),
 
     async scan() {
       const files: LogFile[] = []
       const problems: Problem[] = []
+      const quietBefore = Date.now() - quietMs
+      childless.clear()
       for (const folder of folders(problems)) {
-        for (const { name } of entriesOf(folder, problems)) {
+        const names = new Set(entriesOf(folder, problems).map(({ name }) => name))
+        for (const name of names) {
           const sessionId = logName.exec(name)?.[1]
           const file = sessionId && logFileAt(sessionId, join(folder, name), problems)
-          if (file) files.push(file)
+          if (!file) continue
+          files.push(file)
+          if (file.modifiedAt < quietBefore && !names.has(file.sessionId)) childless.set(file.path, file.size)
         }
       }
       return { files, problems }

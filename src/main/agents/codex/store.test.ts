@@ -34,7 +34,7 @@ test('a fork shows its parents’ turns up to where it left them, and says when 
   expect(outline((await read('f2', 1)).rows)).toEqual(expected)
   for (const id of ['f1', 'f2']) expect(await summary(id)).toEqual({ cwd: '/fork', title: 'One' })
   expect(await store.itemsAt(await store.locate('f2'), [0])).toBeUndefined()
-  expect(await store.relatedLogs(await store.locate('f2'))).toEqual([fork.path, parent.path])
+  expect(store.relatedLogs(await store.locate('f2'))).toEqual([fork.path, parent.path])
 
   writeFileSync(parent.path, readFileSync(parent.path, 'utf8').replaceAll('\n', '\r\n'))
   expect(outline((await read('f2')).rows)).toEqual(expected)
@@ -64,7 +64,7 @@ test('a packed log reads as the plain one did, and one that unpacks past the lim
   writeFileSync(`${path}.zst`, zstdCompressSync(readFileSync(path)))
   rmSync(path)
   expect([await summary(id), await read(id, 5000)]).toEqual(plain)
-  expect(await store.relatedLogs(await store.locate(id))).toBeUndefined()
+  expect(store.relatedLogs(await store.locate(id))).toBeUndefined()
 
   // A frame of blocks that each repeat one byte 128 K times.
   const blocks = Buffer.alloc(4 * 8000, Buffer.from([0x02, 0x00, 0x10, 0x78]))

@@ -129,7 +129,9 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
       return history.itemsAt(file, offsets)
     },
 
-    async relatedLogs(file) {
+    relatedLogs(file) {
+      if (isPacked(file.path)) return undefined
+      if (!bases.has(file.path) && !subagents.has(file.sessionId)) return []
       const paths = new Set([file.path])
       for (const path of paths) {
         const children = [...(subagents.get(rolloutAt(path)?.threadId) ?? [])].map((id) => threads.get(id))

@@ -202,7 +202,7 @@ describe.each(['claude', 'codex'] as const)('%s', (agent) => {
     expect(store.affects(child.path)).toEqual({ sessionId: child.sessionId })
     const { files } = await store.scan()
     expect((await Promise.all(files.map((file) => store.summarize(file)))).filter(Boolean)).toHaveLength(1)
-    expect(await store.relatedLogs(await store.locate(sessionId))).toEqual([child.path])
+    expect(store.relatedLogs(await store.locate(sessionId))).toEqual([child.path])
     for (const id of ['', '..', `../${sessionId}`, 'a\0b', `${sessionId}:../x`])
       expect(await store.locate(id)).toBeUndefined()
   })

@@ -2,12 +2,21 @@
 import { type Row, type RowId, rowId } from '../../../shared/rows'
 import type { SearchMatch, Snippet } from '../../../shared/search'
 import { visibleTexts } from '../../../shared/visible-text'
+import type { Query } from './query'
 
 const contextCharacters = { before: 40, after: 120 }
 
-export type Place = Omit<SearchMatch, keyof Snippet>
+/** A match far from its log's end is dear to confirm, so only the newest results quote more than their last. */
+export const quotes = { newest: 50, each: 3, older: 1 }
 
-export function snippetOf(text: string, pattern: RegExp): Snippet | undefined {
+export type Place = Omit<SearchMatch, keyof Snippet> & { source: Row['type'] }
+
+export function firstMatch(texts: readonly string[], pattern: RegExp): Snippet | undefined {
+  const text = texts.find((candidate) => pattern.test(candidate))
+  return text === undefined ? undefined : snippetOf(text, pattern)
+}
+
+function snippetOf(text: string, pattern: RegExp): Snippet | undefined {
   const found = pattern.exec(text)
   if (!found) return undefined
   const end = found.index + found[0].length
@@ -42,17 +51,18 @@ export function placer(rows: readonly Row[]): (row: Row) => Place {
   }
 }
 
-export function titleMatches(title: string | undefined, pattern: RegExp): SearchMatch[] {
-  const snippet = title && snippetOf(title, pattern)
+export function titleMatches(title: string | undefined, query: Query): SearchMatch[] {
+  const snippet = title && snippetOf(title, query.literal)
   return snippet ? [{ source: 'title', ...snippet }] : []
 }
 
-/** The first match in each row. */
-export function* matchesIn(rows: readonly Row[], pattern: RegExp, toolOutput: boolean): Generator<SearchMatch> {
+/** The first match in each of the last rows that have one, in transcript order. */
+export function lastMatches(rows: readonly Row[], query: Query, wanted: number): SearchMatch[] {
   const place = placer(rows)
-  for (const row of rows) {
-    const text = visibleTexts(row, toolOutput).find((candidate) => pattern.test(candidate))
-    const snippet = text && snippetOf(text, pattern)
-    if (snippet) yield { ...place(row), ...snippet }
+  const matches: SearchMatch[] = []
+  for (const row of rows.toReversed()) {
+    const snippet = firstMatch(visibleTexts(row, query.toolOutput), query.patternFor(row.type))
+    if (snippet && matches.push({ ...place(row), ...snippet }) === wanted) break
   }
+  return matches.reverse()
 }

@@ -24,6 +24,11 @@ export class ProseCache {
   /** Logs that were last written at or before this time are known not to fit. */
   #cutoff = -Infinity
 
+  /** `get` can still come up empty, when a subagent has written on. */
+  has(file: LogFile): boolean {
+    return isSameLog(file, this.#byPath.get(file.path)?.file)
+  }
+
   async get(store: SessionStore, file: LogFile): Promise<Prose | undefined> {
     const cached = this.#byPath.get(file.path)
     if (!cached || !isSameLog(file, cached.file)) return undefined

@@ -11,6 +11,7 @@ import { createStores } from '../../agents/stores'
 import { createLibrary } from '../create'
 import { readConversation } from '../read-all'
 import { caseless } from './prose'
+import { Query } from './query'
 
 function scratch() {
   const home = mkdtempSync(join(tmpdir(), 'rejoin-search-'))
@@ -64,6 +65,12 @@ const pieces = [
   '.',
   '<',
   "'",
+  '**',
+  '`',
+  '_',
+  '[',
+  '](a)',
+  ')',
 ]
 const text = (maxLength) =>
   fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength, size: 'max' }).map((parts) => parts.join(''))
@@ -111,37 +118,60 @@ describe.each(Object.keys(writers))('%s', (agent) => {
 
       const texts = sessions.flatMap(({ rows }) => rows.flatMap((row) => visibleTexts(row, true)))
       const excerpt = fc.constantFrom(...texts).map((whole) => Array.from(whole.toUpperCase()).slice(-5).join(''))
+      const unmarked = excerpt.map((part) => part.replaceAll(/\]\(A\)|[*`_[]/g, '') || 'x')
       let hits = 0
-      const property = fc.asyncProperty(fc.oneof(text(2), excerpt), fc.boolean(), async (sought, toolOutput) => {
-        const has = (candidate) => textPattern(sought).test(candidate)
-        const rowsOf = ({ rows }) => rows.filter((row) => visibleTexts(row, toolOutput).some(has)).map(rowId)
-        const expected = sessions
-          .map((session) => [
-            session.sessionId,
-            [...(has(session.title) ? ['title'] : []), ...rowsOf(session).slice(-3)],
-          ])
-          .filter(([, matches]) => matches.length > 0)
-        hits += expected.length
-        const query = { text: sought, toolOutput }
-        const fromDisk = brief(await search(fresh(), query))
-        const counts = (results) => results.map(([sessionId, matches]) => [sessionId, matches.length])
-        expect(counts(fromDisk)).toEqual(counts(expected))
-        for (const [id, matches] of fromDisk) {
-          // A row that spans lines far apart may take another's place among the last few.
-          const rows = rowsOf(sessions.find(({ sessionId }) => sessionId === id))
-          expect(['title', ...rows]).toEqual(expect.arrayContaining(matches))
-        }
-        // Finding within each session is also what puts it in memory.
-        for (const session of sessions) {
-          const found = await search(warm, { ...query, session })
-          expect(brief(found)[0]?.[1] ?? []).toEqual(rowsOf(session))
-        }
-        if (!toolOutput) expect(brief(await search(warm, query))).toEqual(expected)
-      })
-      await fc.assert(property, { seed: 1, numRuns: 25 })
+      const property = fc.asyncProperty(
+        fc.oneof(text(2), excerpt, unmarked),
+        fc.boolean(),
+        async (sought, toolOutput) => {
+          const has = (candidate) => textPattern(sought).test(candidate)
+          const holds = (row) => (candidate) => new Query({ text: sought }).patternFor(row.type).test(candidate)
+          const rowsOf = ({ rows }) => rows.filter((row) => visibleTexts(row, toolOutput).some(holds(row))).map(rowId)
+          const expected = sessions
+            .map((session) => [
+              session.sessionId,
+              [...(has(session.title) ? ['title'] : []), ...rowsOf(session).slice(-3)],
+            ])
+            .filter(([, matches]) => matches.length > 0)
+          hits += expected.length
+          const query = { text: sought, toolOutput }
+          const fromDisk = brief(await search(fresh(), query))
+          const counts = (results) => results.map(([sessionId, matches]) => [sessionId, matches.length])
+          expect(counts(fromDisk)).toEqual(counts(expected))
+          for (const [id, matches] of fromDisk) {
+            // A row that spans lines far apart may take another's place among the last few.
+            const rows = rowsOf(sessions.find(({ sessionId }) => sessionId === id))
+            expect(['title', ...rows]).toEqual(expect.arrayContaining(matches))
+          }
+          // Finding within each session is also what puts it in memory.
+          for (const session of sessions) {
+            const found = await search(warm, { ...query, session })
+            expect(brief(found)[0]?.[1] ?? []).toEqual(rowsOf(session))
+          }
+          if (!toolOutput) expect(brief(await search(warm, query))).toEqual(expected)
+        },
+      )
+      await fc.assert(property, { seed: 1, numRuns: 40 })
       expect(hits).toBeGreaterThan(25)
     },
   )
+
+  test('a phrase is found as it reads in a reply, and only as it was typed in a prompt', async () => {
+    const { home, fresh } = scratch()
+    const say = 'It is **not** safe to call `close()`, says [the guide](docs/io.md) twice. 这**很重要**吗'
+    const session = writers[agent](home, { cwd: home, title: 'T', turns: [saying('Run rm *old now', say)] })
+    const [cold, warm] = [fresh, () => (warm.library ??= fresh())]
+    await search(warm(), { text: 'x', session: { agent, sessionId: session.sessionId } })
+    for (const library of [cold, warm]) {
+      const found = async (text) => (await search(library(), { text })).flatMap(({ matches }) => matches[0].match)
+      expect(await found('is not safe')).toEqual(['is **not** safe'])
+      expect(await found('call close(), says the guide twice')).toHaveLength(1)
+      expect(await found('这很重要吗')).toEqual(['这**很重要**吗'])
+      for (const typed of ['**not**', 'docs/io.md', 'guide](docs', 'rm *old'])
+        expect(await found(typed)).toEqual([typed])
+      for (const absent of ['rm old', 'is safe', 'isnot']) expect(await found(absent)).toEqual([])
+    }
+  })
 
   test('a new turn is found at once, and a subagent under its call, but no vendor prompt or key', async () => {
     const { home, fresh } = scratch()

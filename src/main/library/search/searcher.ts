@@ -7,15 +7,11 @@ import { toProblem } from '../../../shared/problem'
 import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
 import type { SessionRef, SessionSummary } from '../../../shared/session'
 import type { Catalog, Listed } from '../catalog'
-import { batches } from '../pacing'
+import { quotes, titleMatches } from './matches'
 import { ProseCache } from './prose-cache'
+import { Query } from './query'
 import { Scan, type Target } from './scan'
 
-/** A match far from its log's end is dear to confirm, so only the newest results quote more than their last. */
-const quotes = { newest: 50, each: 3, older: 1 }
-/** The first batch is small, for early results. The others are large, since starting a process takes this one 20 ms. */
-const batchSizes = { first: 150, later: 1500 }
-const batchesAhead = 2
 /** The thread is given up this often, so that paging and following go on. */
 const sliceMs = 8
 /** Each report is drawn, on the same cores that search. So a quick search makes one, and a slow one few after its first. */
@@ -48,7 +44,7 @@ export class Searcher {
     this.#idle.abort()
     this.#running++
     const report: Listener = (progress) => signal.aborted || listener(progress)
-    const scan = new Scan(query, this.#cache, signal)
+    const scan = new Scan(new Query(query), this.#cache, signal)
     try {
       await (query.session ? this.#within(query.session, scan, report) : this.#across(query, scan, report, signal))
     } catch (error) {
@@ -74,46 +70,35 @@ export class Searcher {
     await catalog.catchUp(query.agent)
     const targets = (await catalog.listed(query)).map(targetOf)
     const total = targets.length
-    const { first, later } = batchSizes
-    const parts = [targets.slice(0, first), ...batches(targets.slice(first), later)]
-    // ripgrep works on the next batches while one is checked.
-    const prepared = parts.slice(0, batchesAhead).map((part) => scan.prepare(part))
+    await scan.start(targets)
     let results: SearchResult[] = []
     let found = 0
     let searched = 0
     let unreadable = 0
     let breathedAt = performance.now()
     let reportAt = breathedAt + reportMs.first
-
-    for (const [index, batch] of parts.entries()) {
-      const finders = await prepared.shift()
-      prepared.push(scan.prepare(parts[index + batchesAhead] ?? []))
-      for (const target of batch) {
-        signal.throwIfAborted()
-        const { shelf, entry } = target
-        await shelf.refine(entry)
-        const inRows = await finders
-          ?.get(target)?.(found < quotes.newest ? quotes.each : quotes.older)
-          .catch(() => undefined)
-        if (!inRows) unreadable++
-        const matches = [...scan.inTitle(entry.summary?.title), ...(inRows ?? [])]
-        if (matches.length > 0 && entry.summary) {
-          found++
-          results.push({ ...catalog.describe(shelf.store.agent, entry.file, entry.summary), matches })
-        }
-        searched++
-        const now = performance.now()
-        const endsBatch = target === batch.at(-1)
-        if (searched === total || (!endsBatch && now - breathedAt < sliceMs)) continue
-        if (now >= reportAt) {
-          report({ results, searched, total, done: false })
-          reportAt = now + (found < screenful ? reportMs.first : reportMs.later)
-          results = []
-        }
-        await breathe()
-        breathedAt = performance.now()
+    for (const target of targets) {
+      signal.throwIfAborted()
+      const { shelf, entry, store } = target
+      if (store.refine) await shelf.refine(entry)
+      const inRows = await scan.next(target, found < quotes.newest ? quotes.each : quotes.older).catch(() => undefined)
+      if (!inRows) unreadable++
+      const matches = [...titleMatches(entry.summary?.title, scan.query), ...(inRows ?? [])]
+      if (matches.length > 0 && entry.summary) {
+        found++
+        results.push({ ...catalog.describe(store.agent, entry.file, entry.summary), matches })
       }
+      const now = performance.now()
+      if (++searched === total || now - breathedAt < sliceMs) continue
+      if (now >= reportAt) {
+        report({ results, searched, total, done: false })
+        reportAt = now + (found < screenful ? reportMs.first : reportMs.later)
+        results = []
+      }
+      await breathe()
+      breathedAt = performance.now()
     }
+    unreadable += scan.missed
     // What could not be listed was not searched either.
     const hints = catalog.hints()
     const [unlisted] = query.agent === undefined ? Object.values(hints) : [hints[query.agent]]
