@@ -31,5 +31,12 @@ export class Query {
  * which leaves a pattern only one way to match.
  */
 export function unmarkedRuns(text: string): string[] {
-  return text.split(/(?<![*_~`[\]])(?![*_~`[\]])(?:(?<![\p{Cased}\d])|(?![\p{Cased}\d]))/u)
+  const runs: string[] = []
+  let previous = ''
+  for (const character of text) {
+    const joined = /^[\p{Cased}\d]{2}$|[*_~`[\]]/u.test(previous + character)
+    runs.push((joined ? (runs.pop() ?? '') : '') + character)
+    previous = character
+  }
+  return runs
 }

@@ -13,6 +13,8 @@ import { readConversation } from '../read-all'
 import { caseless } from './prose'
 import { Query } from './query'
 
+const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 40) }
+
 function scratch() {
   const home = mkdtempSync(join(tmpdir(), 'rejoin-search-'))
   const stores = createStores({ HOME: home })
@@ -102,7 +104,7 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     async () => {
       const { home, stores, fresh } = scratch()
       const store = stores.find((candidate) => candidate.agent === agent)
-      for (const [index, session] of (await fc.sample(script, { seed: 1, numRuns: 12 })).entries()) {
+      for (const [index, session] of (await fc.sample(script, { seed: runs.seed, numRuns: 12 })).entries()) {
         const { path } = writers[agent](home, { ...session, cwd: home, updatedAt: 1e12 + index * 1e6 })
         // As a tool that writes only ASCII would save it.
         const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
@@ -151,7 +153,7 @@ describe.each(Object.keys(writers))('%s', (agent) => {
           if (!toolOutput) expect(brief(await search(warm, query))).toEqual(expected)
         },
       )
-      await fc.assert(property, { seed: 1, numRuns: 40 })
+      await fc.assert(property, runs)
       expect(hits).toBeGreaterThan(25)
     },
   )
