@@ -6,8 +6,9 @@
 import { basename } from 'node:path'
 import type { Cursor, HistoryItem, Page } from '../../../shared/items'
 import { Failure, type Problem } from '../../../shared/problem'
-import { checksum, followBytes, isVisible, pageBytes, writingMilliseconds } from '../logs/history'
+import { checksum, followBytes, writingMilliseconds } from '../logs/history'
 import { eventItem, notice, skippedRow } from '../logs/items'
+import { PageBudget } from '../logs/page-budget'
 import type { Appended, LogFile } from '../store'
 import { itemsOf } from './items'
 import { Log, type LogRow, type Place, placeOf } from './log'
@@ -30,7 +31,7 @@ export function generationHint(path: string): Problem | undefined {
   return { key: generation < currentGeneration ? 'dsh.olderLog' : 'dsh.newerLog', values: { generation } }
 }
 
-export function readPage(file: LogFile, before?: Cursor, bytes = pageBytes): Page {
+export function readPage(file: LogFile, before?: Cursor, bytes?: number): Page {
   using log = new Log(file.path)
   const hint = generationHint(file.path)
   if (hint) return { items: [eventItem(notice('generation', 'warning', hint))], end: cursorAt(log, start) }
@@ -41,13 +42,11 @@ export function readPage(file: LogFile, before?: Cursor, bytes = pageBytes): Pag
 
   const groups: HistoryItem[][] = []
   let first: Place | undefined
-  let [taken, visible] = [0, false]
+  const budget = new PageBudget(before, bytes)
   for (const row of log.rowsBefore(place)) {
     const items = itemsOf(row, () => log.earlier(row))
     groups.push(items)
-    taken += row.size
-    visible ||= items.some(isVisible)
-    if (!visible || taken < Math.max(bytes, row.batch.content.length / pagesPerFrame)) continue
+    if (!budget.take(items, row.size, row.batch.content.length / pagesPerFrame)) continue
     if (row.batch.start > 0) first = placeOf(row)
     break
   }

@@ -12,6 +12,7 @@ import type { Bytes } from './bytes'
 import { eventItem, skippedRow } from './items'
 import type { Fields } from './json'
 import { type Line, type Lines, withLines } from './lines'
+import { PageBudget } from './page-budget'
 
 /** Stands a locator in for an image's base64. Undefined for what is not a picture. */
 export type ImageLocator = (mimeType: string | undefined, data: string | undefined) => ImageBlock | undefined
@@ -51,7 +52,6 @@ export interface History extends Required<Pick<SessionStore, 'page' | 'after' | 
   rowsAfter(file: LogFile, from?: Cursor): Promise<RawRows | 'stale'>
 }
 
-export const pageBytes = 256 * 1024
 export const followBytes = 4 * 1024 * 1024
 const checkedBytes = 1024
 /** A last line that is still incomplete after this long is not being written. */
@@ -102,19 +102,18 @@ export function createHistory(open: (file: LogFile) => Log): History {
   }
 
   return {
-    page: async (file, before, bytes = pageBytes) =>
+    page: async (file, before, bytes) =>
       reading(file, (lines, log) => {
         const place = before === undefined ? { offset: wholeEnd(lines), state: undefined } : placeOf(lines, before)
         if (!place) throw new Failure({ key: 'logs.changed', remedies: ['retry'] })
         const thread = log.thread(lines, place.offset, place.state)
         const groups: HistoryItem[][] = []
         let start = 0
-        let visible = false
+        const budget = new PageBudget(before, bytes)
         for (const line of lines.backwards(place.offset)) {
           const items = itemsOf(thread, line)
           groups.push(items)
-          visible ||= items.some(isVisible)
-          if (!visible || place.offset - line.start < bytes) continue
+          if (!budget.take(items, line.end - line.start)) continue
           start = line.start
           break
         }
@@ -186,10 +185,6 @@ function imageLocator(line: Line, found: { mimeType: string; data: string }[]): 
     if (!data || !mimeType || !/^image\/[\w.+-]{1,40}$/.test(mimeType)) return undefined
     return { type: 'image', mimeType, locator: `${line.start}.${found.push({ mimeType, data }) - 1}` }
   }
-}
-
-export function isVisible(item: HistoryItem): boolean {
-  return item.type === 'user' || !['usage', 'plan', 'injected'].includes(item.event.type)
 }
 
 /** The end of the last whole row. A last line needs no line break, provided that it parses. */
