@@ -3,6 +3,7 @@ import { type Log, skippedLine, type Thread } from '../logs/history'
 import { eventItem, notice } from '../logs/items'
 import { type Fields, fields, number, string } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
+import { keptMegabytes } from './packed'
 import type { Lineage } from './rollouts'
 import { rowItems } from './rows'
 
@@ -12,11 +13,11 @@ const rollback = 'thread_rolled_back'
 /** Lines are asked about one by one, so a search for rollbacks goes this much further than it has to. */
 const strideBytes = 64 * 1024
 
-export function codexLog({ bytes, header }: Lineage): Log {
-  return { bytes, thread: (lines, end, undone) => threadOf(lines, header, end, undone) }
+export function codexLog(lineage: Lineage): Log {
+  return { bytes: lineage.bytes, thread: (lines, end, undone) => threadOf(lines, lineage, end, undone) }
 }
 
-function threadOf(lines: Lines, header: Fields, end: number, undone = 0): Thread {
+function threadOf(lines: Lines, { header, gaps }: Lineage, end: number, undone = 0): Thread {
   const legacy = isLegacy(lines, header)
   const rollbacks = legacy ? new Rollbacks(lines, end, undone) : undefined
   const shows = (line: Line): boolean => !rollbacks?.undoneAt(line.end)
@@ -26,6 +27,10 @@ function threadOf(lines: Lines, header: Fields, end: number, undone = 0): Thread
     continues: (offset) => !rollbacks?.undoneAt(offset),
     itemsOf(line, image) {
       if (!shows(line)) return []
+      if (gaps.some((gap) => line.start <= gap && gap < line.end)) {
+        const values = { megabytes: keptMegabytes }
+        return [eventItem(notice(`gap:${line.start}`, 'warning', { key: 'logs.middleLeftOut', values }))]
+      }
       const { row } = line
       if (!row) return skippedLine(line)
       const id = line.start === 0 ? string(fields(header.history_base).thread_id) : undefined

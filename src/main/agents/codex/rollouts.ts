@@ -4,19 +4,14 @@
  * A fork's rollout holds only its own turns and points into its parent's. So does the new rollout that reverting a
  * thread makes, which is named `<thread>_<rollout>`. Either is read as one log: the parent's part, and then its own.
  */
-import { statSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import zlib from 'node:zlib'
-import { Failure, messageOf, type Problem } from '../../../shared/problem'
-import { type Bytes, bytesOf, joinBytes, openBytes } from '../logs/bytes'
+import type { Problem } from '../../../shared/problem'
+import { type Bytes, joinBytes, openBytes } from '../logs/bytes'
 import { entriesOf } from '../logs/files'
 import { type Fields, fields, number, string } from '../logs/json'
 import { Lines } from '../logs/lines'
+import { unpack } from './packed'
 
-const maxUnpackedMegabytes = 256
-/** Unpacks to well past the first prompt. */
-const packedHeadBytes = 128 * 1024
-const keptUnpackedMilliseconds = 5000
 const maxAncestors = 100
 const folderDepth = 3
 
@@ -63,24 +58,29 @@ export interface Lineage {
   bytes: Bytes
   /** The earliest rollout that could be read, whose header the log starts with. */
   header: Fields
+  /** Where parts of very large packed logs are left out. */
+  gaps: number[]
 }
 
 type FindRollout = (rolloutId: string) => string | undefined
 
 /** With `headOnly`, a packed log is cut short. */
 export function openLineage(path: string, find: FindRollout, headOnly = false, descendants: string[] = []): Lineage {
-  const own = isPacked(path) ? unpack(path, headOnly) : openBytes(path)
+  const unpacked = isPacked(path) ? unpack(path, headOnly) : undefined
+  const own = unpacked ?? openBytes(path)
+  const gaps = unpacked?.gap === undefined ? [] : [unpacked.gap]
   try {
     const header = headerOf(new Lines(own))
     const base = fields(header.history_base)
     const parentId = string(base.thread_id)
     const parentPath = parentId === undefined ? undefined : find(parentId)
     const line = [...descendants, path]
-    if (!parentPath || line.includes(parentPath) || line.length > maxAncestors) return { bytes: own, header }
+    if (!parentPath || line.includes(parentPath) || line.length > maxAncestors) return { bytes: own, header, gaps }
     const parent = openParent(() => openLineage(parentPath, find, headOnly, line))
-    if (!parent) return { bytes: own, header }
+    if (!parent) return { bytes: own, header, gaps }
     const length = inheritedLength(new Lines(parent.bytes), base)
-    return { bytes: joinBytes(parent.bytes, length, own), header: parent.header }
+    const allGaps = [...parent.gaps.filter((gap) => gap < length), ...gaps.map((gap) => length + gap)]
+    return { bytes: joinBytes(parent.bytes, length, own), header: parent.header, gaps: allGaps }
   } catch (error) {
     own.close()
     throw error
@@ -107,34 +107,4 @@ function inheritedLength(parent: Lines, base: Fields): number {
     if (ordinal < end && line.bytes.at(-1) === 0x0a) return line.end
   }
   return 0
-}
-
-/** Pages are asked for one after another, and each would otherwise unpack the whole log again. */
-let lastUnpacked: { version: string; buffer: Buffer; expiry: NodeJS.Timeout } | undefined
-
-function unpack(path: string, headOnly: boolean): Bytes {
-  const packed = openBytes(path)
-  try {
-    const version = `${path}:${packed.size}:${statSync(path).mtimeMs}`
-    if (lastUnpacked?.version === version) {
-      lastUnpacked.expiry.refresh()
-      return bytesOf(lastUnpacked.buffer)
-    }
-    const maxOutputLength = maxUnpackedMegabytes * 1024 * 1024
-    const input = packed.read(0, Math.min(packed.size, headOnly ? packedHeadBytes : maxOutputLength))
-    // Flushing gives what there is of a stream that was cut short.
-    const buffer = zlib.zstdDecompressSync(input, { maxOutputLength, finishFlush: zlib.constants.ZSTD_e_flush })
-    if (headOnly) return bytesOf(buffer)
-    clearTimeout(lastUnpacked?.expiry)
-    const expiry = setTimeout(() => (lastUnpacked = undefined), keptUnpackedMilliseconds).unref()
-    lastUnpacked = { version, buffer, expiry }
-    return bytesOf(buffer)
-  } catch (error) {
-    if (fields(error).code === 'ERR_BUFFER_TOO_LARGE') {
-      throw new Failure({ key: 'logs.tooLargeUnpacked', values: { path, megabytes: maxUnpackedMegabytes } })
-    }
-    throw new Failure({ key: 'logs.notUnpacked', values: { path }, detail: messageOf(error) })
-  } finally {
-    packed.close()
-  }
 }

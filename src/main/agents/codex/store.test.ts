@@ -4,6 +4,7 @@ import { zstdCompressSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { outline } from '../../../../e2e/support/dsh/home'
 import { exchange, jsonLines, linesOf, recordings, scratchStore } from '../../../../e2e/support/stores'
+import { writers } from '../../../../e2e/support/writers/index.ts'
 
 const nameOf = (ids: string) => `sessions/2027/01/02/rollout-2027-01-02T07-00-00-${ids}.jsonl`
 const event = (type, payload?) => ({ type: 'event_msg', payload: { type, ...payload } })
@@ -56,7 +57,7 @@ test('a reverted thread is its newest rollout', async () => {
   expect((await store.scan()).files).toHaveLength(1)
 })
 
-test('a packed log reads as the plain one did, and one that unpacks past the limit is refused', async () => {
+test('a packed log reads as the plain one did', async () => {
   const { addRecording, store, read, summary, put } = scratchStore('codex')
   const id = addRecording()
   const { path } = await store.locate(id)
@@ -65,13 +66,40 @@ test('a packed log reads as the plain one did, and one that unpacks past the lim
   rmSync(path)
   expect([await summary(id), await read(id, 5000)]).toEqual(plain)
   expect(store.relatedLogs(await store.locate(id))).toBeUndefined()
-
-  // A frame of blocks that each repeat one byte 128 K times.
-  const blocks = Buffer.alloc(4 * 8000, Buffer.from([0x02, 0x00, 0x10, 0x78]))
-  put(`${nameOf('bomb')}.zst`, Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x58]), blocks]))
-  await expect(read('bomb')).rejects.toThrow('logs.tooLargeUnpacked')
   put(`${nameOf('noise')}.zst`, 'not packed')
   await expect(summary('noise')).rejects.toThrow('logs.notUnpacked')
+})
+
+test('of a packed log past the limit both ends show, in bounded memory, and far past it none', async () => {
+  const { home, store, read } = scratchStore('codex')
+  /** A session whose first turn is followed by a row of this size, and then by another turn. */
+  function packedWith(megabytes) {
+    const { path, sessionId, append } = writers.codex(home, { cwd: home, turns: [exchange('First')] })
+    const start = readFileSync(path)
+    append(exchange('Last'))
+    const end = Buffer.concat([Buffer.from('\n'), readFileSync(path).subarray(start.length)])
+    // A frame of blocks that each repeat one byte 128 K times, and an empty last one.
+    const blocks = Buffer.alloc(4 * 8 * megabytes, Buffer.from([0x02, 0x00, 0x10, 0x78]))
+    const middle = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x58]), blocks, Buffer.from([1, 0, 0])]
+    writeFileSync(`${path}.zst`, Buffer.concat([zstdCompressSync(start), ...middle, zstdCompressSync(end)]))
+    rmSync(path)
+    return sessionId
+  }
+  const large = packedWith(1000)
+  const before = process.memoryUsage().rss
+  const { rows } = await read(large)
+  expect(rows.map((row) => row.sentence?.key ?? outline([row])[0]).filter(Boolean)).toEqual([
+    '> First',
+    'Answer to First',
+    'logs.middleLeftOut',
+    '> Last',
+    'Answer to Last',
+  ])
+  expect(process.memoryUsage().rss - before).toBeLessThan(600 * 2 ** 20)
+
+  const huge = packedWith(50_000)
+  expect(await store.summarize(await store.locate(huge))).toMatchObject({ cwd: home })
+  await expect(read(huge)).rejects.toThrow('logs.tooLargeUnpacked')
 })
 
 test('a legacy log has its calls in the model’s rows, and hides the turns that were undone', async () => {

@@ -5,6 +5,8 @@ export const logs = {
   changed: 'The session’s log was rewritten while it was being read.',
   imageGone: 'The image is no longer in the session’s log.',
   tooLargeUnpacked: '{{path}} unpacks to more than {{megabytes}} MB. Unpack it with “zstd -d” to read it here.',
+  middleLeftOut:
+    'This log unpacks to more than {{megabytes}} MB, so its middle is left out here. Unpack it with “zstd -d” to read it all.',
   notUnpacked: 'Could not unpack {{path}}.',
   otherBranch:
     'The conversation also went another way from here, after a rewind or in a second program. That branch is not shown, and the agent does not see it.',

@@ -7,6 +7,7 @@ export const logs: typeof english = {
   changed: '读取期间，会话日志被改写了。',
   imageGone: '会话日志中已没有这张图片。',
   tooLargeUnpacked: '{{path}} 解压后超过 {{megabytes}} MB。请先用“zstd -d”解压，再在这里阅读。',
+  middleLeftOut: '此日志解压后超过 {{megabytes}} MB，因此这里略去了中间部分。用“zstd -d”解压后即可阅读全部内容。',
   notUnpacked: '无法解压 {{path}}。',
   otherBranch: '对话在这里还有另一个分支，来自一次回退或另一个程序。该分支未显示，智能体也看不到它。',
   turnFailed: '这一轮失败了：{{cause}}',
