@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-/** The `rejoin` command. Subcommands run on Electron's own Node, which has zstd and needs no display. */
+/** The `rejoin` command. Subcommands need no display. They run on Node 24, which is Electron's own where the system has another. */
 import { spawn } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { constants } from 'node:os'
@@ -9,7 +9,7 @@ import { electronPath, rootFlags } from './electron.js'
 const root = fileURLToPath(new URL('..', import.meta.url))
 const args = process.argv.slice(2)
 const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-const subcommands = createRequire(import.meta.url)('./subcommands.json')
+const isSubcommand = createRequire(import.meta.url)('./subcommands.json').includes(args[0])
 
 function fail(error) {
   console.error(`rejoin: ${error.message}`)
@@ -17,7 +17,7 @@ function fail(error) {
 }
 
 function start() {
-  if (subcommands.includes(args[0])) {
+  if (isSubcommand) {
     const options = { stdio: 'inherit', env: { ...env, ELECTRON_RUN_AS_NODE: '1' } }
     return spawn(electronPath(), [`${root}out/main/cli.js`, ...args], options)
   }
@@ -27,10 +27,14 @@ function start() {
   return spawn(electronPath(), [...rootFlags, root, ...args], { stdio: 'inherit', env })
 }
 
-try {
-  const child = start()
+function standFor(child) {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
   child.on('error', fail).on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]))
+}
+
+try {
+  if (isSubcommand && process.version.startsWith('v24.')) await import('../out/main/cli.js')
+  else standFor(start())
 } catch (error) {
   fail(error)
 }

@@ -44,25 +44,34 @@ test('the list, the open session and search carry on after the reader crashes', 
   await expect(page.getByRole('listbox', { name: 'Results' })).toContainText('Kept')
 })
 
-test('the command needs no display, prints all of a long session, and stops quietly at a closed pipe', ({ box }) => {
-  const turns = Array.from({ length: 300 }, (_, index) => saying(`${'word '.repeat(400)}Reply ${index}.`))
-  const { sessionId } = writers.claude(box.home, { cwd: box.project, title: 'Long', turns })
-  const shell = (line) =>
-    spawnSync(
-      'bash',
-      ['-o', 'pipefail', '-c', `rejoin() { node "$0" "$@"; }; ${line}`, join(projectFolder, 'bin/rejoin.js')],
-      {
-        env: { ...box.env, ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH },
-        encoding: 'utf8',
-      },
-    )
+/** Any Node but 24 hands over to Electron's. */
+const nodes = {
+  'Node 24': 'node',
+  'another Node': `node --import 'data:text/javascript,Object.defineProperty(process,"version",{value:"v20.19.0"})'`,
+}
 
-  expect(shell(`rejoin show ${sessionId} | head -1`)).toMatchObject({ status: 0, stdout: '# Long\n', stderr: '' })
-  expect(shell(`rejoin show ${sessionId} | tail -c 11`)).toMatchObject({ status: 0, stdout: 'Reply 299.\n' })
-  expect(JSON.parse(shell(`rejoin search --json 'reply 7.'`).stdout)).toMatchObject([{ sessionId, title: 'Long' }])
-  expect(shell('rejoin show nothing')).toMatchObject({
-    status: 1,
-    stdout: '',
-    stderr: expect.stringContaining('No session'),
+for (const [name, node] of Object.entries(nodes))
+  test(`on ${name}, the command needs no display, prints all of a long session, and stops quietly at a closed pipe`, ({
+    box,
+  }) => {
+    const turns = Array.from({ length: 300 }, (_, index) => saying(`${'word '.repeat(400)}Reply ${index}.`))
+    const { sessionId } = writers.claude(box.home, { cwd: box.project, title: 'Long', turns })
+    const shell = (line) =>
+      spawnSync(
+        'bash',
+        ['-o', 'pipefail', '-c', `rejoin() { ${node} "$0" "$@"; }; ${line}`, join(projectFolder, 'bin/rejoin.js')],
+        {
+          env: { ...box.env, ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH },
+          encoding: 'utf8',
+        },
+      )
+
+    expect(shell(`rejoin show ${sessionId} | head -1`)).toMatchObject({ status: 0, stdout: '# Long\n', stderr: '' })
+    expect(shell(`rejoin show ${sessionId} | tail -c 11`)).toMatchObject({ status: 0, stdout: 'Reply 299.\n' })
+    expect(JSON.parse(shell(`rejoin search --json 'reply 7.'`).stdout)).toMatchObject([{ sessionId, title: 'Long' }])
+    expect(shell('rejoin show nothing')).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('No session'),
+    })
   })
-})
