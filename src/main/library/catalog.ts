@@ -43,14 +43,20 @@ export class Catalog {
   #lastStatus?: string
   #timer?: NodeJS.Timeout
 
-  constructor(stores: readonly SessionStore[]) {
+  /** With `only`, each store is read just as far as its newest sessions in that scope. */
+  constructor(stores: readonly SessionStore[], only?: { scope: Scope; limit: number }) {
     const { signal } = this.#lifetime
     setMaxListeners(0, signal)
     this.#sections = stores.map((store) => {
+      const inScope = new Set<string>()
       const shelf: Shelf = new Shelf(
         store,
         {
-          changed: (sessionId) => this.#touch(section, sessionId),
+          changed: (sessionId) => {
+            if (only && isListedIn(only.scope, shelf.entries.get(sessionId))) inScope.add(sessionId)
+            this.#touch(section, sessionId)
+          },
+          hasEnough: () => only !== undefined && inScope.size >= only.limit,
           milestone: () => {
             this.#publish()
             if (this.#listener) section.refiner.wake()
@@ -91,13 +97,26 @@ export class Catalog {
   }
 
   /** The sessions in scope, newest first, once all are known. */
-  async listed({ agent, cwd }: Scope): Promise<Listed[]> {
-    const sections = this.#sectionsOf(agent)
+  async listed(scope: Scope): Promise<Listed[]> {
+    const sections = this.#sectionsOf(scope.agent)
     await Promise.all(sections.map(({ shelf }) => shelf.load()))
     return sections
       .flatMap(({ shelf }) => Array.from(shelf.entries.values(), (entry) => ({ shelf, entry })))
-      .filter(({ entry: { summary } }) => summary && (cwd === undefined || isWithin(summary.cwd, cwd)))
+      .filter(({ entry }) => isListedIn(scope, entry))
       .sort((a, b) => newestFirst(a.entry.file, b.entry.file))
+  }
+
+  /** The newest sessions in scope, as they are now, with every title and mark. */
+  async list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>> {
+    await this.catchUp(scope.agent)
+    const listed = (await this.listed(scope)).slice(0, limit)
+    for (const { shelf, entry } of listed) await shelf.refine(entry)
+    const cwds = listed.map(({ entry }) => entry.summary?.cwd ?? '')
+    await this.checkMarks(cwds, scope.agent)
+    const upserts = listed.flatMap(({ shelf, entry: { file, summary } }) =>
+      summary ? [this.describe(shelf.store.agent, file, summary)] : [],
+    )
+    return { upserts, hints: this.hints() }
   }
 
   /** Looks up the marks that are otherwise filled in afterwards. */
@@ -214,4 +233,8 @@ export class Catalog {
     patch.upserts.sort((a, b) => b.updatedAt - a.updatedAt)
     this.#listener(patch)
   }
+}
+
+function isListedIn({ cwd }: Scope, entry: Entry | undefined): boolean {
+  return entry?.summary !== undefined && (cwd === undefined || isWithin(entry.summary.cwd, cwd))
 }

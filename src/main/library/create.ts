@@ -76,20 +76,7 @@ export function createLibrary(
       }
     },
 
-    async list(scope, limit) {
-      await catalog.catchUp(scope.agent)
-      const listed = (await catalog.listed(scope)).slice(0, limit)
-      for (const { shelf, entry } of listed) await shelf.refine(entry)
-      await catalog.checkMarks(
-        listed.map(({ entry }) => entry.summary?.cwd ?? ''),
-        scope.agent,
-      )
-      const upserts = listed.flatMap(({ shelf, entry: { file, summary } }) =>
-        summary ? [catalog.describe(shelf.store.agent, file, summary)] : [],
-      )
-      return { upserts, hints: catalog.hints() }
-    },
-
+    list: (scope, limit) => (limit === undefined ? catalog : new Catalog(stores, { scope, limit })).list(scope, limit),
     refresh: () => catalog.refresh(),
 
     prioritize: async (refs) => catalog.prioritize(refs),

@@ -67,6 +67,16 @@ describe('the list', () => {
     expect(store.summarized).toHaveLength(300)
   })
 
+  test('a list with a limit reads few logs, and as many more as its folder takes', async () => {
+    for (let index = 1; index <= 300; index++) store.write(`s${index}`, `Title ${index}\n`, index)
+    const { upserts } = await library.list({}, 2)
+    expect(upserts.map(({ title }) => title)).toEqual(['Title 300', 'Title 299'])
+    expect(store.summarized.length).toBeLessThan(10)
+
+    store.summarize = async ({ sessionId }) => ({ cwd: sessionId.length === 2 ? '/old' : '/new', title: sessionId })
+    expect((await library.list({ cwd: '/old' }, 2)).upserts.map(({ title }) => title)).toEqual(['s9', 's8'])
+  })
+
   test('a damaged log, a failing store and a silent one hide nothing else', async () => {
     store.write('a', 'Fine\n')
     store.write('b', 'damaged\n')

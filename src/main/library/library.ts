@@ -21,7 +21,7 @@ export interface Library {
   setEnvironment(environment: Environment): Promise<void>
   /** The list as patches, newest sessions first, and then every change. Has one listener at a time. */
   watch(listener: (patch: ListPatch) => void): Unsubscribe
-  /** The newest sessions once, with every title read. Starts no watcher. */
+  /** The newest sessions once, with every title read. Starts no watcher, and with a limit reads no older log. */
   list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>>
   refresh(): Promise<void>
   /** Reads these sessions' titles before any others. */

@@ -25,6 +25,8 @@ export interface ShelfListener {
   changed(sessionId: string): void
   /** What has changed so far is worth showing now. */
   milestone(): void
+  /** True stops the reading of older logs. */
+  hasEnough(): boolean
 }
 
 export class Shelf {
@@ -138,7 +140,7 @@ export class Shelf {
 
   async #readAll(files: LogFile[]): Promise<void> {
     for (const batch of batches(files, readsAtOnce)) {
-      if (this.#signal.aborted) return
+      if (this.#signal.aborted || this.#listener.hasEnough()) return
       await Promise.all(batch.map((file) => this.#read(file)))
       await breathe()
     }

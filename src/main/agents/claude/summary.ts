@@ -24,7 +24,8 @@ export function summarize(file: LogFile, lines: Lines): LogSummary | undefined {
   if (!head.recognised) return refuseLog(file)
   if (!head.started) return undefined
   const stored = oneLine(storedTitle(lines) ?? head.title)
-  const [moved] = lines.containing('relocatedCwd', lines.size, lines.size - tailBytes)
+  // The end of `relocatedCwd`: a search is quickest when its first letter is rare.
+  const [moved] = lines.containing('Cwd"', lines.size, lines.size - tailBytes)
   return known({
     cwd: (moved?.row?.type === 'relocated' ? string(moved.row.relocatedCwd) : undefined) ?? head.cwd ?? '',
     title: stored?.replace(archivedMark, '') || head.prompt || head.command,

@@ -98,7 +98,8 @@ export class Lines {
       const base = baseOf(end - 1)
       const latest = end - base - needle.length
       const inside = latest < 0 ? -1 : this.#block(base).lastIndexOf(needle, latest)
-      const hit = inside < 0 ? this.#acrossSeam(needle, base, end) : base + inside
+      const seamCounts = base > 0 && base + needle.length > floor
+      const hit = inside >= 0 ? base + inside : seamCounts ? this.#acrossSeam(needle, base, end) : undefined
       if (hit === undefined) end = base
       else {
         const line = this.at(hit)
@@ -123,9 +124,9 @@ export class Lines {
   }
 
   #acrossSeam(needle: Buffer, seam: number, end: number): number | undefined {
-    if (seam === 0) return undefined
-    const start = Math.max(0, seam - needle.length + 1)
-    const index = this.#bytes.read(start, Math.min(end, seam + needle.length - 1)).lastIndexOf(needle)
+    const start = seam - needle.length + 1
+    const around = [this.read(start, seam), this.read(seam, Math.min(end, seam + needle.length - 1))]
+    const index = Buffer.concat(around).lastIndexOf(needle)
     return index < 0 ? undefined : start + index
   }
 
