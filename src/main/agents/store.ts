@@ -57,8 +57,8 @@ export interface SessionStore {
   /** Whole rows written after `from`. `stale` when the log was cut, replaced or branched since. */
   after(file: LogFile, from: Cursor): Promise<Appended | 'stale'>
   /**
-   * For logs of plain JSON lines, where search can find candidates in the raw bytes: the visible items of the rows
-   * that hold these byte offsets. Undefined when this log has to be paged through instead.
+   * For search, which finds candidates in a log's raw text: the items of the rows that hold these byte offsets.
+   * Undefined when this log has to be paged through instead.
    */
   itemsAt?(file: LogFile, offsets: readonly number[]): Promise<HistoryItem[] | undefined>
   /**
@@ -68,6 +68,11 @@ export interface SessionStore {
   relatedLogs?(file: LogFile): string[] | undefined
   /** Raw text that marks the rows whose visible text is pieced together, and so is no substring of their JSON. */
   readonly assembledRows?: readonly string[]
+  /**
+   * For packed logs, in place of `relatedLogs`: the offsets at which the raw text matches, that of the title included.
+   * Undefined when some of the session's text is elsewhere.
+   */
+  offsetsMatching?(file: LogFile, pattern: RegExp): Promise<number[] | undefined>
   setup(file: LogFile): Promise<SessionSetup>
   /** The bytes behind an image's `locator`, which is untrusted. */
   image(file: LogFile, locator: string): Promise<{ mimeType: string; data: Uint8Array }>

@@ -2,7 +2,7 @@
  * What the list shows of a session. Its last title, model and mode can be anywhere in the log, so a first look reads
  * only as far as the first title, and later looks carry on from where the one before stopped.
  */
-import { setImmediate } from 'node:timers/promises'
+import { Slices } from '../../slices'
 import { checksum } from '../logs/history'
 import { oneLine } from '../logs/items'
 import { fields, records, string } from '../logs/json'
@@ -24,13 +24,13 @@ export interface Facts {
 }
 
 const glanceBytes = 2 ** 20
-const sliceMilliseconds = 8
 const telling = /"(?:session\/title|request\/header|model\/selection|sandbox\/mode)"/
 
 export async function readFacts(log: Log, known: Facts | undefined, reach: 'glance' | 'all'): Promise<Facts> {
   const holds = known && known.offset <= log.bytes.size && checksum(log.bytes, known.offset) === known.sum
   const facts: Facts = holds ? { ...known } : { offset: 0, sum: 0, prompted: false, damaged: false }
-  let [taken, rested] = [0, performance.now()]
+  const slices = new Slices()
+  let taken = 0
   for (const batch of log.batches.from(facts.offset)) {
     const { content } = batch
     if (typeof content === 'string') facts.damaged = true
@@ -39,9 +39,7 @@ export async function readFacts(log: Log, known: Facts | undefined, reach: 'glan
     facts.offset = batch.end
     taken += content.length
     if (reach === 'glance' && facts.prompted && (taken > glanceBytes || (!holds && facts.title))) break
-    if (performance.now() - rested < sliceMilliseconds) continue
-    await setImmediate()
-    rested = performance.now()
+    if (slices.isOver) await slices.next()
   }
   return { ...facts, sum: checksum(log.bytes, facts.offset) }
 }

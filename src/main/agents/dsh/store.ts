@@ -13,6 +13,7 @@ import { generationHint, readAfter, readPage } from './history'
 import { findLog, foldersIn, logIn, oneEach } from './layout'
 import { Log } from './log'
 import { decodeSegment, dshHome, lockName, parseLogName } from './paths'
+import { itemsAt, offsetsMatching } from './search'
 
 export function createDshStore(environment: Environment): SessionStore {
   const home = dshHome(environment)
@@ -83,6 +84,9 @@ export function createDshStore(environment: Environment): SessionStore {
     refine: (file) => summarize(file, 'all'),
     page: async (file, before, bytes) => readPage(file, before, bytes),
     after: async (file, from) => readAfter(file, from),
+
+    offsetsMatching,
+    itemsAt: async (file, offsets) => itemsAt(file, offsets),
 
     // Only ever shown: dsh restores both by itself.
     async setup(file) {

@@ -1,6 +1,6 @@
 /**
- * One query, run over sessions. Each is searched the cheapest way that is exact: in the cache, or in the rows that
- * ripgrep points at, or else by reading all of it. A log is cheapest to read near its end, so its last matches are given.
+ * One query, run over sessions. Each is searched the cheapest way that is exact: in the cache, or in the rows whose
+ * raw text may match, or else by reading all of it. A log is cheapest to read near its end, so its last matches are given.
  */
 import { foldRows } from '../../../shared/fold'
 import type { SearchMatch } from '../../../shared/search'
@@ -10,7 +10,7 @@ import { lastMatches } from './matches'
 import { needleOf } from './prose'
 import type { ProseCache } from './prose-cache'
 import type { Query } from './query'
-import { rawPattern } from './raw-pattern'
+import { longestWord, rawPattern } from './raw-pattern'
 import { type Group, Ripgrep } from './ripgrep'
 
 /** The end of a longer log is tried first, which often spares reading the rest. */
@@ -24,6 +24,8 @@ export interface Target {
 export class Scan {
   readonly query: Query
   readonly #needle: Buffer
+  readonly #word: string
+  readonly #sieve: RegExp
   readonly #cache: ProseCache
   readonly #signal: AbortSignal
   readonly #groups = new Map<Target, Group>()
@@ -32,6 +34,8 @@ export class Scan {
   constructor(query: Query, cache: ProseCache, signal: AbortSignal) {
     this.query = query
     this.#needle = needleOf(query.text)
+    this.#word = longestWord(query.text)
+    this.#sieve = new RegExp(rawPattern(this.#word), 'iu')
     this.#cache = cache
     this.#signal = signal
   }
@@ -49,22 +53,24 @@ export class Scan {
     const assembledRows = new Set<readonly string[]>()
     for (const target of targets) {
       const { store, file } = target
-      const related = !toolOutput && this.#cache.has(file) ? undefined : store.relatedLogs?.(file)
+      const related = this.#isCached(file) ? undefined : store.relatedLogs?.(file)
       if (!related) continue
       this.#groups.set(target, { paths: [file.path, ...related], bytes: file.size })
       assembledRows.add(store.assembledRows ?? [])
     }
     if (this.#groups.size === 0) return
-    this.#ripgrep = new Ripgrep(rawPattern(this.query, [...assembledRows].flat()), this.#signal)
+    const marks = text === this.#word && !toolOutput ? [] : [...assembledRows].flat()
+    this.#ripgrep = new Ripgrep(rawPattern(text, marks), this.#signal)
     // Without ripgrep's answers each log is read in full.
     await this.#ripgrep.start([...this.#groups.values()]).catch(() => {})
   }
 
-  async next(target: Target, wanted: number): Promise<SearchMatch[]> {
-    const group = this.#groups.get(target)
-    const [own, ...related] = (group && (await this.#ripgrep?.linesIn(group))) ?? []
-    if (!own || related.some((lines) => lines?.length !== 0)) return this.inWhole(target, wanted)
-    return own.length === 0 ? [] : this.#inLines(target, own, wanted)
+  /** Undefined when the log's raw text rules out a match in its title too. */
+  async next(target: Target, wanted: number): Promise<SearchMatch[] | undefined> {
+    const offsets = await this.#offsetsIn(target)
+    if (!offsets) return this.inWhole(target, wanted)
+    if (offsets.length > 0) return this.#inLines(target, offsets, wanted)
+    return target.store.offsetsMatching ? undefined : []
   }
 
   async inWhole({ store, file }: Target, wanted: number): Promise<SearchMatch[]> {
@@ -79,6 +85,19 @@ export class Scan {
     if (query.toolOutput) return lastMatches((await readConversation(store, file, { signal })).rows, query, wanted)
     const prose = cached ?? (await this.#cache.read(store, file, signal))
     return prose.lastMatches(this.#needle, query, wanted)
+  }
+
+  #isCached(file: LogFile): boolean {
+    return !this.query.toolOutput && this.#cache.has(file)
+  }
+
+  /** The only places where the log can match. Undefined when it is cached, or has to be read in full. */
+  async #offsetsIn(target: Target): Promise<number[] | undefined> {
+    const { store, file } = target
+    const group = this.#groups.get(target)
+    if (!group) return this.#isCached(file) ? undefined : store.offsetsMatching?.(file, this.#sieve)
+    const [own, ...related] = (await this.#ripgrep?.linesIn(group)) ?? []
+    return related.every((lines) => lines?.length === 0) ? own : undefined
   }
 
   async #inLines(target: Target, offsets: number[], wanted: number): Promise<SearchMatch[]> {

@@ -3,6 +3,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { headerOf, writeLog } from '../../../../e2e/support/dsh/files'
+import { hasRecordings, loadRecording, recordedNames } from '../../../../e2e/support/dsh/recordings'
+import { RowMaker } from '../../../../e2e/support/dsh/rows'
+import { scratchStore } from '../../../../e2e/support/stores'
 import { writers } from '../../../../e2e/support/writers/index.ts'
 import { rowId } from '../../../shared/rows'
 import { textPattern } from '../../../shared/text-pattern'
@@ -198,22 +202,72 @@ describe.each(Object.keys(writers))('%s', (agent) => {
   })
 })
 
-test('a first search pages no log, a later one reads none, and a stopped one says no more', async () => {
-  const { home, stores, fresh } = scratch()
-  const store = stores.find(({ itemsAt }) => itemsAt)
-  for (let index = 0; index < 20; index++)
-    writers[store.agent](home, { cwd: home, turns: [saying('Hello', `Number ${index}.`)] })
-  const [page, itemsAt] = [vi.spyOn(store, 'page'), vi.spyOn(store, 'itemsAt')]
-  const library = fresh()
+test.each(Object.keys(writers))(
+  '%s: a first search pages no log, a later one reads none, and a stopped one says no more',
+  async (name) => {
+    const { home, stores, fresh } = scratch()
+    const store = stores.find(({ agent }) => agent === name)
+    for (let index = 0; index < 20; index++)
+      writers[store.agent](home, { cwd: home, turns: [saying('Hello', `Number${index}.`)] })
+    const [page, itemsAt] = [vi.spyOn(store, 'page'), vi.spyOn(store, 'itemsAt')]
+    const library = fresh()
 
-  expect(await search(library, { text: 'number 7.' })).toHaveLength(1)
-  expect([page.mock.calls.length, itemsAt.mock.calls.length]).toEqual([0, 1])
-  await expect.poll(() => page.mock.calls.length, { timeout: 20_000 }).toBe(20)
-  const stopped = vi.fn()
-  library.search({ text: 'number' }, stopped)()
-  expect(await search(library, { text: 'number 8.' })).toHaveLength(1)
-  expect(itemsAt).toHaveBeenCalledTimes(1)
-  expect(stopped).not.toHaveBeenCalled()
+    expect(await search(library, { text: 'number7.' })).toHaveLength(1)
+    expect([page.mock.calls.length, itemsAt.mock.calls.length]).toEqual([0, 1])
+    await expect.poll(() => page.mock.calls.length, { timeout: 20_000 }).toBe(20)
+    const stopped = vi.fn()
+    library.search({ text: 'number' }, stopped)()
+    expect(await search(library, { text: 'number8.' })).toHaveLength(1)
+    expect(itemsAt).toHaveBeenCalledTimes(1)
+    expect(stopped).not.toHaveBeenCalled()
+  },
+)
+
+describe('logs that the agents wrote', () => {
+  /** Searches a library with nothing in memory for a few phrases of each row that can be seen. */
+  async function missedPhrases(home, agent, sessionId) {
+    const store = createStores({ HOME: home }).find((candidate) => candidate.agent === agent)
+    const { rows } = await readConversation(store, await store.locate(sessionId))
+    const texts = rows.flatMap((row) => visibleTexts(row, false))
+    const phrases = new Set(texts.flatMap((whole) => [whole.slice(0, 24), whole.slice(-24)]))
+    expect(phrases.size).toBeGreaterThan(0)
+    const missed = []
+    for (const phrase of phrases) {
+      const library = createLibrary({ HOME: home })
+      const found = (await search(library, { text: phrase })).find((result) => result.sessionId === sessionId)
+      await library.close()
+      if (!found?.matches.some((match) => match.rowId)) missed.push(phrase)
+    }
+    return missed
+  }
+
+  test.each(['claude', 'codex'])('%s: all that can be seen is found on disk', async (agent) => {
+    const { home, addRecording } = scratchStore(agent)
+    expect(await missedPhrases(home, agent, addRecording())).toEqual([])
+  })
+
+  test.runIf(hasRecordings)('dsh: all that can be seen is found on disk', async () => {
+    for (const name of recordedNames) {
+      const { home, folder } = scratchStore('dsh')
+      const { header, rows } = loadRecording(name)
+      writeLog(
+        folder,
+        { ...header, origin: undefined, delegationDepth: 0 },
+        rows.map((row) => [row]),
+      )
+      expect([name, await missedPhrases(home, 'dsh', header.id)]).toEqual([name, []])
+    }
+  })
+
+  test('dsh: so is a prompt that was blocked', async () => {
+    const { home, folder } = scratchStore('dsh')
+    const rows = new RowMaker()
+    rows.startTurn('Delete it')
+    const queued = rows.take()
+    rows.endTurn({ kind: 'blocked' })
+    writeLog(folder, headerOf({ id: 's', cwd: home }), [queued, rows.take()])
+    expect(await missedPhrases(home, 'dsh', 's')).toEqual([])
+  })
 })
 
 test('the cache treats as equal all letters that the pattern does', () => {

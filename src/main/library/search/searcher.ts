@@ -2,18 +2,16 @@
  * Runs searches, newest session first, and streams their results.
  * After a search it reads sessions into the cache for the next one, and forgets them once searching has stopped.
  */
-import { setImmediate as breathe } from 'node:timers/promises'
 import { toProblem } from '../../../shared/problem'
 import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
 import type { SessionRef, SessionSummary } from '../../../shared/session'
+import { Slices } from '../../slices'
 import type { Catalog, Listed } from '../catalog'
 import { quotes, titleMatches } from './matches'
 import { ProseCache } from './prose-cache'
 import { Query } from './query'
 import { Scan, type Target } from './scan'
 
-/** The thread is given up this often, so that paging and following go on. */
-const sliceMs = 8
 /** Each report is drawn, on the same cores that search. So a quick search makes one, and a slow one few after its first. */
 const reportMs = { first: 40, later: 250 }
 const screenful = 10
@@ -75,28 +73,28 @@ export class Searcher {
     let found = 0
     let searched = 0
     let unreadable = 0
-    let breathedAt = performance.now()
-    let reportAt = breathedAt + reportMs.first
+    let reportAt = performance.now() + reportMs.first
+    const slices = new Slices()
     for (const target of targets) {
       signal.throwIfAborted()
       const { shelf, entry, store } = target
-      if (store.refine) await shelf.refine(entry)
-      const inRows = await scan.next(target, found < quotes.newest ? quotes.each : quotes.older).catch(() => undefined)
-      if (!inRows) unreadable++
-      const matches = [...titleMatches(entry.summary?.title, scan.query), ...(inRows ?? [])]
+      const inRows = await scan.next(target, found < quotes.newest ? quotes.each : quotes.older).catch(() => {
+        unreadable++
+        return []
+      })
+      if (inRows && store.refine) await shelf.refine(entry)
+      const matches = inRows ? [...titleMatches(entry.summary?.title, scan.query), ...inRows] : []
       if (matches.length > 0 && entry.summary) {
         found++
         results.push({ ...catalog.describe(store.agent, entry.file, entry.summary), matches })
       }
-      const now = performance.now()
-      if (++searched === total || now - breathedAt < sliceMs) continue
-      if (now >= reportAt) {
+      if (++searched === total || !slices.isOver) continue
+      if (performance.now() >= reportAt) {
         report({ results, searched, total, done: false })
-        reportAt = now + (found < screenful ? reportMs.first : reportMs.later)
+        reportAt = performance.now() + (found < screenful ? reportMs.first : reportMs.later)
         results = []
       }
-      await breathe()
-      breathedAt = performance.now()
+      await slices.next()
     }
     unreadable += scan.missed
     // What could not be listed was not searched either.
