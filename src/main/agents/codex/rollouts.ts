@@ -9,7 +9,7 @@ import type { Problem } from '../../../shared/problem'
 import { type Bytes, joinBytes, openBytes } from '../logs/bytes'
 import { entriesOf } from '../logs/files'
 import { type Fields, fields, number, string } from '../logs/json'
-import { Lines } from '../logs/lines'
+import { type Lines, peekLines } from '../logs/lines'
 import { unpack } from './packed'
 
 const maxAncestors = 100
@@ -49,7 +49,7 @@ export function isPacked(path: string): boolean {
 }
 
 /** Empty when the log does not start with a header. */
-export function headerOf(lines: Lines): Fields {
+function headerOf(lines: Lines): Fields {
   const [first] = lines.forwards()
   return first?.row?.type === 'session_meta' ? fields(first.row.payload) : {}
 }
@@ -70,7 +70,7 @@ export function openLineage(path: string, find: FindRollout, headOnly = false, d
   const own = unpacked ?? openBytes(path)
   const gaps = unpacked?.gap === undefined ? [] : [unpacked.gap]
   try {
-    const header = headerOf(new Lines(own))
+    const header = peekLines(own, headerOf)
     const base = fields(header.history_base)
     const parentId = string(base.thread_id)
     const parentPath = parentId === undefined ? undefined : find(parentId)
@@ -78,7 +78,7 @@ export function openLineage(path: string, find: FindRollout, headOnly = false, d
     if (!parentPath || line.includes(parentPath) || line.length > maxAncestors) return { bytes: own, header, gaps }
     const parent = openParent(() => openLineage(parentPath, find, headOnly, line))
     if (!parent) return { bytes: own, header, gaps }
-    const length = inheritedLength(new Lines(parent.bytes), base)
+    const length = peekLines(parent.bytes, (lines) => inheritedLength(lines, base))
     const allGaps = [...parent.gaps.filter((gap) => gap < length), ...gaps.map((gap) => length + gap)]
     return { bytes: joinBytes(parent.bytes, length, own), header: parent.header, gaps: allGaps }
   } catch (error) {

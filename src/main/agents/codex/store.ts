@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import type { Problem } from '../../../shared/problem'
 import { known } from '../../../shared/rows'
 import { namesBelow } from '../../paths'
+import { openBytes } from '../logs/bytes'
 import { agentHome, entriesOf, logFileAt } from '../logs/files'
 import { createHistory, type History } from '../logs/history'
 import { type Fields, fields, string } from '../logs/json'
@@ -11,16 +12,7 @@ import { lockHolders } from '../logs/locks'
 import { refuseLog } from '../logs/summary'
 import type { Environment, LogFile, SessionStore } from '../store'
 import { codexLog } from './log'
-import {
-  headerOf,
-  isPacked,
-  type Lineage,
-  openLineage,
-  type Rollout,
-  rolloutAt,
-  rolloutsIn,
-  supersedes,
-} from './rollouts'
+import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
 import { firstPrompt, isSubagent, latestTurn, setupOf } from './summary'
 import { Titles } from './titles'
 
@@ -40,6 +32,8 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
   /** From the headers read so far: the rollout that each path builds on, and each thread's subagents. */
   const bases = new Map<string, string>()
   const subagents = new Map<unknown, Set<string>>()
+  /** Plain rollouts in the current format that build on none. Their headers are large, and need not be read again. */
+  const standalone = new Set<string>()
 
   function remember(rollout: Rollout): void {
     if (supersedes(rollout, threads.get(rollout.threadId))) threads.set(rollout.threadId, rollout)
@@ -61,7 +55,11 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
     return lookUp()
   }
 
-  const open = (file: LogFile, headOnly?: boolean) => openLineage(file.path, (id) => find(rollouts, id)?.path, headOnly)
+  function open({ path, sessionId: id }: LogFile, headOnly?: boolean): Lineage {
+    if (standalone.has(path)) return { bytes: openBytes(path), header: { id, history_mode: 'paginated' }, gaps: [] }
+    return openLineage(path, (base) => find(rollouts, base)?.path, headOnly)
+  }
+
   const history = createHistory((file) => codexLog(open(file)))
 
   function ownHead({ path, sessionId }: LogFile): Lineage {
@@ -69,6 +67,8 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
     const base = baseOf(lineage.header)
     const parent = parentOf(lineage.header)
     if (base) bases.set(path, base)
+    if (!base && !isPacked(path) && lineage.header.history_mode === 'paginated') standalone.add(path)
+    else standalone.delete(path)
     if (parent) subagents.set(parent, new Set(subagents.get(parent)).add(sessionId))
     return lineage
   }
@@ -125,8 +125,9 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
 
     async itemsAt(file, offsets) {
       // The file's own bytes are not the log's.
-      if (isPacked(file.path) || baseOf(withLines(ownHead(file).bytes, headerOf))) return undefined
-      return history.itemsAt(file, offsets)
+      if (isPacked(file.path)) return undefined
+      if (!standalone.has(file.path)) ownHead(file).bytes.close()
+      return bases.has(file.path) ? undefined : history.itemsAt(file, offsets)
     },
 
     relatedLogs(file) {

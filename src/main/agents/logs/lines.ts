@@ -117,10 +117,9 @@ export class Lines {
   }
 
   /** The lines' bytes are not valid afterwards. */
-  close(): void {
+  release(): void {
     spareBlocks.push(...this.#borrowed.splice(0))
     spareBlocks.splice(keptBlocks)
-    this.#bytes.close()
   }
 
   #acrossSeam(needle: Buffer, seam: number, end: number): number | undefined {
@@ -166,13 +165,22 @@ export class Lines {
   }
 }
 
-/** Closes the bytes afterwards, so `work` has to be synchronous. */
-export function withLines<T>(bytes: Bytes, work: (lines: Lines) => T): T {
+/** `work` has to be synchronous, and to keep none of the lines' bytes. */
+export function peekLines<T>(bytes: Bytes, work: (lines: Lines) => T): T {
   const lines = new Lines(bytes)
   try {
     return work(lines)
   } finally {
-    lines.close()
+    lines.release()
+  }
+}
+
+/** Closes the bytes afterwards. */
+export function withLines<T>(bytes: Bytes, work: (lines: Lines) => T): T {
+  try {
+    return peekLines(bytes, work)
+  } finally {
+    bytes.close()
   }
 }
 
