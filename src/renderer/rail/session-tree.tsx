@@ -101,9 +101,14 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
         aria-label={t('rail.byFolder')}
         aria-activedescendant={lines.some(({ item }) => item.index === cursor) ? `rail-${cursor}` : undefined}
         onKeyDown={onKeyDown}
-        onClick={({ target }) => {
+        onMouseDown={({ target, button, ctrlKey }) => {
+          // As in a native list, a session does not wait for the button to come up again.
+          const entry = button === 0 && !ctrlKey ? entryAt(target) : undefined
+          if (entry?.kind === 'session') activate(entry)
+        }}
+        onClick={({ target, detail }) => {
           const entry = entryAt(target)
-          if (entry) activate(entry)
+          if (entry && (detail === 0 || entry.key !== selected)) activate(entry)
         }}
         onContextMenu={(event) => {
           event.preventDefault()

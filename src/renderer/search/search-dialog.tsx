@@ -38,10 +38,8 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
   const now = useNow(60_000)
 
   function open({ result, match: { rowId, under } }: Hit) {
-    // These are still the hits for what was typed before.
-    if (search.text !== text) return
     onClose()
-    if (rowId) jumpTo(result, { rowId, under, text })
+    if (rowId) jumpTo(result, { rowId, under, text: search.text })
     else showSession(result)
   }
 
@@ -53,6 +51,7 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
       text={text}
       onText={(typed) => useQuery.setState({ text: typed })}
       busy={!search.done}
+      stale={search.text !== text}
       notes={<Options search={search} />}
       items={hits}
       empty={t(

@@ -1,6 +1,6 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual'
 import { Search } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useCallback, useEffect, useId, useState } from 'react'
+import { type ComponentProps, type ReactNode, useCallback, useEffect, useEffectEvent, useId, useState } from 'react'
 import { t } from '../app/preferences'
 import { Modal } from './dialog'
 import { isEnter, movedIndex } from './list-keys'
@@ -13,6 +13,8 @@ interface Props<Item> extends Omit<ComponentProps<typeof Modal>, 'children'> {
   text: string
   onText: (text: string) => void
   busy?: boolean
+  /** The items are still those for an earlier text. Enter then picks the first of the new ones, once they are there. */
+  stale?: boolean
   /** Shown between the field and the list. */
   notes?: ReactNode
   items: readonly Item[]
@@ -32,6 +34,7 @@ export function Picker<Item>({
   text,
   onText,
   busy,
+  stale,
   notes,
   items,
   empty,
@@ -55,6 +58,15 @@ export function Picker<Item>({
     rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), cursor])].sort((a, b) => a - b),
     overscan: 4,
   })
+  const [awaited, setAwaited] = useState(false)
+  const pickFirst = useEffectEvent(() => {
+    setAwaited(false)
+    if (items[0]) onPick(items[0])
+  })
+  useEffect(() => {
+    if (awaited && !stale) queueMicrotask(pickFirst)
+  }, [awaited, stale])
+
   const height = list.scrollRect?.height
   useEffect(() => {
     scroller?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' })
@@ -76,13 +88,17 @@ export function Picker<Item>({
           maxLength={1000}
           value={text}
           onFocus={(event) => event.target.select()}
-          onChange={(event) => onText(event.target.value)}
+          onChange={(event) => {
+            setAwaited(false)
+            onText(event.target.value)
+          }}
           onKeyDown={(event) => {
             const index = movedIndex(event, cursor, items.length)
             if (index !== undefined) onCursor(index)
             if (!isEnter(event)) return
             event.preventDefault()
-            if (items[cursor]) onPick(items[cursor])
+            if (stale) setAwaited(true)
+            else if (items[cursor]) onPick(items[cursor])
           }}
           className="h-12 min-w-0 flex-1 text-lg outline-none"
         />
