@@ -5,6 +5,8 @@ import { defineConfig } from 'electron-vite'
 export default defineConfig({
   main: {
     build: {
+      // The source stays in memory, once for each thread that loads it.
+      minify: true,
       rollupOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts' },
         // One flat folder, so that `import.meta.dirname` is the same in every module.
