@@ -10,7 +10,7 @@ export class WindowChannel {
 
   readonly emit: Emit = (name, payload) => {
     if (this.#contents?.isDestroyed() === false && !this.#contents.isCrashed()) {
-      this.#contents.send(`event:${name}`, payload)
+      this.#contents.send(`event:${name}`, JSON.stringify(payload))
     }
   }
 

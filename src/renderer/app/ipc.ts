@@ -1,4 +1,4 @@
-import type { Bridge, CallInput, CallName, CallOutput } from '../../shared/ipc'
+import type { Bridge, CallInput, CallName, CallOutput, Events } from '../../shared/ipc'
 import { unwrap } from '../../shared/problem'
 
 declare global {
@@ -14,4 +14,6 @@ export async function call<Name extends CallName>(name: Name, ...[input]: Argume
   return unwrap(await window.rejoin.call(name, input as CallInput<Name>))
 }
 
-export const on: Bridge['on'] = (name, listener) => window.rejoin.on(name, listener)
+export function on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void {
+  return window.rejoin.on(name, (json) => listener(JSON.parse(json)))
+}

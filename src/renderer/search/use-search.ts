@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react'
+import { flushSync } from 'react-dom'
 import { type Problem, toProblem } from '../../shared/problem'
 import type { SearchProgress, SearchQuery } from '../../shared/search'
 import { call, on } from '../app/ipc'
@@ -25,7 +26,8 @@ export function useSearch(query: SearchQuery): Search {
     const stopListening = on('search.progress', ({ id: answered, ...progress }) => {
       if (answered !== id) return
       results = [...results, ...progress.results].sort((a, b) => b.updatedAt - a.updatedAt)
-      if (results.length > 0 || progress.done) setSearch({ ...progress, results, key, text: query.text })
+      if (results.length > 0 || progress.done)
+        flushSync(() => setSearch({ ...progress, results, key, text: query.text }))
       else setSearch((earlier) => ({ ...earlier, ...progress, results: earlier.results }))
     })
     call('search.start', { id, query }).catch((error) => setSearch({ ...idle, key, problem: toProblem(error) }))

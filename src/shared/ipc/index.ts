@@ -33,7 +33,8 @@ export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]
 /** What the preload script exposes as `window.rejoin`. */
 export interface Bridge {
   call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Outcome<CallOutput<Name>>>
-  on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void
+  /** A payload crosses as JSON, since the bridge takes ten times as long to copy a list of objects. */
+  on(name: keyof Events, listener: (json: string) => void): () => void
   /** Where a dropped or picked file is on disk. Empty for one that has no place there. */
   pathOf(file: File): string
 }

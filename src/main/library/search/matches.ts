@@ -36,7 +36,8 @@ function fromWordStart(text: string, cut: boolean): string {
 
 /** Also drops half of a character that the cut has split. */
 function flattened(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').replaceAll(/\p{Surrogate}/gu, '')
+  const line = text.replaceAll(/\s{2,}|[^\S ]/g, ' ')
+  return line.isWellFormed() ? line : line.replaceAll(/\p{Surrogate}/gu, '')
 }
 
 /** Tells where a row is within these rows. */
