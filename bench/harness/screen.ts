@@ -35,15 +35,28 @@ function watchFor({ selector, text, count = 1, without }: Sight, timeoutMs: numb
     if (without && elements.some((element) => element.textContent.includes(without))) return false
     return elements.filter((element) => !text || shows(element, text)).length >= count
   }
-  return new Promise<{ input?: number; painted: number }>((resolve, reject) => {
-    function frame() {
+  const { promise, resolve, reject } = Promise.withResolvers<{ input?: number; painted: number }>()
+  let frame: number | undefined
+  // Only after a change, since asking for every frame would keep the page drawing, and slow what is being timed.
+  function look() {
+    frame ??= requestAnimationFrame(() => {
+      frame = undefined
       // A task queued during a frame runs once that frame has been drawn.
       if (seen()) setTimeout(() => resolve({ input, painted: Date.now() }))
-      else if (Date.now() - started < timeoutMs) requestAnimationFrame(frame)
-      else reject(new Error(`Never saw ${selector} ${text ?? ''} in: ${document.body.innerText.slice(-600)}`))
-    }
-    requestAnimationFrame(frame)
-  }).finally(() => listening.abort())
+      else if (Date.now() - started > timeoutMs)
+        reject(new Error(`Never saw ${selector} ${text ?? ''} in: ${document.body.innerText.slice(-600)}`))
+    })
+  }
+  const changes = new MutationObserver(look)
+  changes.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
+  addEventListener('scroll', look, { capture: true, signal: listening.signal })
+  const timer = setInterval(look, 250)
+  look()
+  return promise.finally(() => {
+    listening.abort()
+    changes.disconnect()
+    clearInterval(timer)
+  })
 }
 
 export function watchScript(sight: Sight, timeoutMs = 60_000): string {
