@@ -7,6 +7,7 @@ import { isEnter, movedIndex } from './list-keys'
 import { Spinner } from './spinner'
 
 const lineHeight = 30
+const tallest = 544
 
 interface Props<Item> extends Omit<ComponentProps<typeof Modal>, 'children'> {
   placeholder: string
@@ -56,7 +57,9 @@ export function Picker<Item>({
     getItemKey: useCallback((index: number) => `${items.length} ${index}`, [items]),
     // The field points a screen reader at the cursor's line, so that one is always there.
     rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), cursor])].sort((a, b) => a - b),
-    overscan: 4,
+    // Taken to be as tall as it can get. Measured, it would have no lines until a frame after the first items came.
+    observeElementRect: (_, tell) => tell({ width: 0, height: tallest }),
+    overscan: 2,
   })
   const [awaited, setAwaited] = useState(false)
   const pickFirst = useEffectEvent(() => {
@@ -67,10 +70,10 @@ export function Picker<Item>({
     if (awaited && !stale) queueMicrotask(pickFirst)
   }, [awaited, stale])
 
-  const height = list.scrollRect?.height
+  const listed = items.length > 0
   useEffect(() => {
     scroller?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' })
-  }, [scroller, cursor, text, height])
+  }, [scroller, cursor, text, listed])
 
   return (
     <Modal {...modal}>
@@ -80,9 +83,9 @@ export function Picker<Item>({
           data-autofocus
           role="combobox"
           aria-label={modal.title}
-          aria-expanded={items.length > 0}
+          aria-expanded={listed}
           aria-controls={id}
-          aria-activedescendant={items.length > 0 ? `${id}${cursor}` : undefined}
+          aria-activedescendant={listed ? `${id}${cursor}` : undefined}
           placeholder={placeholder}
           spellCheck={false}
           maxLength={1000}
@@ -104,15 +107,16 @@ export function Picker<Item>({
         />
       </div>
       {notes}
-      {items.length === 0 && empty && <p className="p-8 text-center text-faint">{empty}</p>}
+      {!listed && empty && <p className="p-8 text-center text-faint">{empty}</p>}
       <div
         ref={setScroller}
         id={id}
         role="listbox"
         aria-label={t('search.results')}
         tabIndex={0}
-        hidden={items.length === 0}
-        className="max-h-[34rem] min-h-0 scroll-py-1.5 overflow-y-auto p-1.5"
+        hidden={!listed}
+        className="min-h-0 scroll-py-1.5 overflow-y-auto p-1.5"
+        style={{ maxHeight: tallest }}
       >
         <div className="relative" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start }) => {
