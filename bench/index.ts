@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util'
 import { writers } from '../e2e/support/writers/index.ts'
 import { type Bench, createFixture } from './harness/fixture.ts'
 import { installPeer } from './harness/peer.ts'
-import { peerAgent, peerColumn, Report } from './harness/report.ts'
+import { peerAgent, peerColumns, Report } from './harness/report.ts'
 import { chat } from './scenarios/chat.ts'
 import { commands } from './scenarios/commands.ts'
 import { features } from './scenarios/features.ts'
@@ -58,7 +58,9 @@ for (const size of sizes) {
         runs: Number(options.runs),
         record: report.recorder(table, agent),
         recordPeer:
-          options.peer && agent === peerAgent && size === sizes[0] ? report.recorder(table, peerColumn) : undefined,
+          options.peer && agent === peerAgent && size === sizes[0]
+            ? { app: report.recorder(table, peerColumns.app), server: report.recorder(table, peerColumns.server) }
+            : undefined,
       }).catch((error) => {
         process.exitCode = 1
         console.error(`${name} failed on ${table} of ${agent}:`, error)

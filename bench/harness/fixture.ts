@@ -4,14 +4,14 @@ import { basename } from 'node:path'
 import { createSandbox, type SandboxOptions } from '../../e2e/support/sandbox.ts'
 import { writers } from '../../e2e/support/writers/index.ts'
 import { generateStore, type StoreOptions } from '../store/index.ts'
-import type { Recorder } from './report.ts'
+import type { peerColumns, Recorder } from './report.ts'
 
 export type Bench = Omit<ReturnType<typeof createFixture>, typeof Symbol.dispose> & {
   /** How many times each figure is taken. */
   runs: number
   record: Recorder
   /** Present where the peer is to be measured too. */
-  recordPeer?: Recorder
+  recordPeer?: Record<keyof typeof peerColumns, Recorder>
 }
 
 export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: SandboxOptions = { agents: false }) {

@@ -15,6 +15,8 @@ import { stop, windowCommand } from './processes.ts'
 const name = '@cloudcli-ai/cloudcli'
 const version = '1.37.3'
 const folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'rejoin-bench', `cloudcli-${version}`)
+/** Its search stops at this many. */
+export const peerMatches = 50
 const account = { username: 'bench', password: 'bench-password' }
 
 /** Its native modules compile against the system's Node: the project's own comes without headers. */
@@ -94,10 +96,12 @@ export async function startPeer(box, { fresh = false } = {}) {
       command,
       sessionCount: projects.reduce((sum, project) => sum + project.sessionMeta.total, 0),
 
-      /** Through its API, which spares it the drawing. It stops at 50 matches. */
+      /** Through its API, which spares it the drawing. */
       async search(text: string) {
         const began = performance.now()
-        const events = await (await request(`providers/search/sessions?q=${encodeURIComponent(text)}&limit=50`)).text()
+        const events = await (
+          await request(`providers/search/sessions?q=${encodeURIComponent(text)}&limit=${peerMatches}`)
+        ).text()
         const sessionIds = new Set(Array.from(events.matchAll(/"sessionId":"([^"]+)"/g), ([, id]) => id))
         return { ms: performance.now() - began, sessionIds }
       },

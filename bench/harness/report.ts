@@ -11,7 +11,8 @@ interface Line extends Figure {
   samples: Map<string, number[]>
 }
 
-export const peerColumn = 'CloudCLI'
+/** The peer as its user has it, with its page, and its server alone, asked through its API with nothing drawn. */
+export const peerColumns = { app: 'CloudCLI', server: 'Its server alone' }
 /** The peer reads only this agent's store. */
 export const peerAgent = 'claude'
 
@@ -45,14 +46,13 @@ export class Report {
 
 function table(lines: Map<string, Line>): string {
   const all = new Set([...lines.values()].flatMap(({ samples }) => [...samples.keys()]))
-  const withPeer = all.delete(peerColumn)
-  const columns = [...all, ...(withPeer ? [peerColumn] : [])]
-  const header = ['Work', ...columns, ...(withPeer ? ['Ratio'] : []), 'Goal']
+  const peers = Object.values(peerColumns).filter((column) => all.delete(column))
+  const header = ['Work', ...all, ...peers, 'Goal']
   const rows = Array.from(lines, ([work, { samples, unit, goal = '' }]) => {
-    const of = (column: string) => (samples.has(column) ? median(samples.get(column)) : undefined)
-    const cells = columns.map((column) => (of(column) === undefined ? '' : formatted(of(column), unit)))
-    const ratio = of(peerColumn) / of(peerAgent)
-    return [work, ...cells, ...(withPeer ? [Number.isFinite(ratio) ? `${ratio.toFixed(1)}×` : ''] : []), goal]
+    const cell = (column: string) => (samples.has(column) ? formatted(median(samples.get(column)), unit) : '')
+    const withRatio = (column: string) =>
+      cell(column) && `${cell(column)} (${(median(samples.get(column)) / median(samples.get(peerAgent))).toFixed(1)}×)`
+    return [work, ...Array.from(all, cell), ...peers.map(withRatio), goal]
   })
   const rule = header.map((_, index) => (index === 0 || index === header.length - 1 ? '---' : '--:'))
   return [header, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')

@@ -41,6 +41,9 @@ export async function chat({ agent, seed, runs, record }: Bench) {
     record('Send, to the first token on screen', await window.send(`Say ${turn}`, `Token${turn}`), {
       goal: 'within 30 ms of that',
     })
+    const { value: traffic } = await window.call('agents.traffic')
+    const at = (words: string) => traffic.find(({ text }) => text.includes(`"text":"${words}"`)).at
+    record('Of that, inside the adapter', at(`Token${turn}`) - at(`Say ${turn}`))
   }
 }
 

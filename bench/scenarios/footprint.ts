@@ -35,6 +35,10 @@ export async function footprint({ box, store, record, recordPeer }: Bench) {
   if (!recordPeer) return
   await using peer = await startPeer(box)
   const { percent, megabytes } = await atRest(peer.pid)
-  recordPeer(memory, megabytes)
-  recordPeer(processor, percent)
+  recordPeer.server(memory, megabytes)
+  recordPeer.server(processor, percent)
+  await using page = await coldStart(peer.command, { selector: 'body', text: store.folderName })
+  const [server, window] = await Promise.all([atRest(peer.pid), atRest(page.pid)])
+  recordPeer.app(memory, server.megabytes + window.megabytes - floor)
+  recordPeer.app(processor, server.percent + window.percent)
 }

@@ -31,7 +31,7 @@ export async function launch({ box, store, runs, record, recordPeer }: Bench) {
       await using peer = await startPeer(box, { fresh: work === first })
       assert.equal(peer.sessionCount, store.sessions.length, 'The peer lists as many sessions')
       await using page = await coldStart(peer.command, { selector: 'body', text: store.folderName })
-      recordPeer(work, peer.ms + page.ms)
+      recordPeer.app(work, peer.ms + page.ms)
     }
   }
 }

@@ -41,13 +41,13 @@ async function inPeer({ box, store, runs, recordPeer }: Bench, followed) {
           dispatchEvent(new PopStateEvent('popstate'))
         }, `/session/${sessionId}`),
       )
-    recordPeer(opening, await open(store.long))
+    recordPeer.app(opening, await open(store.long))
     await open(followed)
     for (let turn = 0; turn < runs; turn++) {
       // It polls, so the appends are spread over its period.
       await sleep(1000 + 1300 * (run + turn))
       const text = `Appended for the peer ${run}.${turn}.`
-      recordPeer(following, await timeToSee(page, { selector: '.chat-message', text }, () => followed.append(text)))
+      recordPeer.app(following, await timeToSee(page, { selector: '.chat-message', text }, () => followed.append(text)))
     }
   }
 }

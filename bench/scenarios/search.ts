@@ -2,11 +2,13 @@
 import assert from 'node:assert/strict'
 import { rejoin } from '../harness/command-line.ts'
 import type { Bench } from '../harness/fixture.ts'
-import { startPeer } from '../harness/peer.ts'
+import { peerMatches, startPeer } from '../harness/peer.ts'
 import { untilQuiet } from '../harness/processes.ts'
+import { timeToSee } from '../harness/screen.ts'
 import { openWindow } from '../harness/window.ts'
 
-export async function search({ box, store, runs, record, recordPeer }: Bench) {
+export async function search(bench: Bench) {
+  const { box, store, runs, record, recordPeer } = bench
   const queries = { 'rare word': store.rareWord, 'common phrase': store.commonPhrase }
   for (const [kind, text] of Object.entries(queries)) {
     const first = `First search, all results: ${kind}`
@@ -20,7 +22,7 @@ export async function search({ box, store, runs, record, recordPeer }: Bench) {
       assert.equal(count, found.size)
       record(first, ms, { goal: '2×' })
       if (text === store.commonPhrase) record('First search, first results', firstMs, { goal: '200 ms' })
-      for (let repeat = 0; repeat < (run === 0 ? runs : 0); repeat++) {
+      for (let repeat = 0; repeat < (run === 0 ? 2 * runs : 0); repeat++) {
         await untilQuiet(window.pid)
         const again = await window.search(text)
         assert.equal(again.count, found.size)
@@ -29,14 +31,34 @@ export async function search({ box, store, runs, record, recordPeer }: Bench) {
     }
 
     for (let run = 0; run < (recordPeer ? runs : 0); run++) {
-      await using peer = await startPeer(box)
-      await untilQuiet(peer.pid)
-      for (const work of [first, later]) {
-        const { ms, sessionIds } = await peer.search(text)
-        assert(sessionIds.size > 0 && sessionIds.isSubsetOf(found), 'Rejoin finds all that the peer finds')
-        if (text === store.rareWord) assert.deepEqual(sessionIds, found)
-        recordPeer(work, ms)
-      }
+      await inPeersServer(bench, text, found, [first, later])
+      await inPeersPage(bench, text, found, [first, later])
     }
+  }
+}
+
+async function inPeersServer({ box, store, recordPeer }: Bench, text: string, found: Set<string>, works: string[]) {
+  await using peer = await startPeer(box)
+  await untilQuiet(peer.pid)
+  for (const work of works) {
+    const { ms, sessionIds } = await peer.search(text)
+    assert(sessionIds.size > 0 && sessionIds.isSubsetOf(found), 'Rejoin finds all that the peer finds')
+    if (text === store.rareWord) assert.deepEqual(sessionIds, found)
+    recordPeer.server(work, ms)
+  }
+}
+
+async function inPeersPage({ box, recordPeer }: Bench, text: string, found: Set<string>, works: string[]) {
+  await using peer = await startPeer(box)
+  await using window = await peer.open()
+  const { page } = window
+  await page.getByRole('button', { name: 'Conversations' }).first().click()
+  const field = page.getByRole('textbox', { name: 'Search in conversations' })
+  for (const work of works) {
+    await field.fill('')
+    await page.locator('mark').first().waitFor({ state: 'detached' })
+    await untilQuiet(peer.pid)
+    const sight = { selector: 'mark', count: Math.min(found.size, peerMatches) }
+    recordPeer.app(work, await timeToSee(page, sight, () => field.fill(text)))
   }
 }

@@ -30,11 +30,12 @@ export async function soak(bench: Bench) {
     }
   }
 
+  /** Both collections also give back the empty room that V8 grows under load, as it does by itself after a rest. */
   async function census() {
     await debuggerSession.send('HeapProfiler.collectGarbage')
     await window.electron.evaluate(() => {
       process.getBuiltinModule('v8').setFlagsFromString('--expose-gc')
-      process.getBuiltinModule('vm').runInNewContext('gc')()
+      process.getBuiltinModule('vm').runInNewContext('gc')({ type: 'major', flavor: 'last-resort' })
     })
     await untilQuiet(pid)
     return { processes: family(pid).length, 'open files': openFiles(pid), memory: residentMegabytes(pid) }
