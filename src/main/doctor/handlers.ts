@@ -1,30 +1,27 @@
-import { once } from 'node:events'
-import type { RepairPlan } from '../../shared/doctor'
 import type { Handlers } from '../../shared/ipc'
 import type { doctorCalls } from '../../shared/ipc/doctor'
-import { type Outcome, unwrap } from '../../shared/problem'
 import type { Environment } from '../agents/store'
+import { OnDemand } from '../threads/on-demand'
 import { type Examined, examine } from './examine'
-import type { StoreFindings } from './stores'
-import type { Job } from './worker'
+import type { Jobs } from './worker'
 // oxlint-disable-next-line import/default -- the bundler makes this export
-import createWorker from './worker?nodeWorker'
+import start from './worker?nodeWorker'
 
 interface Host extends Examined {
   environment(): Promise<Environment>
 }
 
 export function doctorHandlers(host: Host): Handlers<keyof typeof doctorCalls> {
-  async function inThread<T>(job: Job): Promise<T> {
-    const worker = createWorker({ workerData: { job, environment: { ...(await host.environment()) } } })
-    const [outcome] = await once(worker, 'message')
-    return unwrap(outcome as Outcome<T>)
-  }
-
+  const { environment, library } = host
+  // A job blocks its thread, so each gets its own.
+  const thread = () => new OnDemand<Jobs>({ start, environment, lingerMs: 0, crash: { key: 'common.threadCrashed' } })
   return {
-    'doctor.check': () => examine(host, () => inThread<StoreFindings>({ kind: 'check' })),
-    'repair.plan': (move) => inThread<RepairPlan[]>({ kind: 'plan', move }),
+    'doctor.check': () => examine(host, () => thread().call('check')),
+    'repair.plan': (move) => thread().call('plan', move),
     // Even a repair that fails may have moved some sessions.
-    'repair.apply': (move) => inThread<RepairPlan[]>({ kind: 'apply', move }).finally(() => host.library.refresh()),
+    'repair.apply': (move) =>
+      thread()
+        .call('apply', move)
+        .finally(() => library.refresh()),
   }
 }

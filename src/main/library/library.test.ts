@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { MessageChannel } from 'node:worker_threads'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
+import { serve } from '../threads/serve'
 import { createLibrary } from './create'
 import { PlainStore } from './fixtures/plain-store'
-import { serve } from './protocol'
+import { servedLibrary } from './protocol'
 import { remoteLibrary } from './remote'
 
 vi.mock('node:fs', async (original) => {
@@ -187,7 +188,7 @@ test('after its thread crashes, the list and a followed log carry on, and a call
   library = remoteLibrary({}, () => {
     const { port1, port2 } = new MessageChannel()
     const inner = createLibrary({}, () => [store])
-    serve({ ...inner, setup: () => new Promise(() => {}) }, port2)
+    serve((emit) => servedLibrary({ ...inner, setup: () => new Promise(() => {}) }, emit), port2)
     const worker = Object.assign(new EventEmitter(), {
       postMessage: (request) => port1.postMessage(request),
       async terminate() {

@@ -1,32 +1,31 @@
-/** The messages between the app and the library's thread, and the thread's side of them. */
-import type { MessagePort } from 'node:worker_threads'
-import { type Outcome, settle } from '../../shared/problem'
+/** The library as its thread serves it. A listener cannot cross threads, so a subscription goes by a number. */
 import type { Library, Unsubscribe } from './library'
 
 export type Subscription = 'watch' | 'follow' | 'search'
 export type Call = Exclude<keyof Library, Subscription | 'close'>
 
-export type Request =
-  | { id: number; call: Call; args: unknown[] }
-  | { id: number; subscribe: Subscription; args: unknown[] }
-  | { id: number; unsubscribe: true }
+/** What a subscription's listener is to be called with. */
+export interface Heard {
+  id: number
+  args: unknown[]
+}
 
-export type Reply = { id: number; outcome: Outcome<unknown> } | { id: number; event: unknown[] }
+export interface ServedLibrary extends Pick<Library, Call> {
+  subscribe(id: number, name: Subscription, args: unknown[]): void
+  unsubscribe(id: number): void
+}
 
-export function serve(library: Library, port: MessagePort): void {
+export function servedLibrary(library: Library, emit: (heard: Heard) => void): ServedLibrary {
   const subscriptions = new Map<number, Unsubscribe>()
-  const send = (reply: Reply): void => port.postMessage(reply)
-  port.on('message', (request: Request) => {
-    const { id } = request
-    if ('call' in request) {
-      const work = () => Reflect.apply(library[request.call], library, request.args)
-      void settle(work).then((outcome) => send({ id, outcome }))
-    } else if ('subscribe' in request) {
-      const listener = (...event: unknown[]): void => send({ id, event })
-      subscriptions.set(id, Reflect.apply(library[request.subscribe], library, [...request.args, listener]))
-    } else {
+  return {
+    ...library,
+    subscribe(id, name, given) {
+      const listener = (...args: unknown[]): void => emit({ id, args })
+      subscriptions.set(id, Reflect.apply(library[name], library, [...given, listener]))
+    },
+    unsubscribe(id) {
       subscriptions.get(id)?.()
       subscriptions.delete(id)
-    }
-  })
+    },
+  }
 }

@@ -16,7 +16,7 @@ test('starts no thread until it may, and then serves what was asked meanwhile', 
 
   ready.resolve()
   await setImmediate()
-  expect(postMessage.mock.calls.flat()).toMatchObject([{ subscribe: 'watch' }, { call: 'find', args: ['a'] }])
+  expect(postMessage.mock.calls.flat()).toMatchObject([{ args: [1, 'watch', []] }, { name: 'find', args: ['a'] }])
   thread.emit('message', { id: postMessage.mock.lastCall[0].id, outcome: { value: 'the session' } })
   expect(await found).toBe('the session')
 })

@@ -3,15 +3,19 @@
  * thread takes over: the list and followed logs carry on where they were, and a search ends with the cause.
  */
 import type { Worker } from 'node:worker_threads'
-import { messageOf, type Outcome, type Problem, unwrap } from '../../shared/problem'
+import { Failure, type Problem } from '../../shared/problem'
 import type { SearchProgress } from '../../shared/search'
 import type { Environment } from '../agents/store'
+import { Thread } from '../threads/thread'
 import type { FollowListener, Library, Unsubscribe } from './library'
 import { acrossRestarts } from './list-feed'
-import type { Call, Reply, Request, Subscription } from './protocol'
+import type { Call, Heard, ServedLibrary, Subscription } from './protocol'
 
 /** The pause before a restart doubles while threads keep dying young. */
 const restartMs = { first: 50, longest: 30_000 }
+const crash: Problem = { key: 'library.crashed', remedies: ['retry'] }
+
+type LibraryThread = Thread<ServedLibrary, Heard>
 
 interface Subscriber {
   subscribe: Subscription
@@ -27,10 +31,9 @@ export function remoteLibrary(
   spawn: (environment: Environment) => Worker,
   ready?: Promise<unknown>,
 ): Library {
-  const calls = new Map<number, (outcome: Outcome<unknown>) => void>()
   const subscribers = new Map<number, Subscriber>()
   let environment = { ...initial }
-  let worker: Worker | undefined
+  let thread: LibraryThread | undefined
   let timer: NodeJS.Timeout | undefined
   let pauseMs = restartMs.first
   let lastId = 0
@@ -40,48 +43,38 @@ export function remoteLibrary(
     running()
   })
 
-  function running(): Worker | undefined {
-    if (worker || closed || waiting) return worker
+  function running(): LibraryThread | undefined {
+    if (thread || closed || waiting) return thread
     clearTimeout(timer)
     const started = Date.now()
-    let cause = ''
-    worker = spawn(environment)
-      .on('message', take)
-      .on('error', (error) => (cause = messageOf(error)))
-      .on('exit', () => {
-        worker = undefined
-        const problem: Problem = { key: 'library.crashed', detail: cause, remedies: ['retry'] }
-        for (const [id] of calls) take({ id, outcome: { problem } })
+    thread = new Thread(spawn(environment), crash, {
+      event({ id, args }) {
+        const subscriber = subscribers.get(id)
+        if (subscriber) Reflect.apply(subscriber.listener, undefined, args)
+      },
+      ended(problem) {
+        thread = undefined
         if (closed) return
         pauseMs = Date.now() - started > restartMs.longest ? restartMs.first : Math.min(pauseMs * 2, restartMs.longest)
         timer = setTimeout(running, pauseMs)
         for (const subscriber of subscribers.values()) subscriber.crashed?.(problem)
-      })
-    for (const [id, { subscribe, args }] of subscribers) send({ id, subscribe, args: args() })
-    return worker
+      },
+    })
+    for (const [id, subscriber] of subscribers) tell('subscribe', id, subscriber.subscribe, subscriber.args())
+    return thread
   }
 
-  function send(request: Request): void {
-    worker?.postMessage(request)
+  /** If the thread dies first, the next one is told of every subscription anyway. */
+  function tell<Name extends 'subscribe' | 'unsubscribe'>(name: Name, ...args: Parameters<ServedLibrary[Name]>): void {
+    thread?.call(name, ...args).catch(() => {})
   }
 
-  function take(reply: Reply): void {
-    if ('event' in reply) {
-      const subscriber = subscribers.get(reply.id)
-      if (subscriber) Reflect.apply(subscriber.listener, undefined, reply.event)
-    } else {
-      calls.get(reply.id)?.(reply.outcome)
-      calls.delete(reply.id)
-    }
-  }
-
-  function remote<Name extends Call>(call: Name): Library[Name] {
-    const method = async (...args: unknown[]): Promise<unknown> => {
+  function remote<Name extends Call>(name: Name): Library[Name] {
+    const method = async (...args: Parameters<ServedLibrary[Name]>): Promise<unknown> => {
       if (waiting) await waiting
-      if (!running()) return unwrap({ problem: { key: 'library.crashed' } })
-      const id = ++lastId
-      send({ id, call, args })
-      return unwrap(await new Promise<Outcome<unknown>>((resolve) => calls.set(id, resolve)))
+      const current = running()
+      if (!current) throw new Failure(crash)
+      return current.call(name, ...args)
     }
     return method as Library[Name]
   }
@@ -90,9 +83,9 @@ export function remoteLibrary(
     const id = ++lastId
     running()
     subscribers.set(id, subscriber)
-    send({ id, subscribe: subscriber.subscribe, args: subscriber.args() })
+    tell('subscribe', id, subscriber.subscribe, subscriber.args())
     return () => {
-      if (subscribers.delete(id)) send({ id, unsubscribe: true })
+      if (subscribers.delete(id)) tell('unsubscribe', id)
     }
   }
 
@@ -144,7 +137,7 @@ export function remoteLibrary(
     async close() {
       closed = true
       clearTimeout(timer)
-      await worker?.terminate()
+      await thread?.end()
     },
   }
 }

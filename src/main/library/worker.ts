@@ -1,6 +1,7 @@
 /** The library's thread. Its environment comes as `workerData`. */
-import { parentPort, workerData } from 'node:worker_threads'
+import { workerData } from 'node:worker_threads'
+import { serve } from '../threads/serve'
 import { createLibrary } from './create'
-import { serve } from './protocol'
+import { type Heard, servedLibrary } from './protocol'
 
-if (parentPort) serve(createLibrary(workerData), parentPort)
+serve((emit: (heard: Heard) => void) => servedLibrary(createLibrary(workerData), emit))

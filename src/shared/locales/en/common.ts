@@ -1,4 +1,5 @@
 export const common = {
+  threadCrashed: 'The work stopped unexpectedly. Try once more.',
   unexpected: 'Something went wrong: {{cause}}',
   untitled: 'Untitled session',
   cancel: 'Cancel',

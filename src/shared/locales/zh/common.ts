@@ -1,6 +1,7 @@
 import type { common as english } from '../en/common'
 
 export const common: typeof english = {
+  threadCrashed: '操作意外中止。请再试一次。',
   unexpected: '出错了：{{cause}}',
   untitled: '未命名会话',
   cancel: '取消',
