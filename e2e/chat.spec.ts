@@ -58,15 +58,7 @@ for (const { agent, askingMode } of agents) {
       expect(made('broken.txt')).toBe(false)
     })
 
-    await test.step('Stop ends the turn', async () => {
-      await chat.send('Ramble')
-      await expect(chat.transcript).toContainText('On and on')
-      await chat.button('Stop').click()
-      await chat.finished('Stopped')
-    })
-
-    await chat.button('Disconnect').click()
-    await expect(chat.button('Connect')).toBeVisible()
+    await chat.stopAndDisconnect()
     await chat.message.fill('Still there')
     chat = chatIn(await launch())
 

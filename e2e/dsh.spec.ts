@@ -64,12 +64,7 @@ test('dsh: stream, approve, reject, stop, disconnect, restart and carry on', asy
     await expect(chat.transcript).toContainText(/helo.*hello/s)
   })
 
-  await chat.send('Ramble')
-  await expect(chat.transcript).toContainText('On and on')
-  await chat.button('Stop').click()
-  await chat.finished('Stopped')
-  await chat.button('Disconnect').click()
-  await expect(chat.button('Connect')).toBeVisible()
+  await chat.stopAndDisconnect()
   chat = chatIn(await launch())
 
   await test.step('after a restart it is listed, with its history and its model', async () => {

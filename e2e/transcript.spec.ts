@@ -151,6 +151,16 @@ test('search and find go to a hit that is unloaded, collapsed, clipped or nested
     }
   }
 
+  await test.step('Enter that comes before the hits opens the first of them', async () => {
+    await search('walrus')
+    await searchDialog.getByRole('combobox', { name: 'Search all sessions' }).evaluate((field) => {
+      document.execCommand('selectAll')
+      document.execCommand('insertText', false, 'école late')
+      field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }))
+    })
+    await expect.poll(currentMatch).toBe('ÉCOLE late')
+  })
+
   await search('narwhal')
   await expect(searchDialog).toContainText('Nothing found')
   await searchDialog.getByRole('switch').check()

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
-import { createChannels } from '../../src/main/channels/index.ts'
+import { createChannels } from '../../src/main/channels/create'
 import { createLibrary } from '../../src/main/library/create.ts'
 import { foldRows } from '../../src/shared/fold.ts'
 import { textOf } from '../../src/shared/items.ts'

@@ -44,6 +44,15 @@ export function chatIn(app: RunningApp) {
       await chat.send(text)
       await chat.finished(`You said: ${text}`)
     },
+    /** Stops the scene "Ramble" midway, and lets the session go. */
+    async stopAndDisconnect() {
+      await chat.send('Ramble')
+      await expect(chat.transcript).toContainText('On and on')
+      await button('Stop').click()
+      await chat.finished('Stopped')
+      await button('Disconnect').click()
+      await expect(button('Connect')).toBeVisible()
+    },
     async answer(option: string | RegExp) {
       await chat.request.getByRole('button', { name: option }).first().click()
     },

@@ -6,6 +6,11 @@ export function homeOf({ HOME, USERPROFILE }: Readonly<Record<string, string | u
   return (process.platform === 'win32' ? USERPROFILE : HOME) || homedir()
 }
 
+/** Fills in a leading `~`, as a shell would. */
+export function expandHome(path: string, home: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => home)
+}
+
 /** The names that lead from `folder` down to `path`. Undefined for a path outside it. */
 export function namesBelow(folder: string, path: string): string[] | undefined {
   const way = relative(folder, path)

@@ -6,6 +6,7 @@
  * that all viewers read alike, with everything else escaped.
  */
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
+import { webUrl } from './links'
 import { printable, printableLine } from './printable'
 
 /** Longer or deeper text is kept as it was written, in a code block. */
@@ -168,9 +169,7 @@ function inline(tokens: Token[], inCell = false): string {
 }
 
 function webAddress(href: string): string | undefined {
-  const url = URL.parse(href)
-  if (!url || !/^(https?|mailto):$/.test(url.protocol)) return undefined
-  return url.href.replaceAll(
+  return webUrl(href)?.replaceAll(
     /[\s"'()<>[\\\]`|]/g,
     (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
   )

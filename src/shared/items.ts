@@ -67,6 +67,9 @@ export interface ToolCall {
   childSessionId?: string
 }
 
+/** Subagents within subagents are followed this deep. */
+export const subagentDepth = 8
+
 export type StopReason =
   | 'completed'
   | 'cancelled'
@@ -147,4 +150,19 @@ export interface Page {
 
 export function textOf(blocks: readonly PromptBlock[]): string {
   return blocks.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n')
+}
+
+/** A prompt from a log, fit to be sent again. `load` gives the `data:` URL of an image's locator. */
+export function withImageData(
+  blocks: readonly PromptBlock[],
+  load: (locator: string) => Promise<string>,
+): Promise<PromptBlock[]> {
+  return Promise.all(
+    blocks.map(async (block) => {
+      if (block.type !== 'image' || !block.locator) return block
+      const { locator, ...image } = block
+      const url = await load(locator)
+      return { ...image, data: url.slice(url.indexOf(',') + 1) }
+    }),
+  )
 }

@@ -40,3 +40,9 @@ function checked(linked: LinkedSession): LinkedSession | undefined {
   const fits = sessionId !== '' && sessionId.length <= longest.sessionId && agent.length <= longest.agent
   return !unsafe && knownShape && fits ? linked : undefined
 }
+
+/** Only links to the web or to mail may be opened, which happens outside the app. Undefined for any other. */
+export function webUrl(link: string): string | undefined {
+  const url = URL.parse(link)
+  return url && /^(https?|mailto):$/.test(url.protocol) ? url.href : undefined
+}

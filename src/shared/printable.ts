@@ -14,3 +14,9 @@ export function printable(text: string): string {
 export function printableLine(text: string): string {
   return printable(text).replaceAll(/\s+/g, ' ').trim()
 }
+
+/** The start of a text, on one line. It is a copy, since a slice would keep the whole text in memory. */
+export function oneLine(text = '', length = 200): string {
+  const line = printableLine(text.trimStart().slice(0, 4 * length))
+  return structuredClone(line.length > length ? `${line.slice(0, length).replace(/\p{Surrogate}$/u, '')}…` : line)
+}

@@ -6,7 +6,7 @@ import { Failure } from '../../shared/problem'
 import type { Settings } from '../../shared/settings'
 import type { AgentDefinition, Launch } from '../agents/agent'
 import type { Environment } from '../agents/store'
-import { homeOf } from '../paths'
+import { expandHome, homeOf } from '../paths'
 
 export interface LaunchHost {
   settings(): Settings
@@ -29,7 +29,7 @@ export async function findLaunch(
     customAgents.find(({ id, command }) => id === agent.id && command === agent.program) ?? commands[agent.id]
   if (chosen) {
     // No shell reads the command, but people write it as they would for one.
-    const expand = (word: string) => word.replace(/^~(?=[\\/])/, () => homeOf(env))
+    const expand = (word: string) => expandHome(word, homeOf(env))
     return {
       source: 'settings',
       launch: { command: expand(chosen.command), args: chosen.args.map(expand), env: { ...env, ...chosen.env } },

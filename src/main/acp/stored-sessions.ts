@@ -1,9 +1,9 @@
 /** Questions about an agent's stored sessions. None of them opens a session. */
 import type { SessionNotification } from '@agentclientprotocol/sdk/unstable'
 import type { HistoryItem } from '../../shared/items'
+import { oneLine } from '../../shared/printable'
 import { Failure } from '../../shared/problem'
 import type { SessionSummary } from '../../shared/session'
-import { oneLine } from '../agents/logs/items'
 import { records, string, time } from '../agents/logs/json'
 import { capabilitiesOf } from './abilities'
 import type { Adapter } from './adapter'
@@ -23,7 +23,7 @@ export async function listSessions(adapter: Adapter): Promise<SessionSummary[]> 
     for (const row of records(page.sessions)) {
       const [sessionId, cwd = '', title] = [row.sessionId, row.cwd, row.title].map(string)
       const updatedAt = time(row.updatedAt) ?? 0
-      if (sessionId) sessions.set(sessionId, { agent, sessionId, cwd, title: oneLine(title), updatedAt })
+      if (sessionId) sessions.set(sessionId, { agent, sessionId, cwd, title: oneLine(title) || undefined, updatedAt })
     }
     cursor = page.nextCursor ?? undefined
   }

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { line, processesIn, refusal, soon, startChannels } from '../../../e2e/support/channels'
 import { gate } from '../../../e2e/support/model'
 import { foldRows } from '../../shared/fold'
-import { createChannels } from '.'
+import { createChannels } from './create'
 
 const agents = [
   { agent: 'claude', asking: 'default', freer: 'acceptEdits', model: 'sonnet', planning: 'mode' },

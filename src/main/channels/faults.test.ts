@@ -193,7 +193,7 @@ test.skipIf(process.platform !== 'linux')('nothing outlives a Rejoin that is kil
   const { box } = await startChannels()
   const entry = box.write(
     'app.js',
-    `import { createChannels } from ${JSON.stringify(join(import.meta.dirname, 'index.ts'))}
+    `import { createChannels } from ${JSON.stringify(join(import.meta.dirname, 'create.ts'))}
     const settings = () => (${JSON.stringify({ ...wayward('stubborn'), commands: {}, idleMinutes: 10 })})
     const channels = createChannels({ settings, environment: async () => process.env })
     await channels.handlers['chat.prepare']({ agent: 'wayward', cwd: process.cwd() })

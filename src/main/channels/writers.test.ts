@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { processesIn, refusal, soon, startChannels } from '../../../e2e/support/channels'
-import { createChannels } from '.'
+import { createChannels } from './create'
 
 function run({ box }, program, ...args) {
   const running = promisify(execFile)(program, args, { cwd: box.project, env: box.env })

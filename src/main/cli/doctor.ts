@@ -1,7 +1,7 @@
 import { agentSummary, type Finding } from '../../shared/doctor'
 import type { Translate } from '../../shared/locales'
 import { shellCommand } from '../acp/shell-command'
-import { createChannels } from '../channels'
+import { createChannels } from '../channels/create'
 import { examine } from '../doctor/examine'
 import { checkStores } from '../doctor/stores'
 import { installedAdapter } from '../install/installed'

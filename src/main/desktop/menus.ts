@@ -1,5 +1,6 @@
 /** The menu bar, and the context menu of text. The page asks for all other context menus itself. */
 import { app, clipboard, type ContextMenuParams, Menu, type MenuItemConstructorOptions } from 'electron'
+import { webUrl } from '../../shared/links'
 import type { Translate } from '../../shared/locales'
 import type { Desktop } from './desktop'
 import { menuBar, roleItem, separator } from './menu-bar'
@@ -36,5 +37,5 @@ function textMenu(target: ContextMenuParams, t: Translate): MenuItemConstructorO
     ]
   }
   const copyAddress = { label: t('desktop.menu.copyAddress'), click: () => void clipboard.writeText(linkURL) }
-  return [...(selectionText ? [roleItem('copy', t)] : []), ...(/^(https?|mailto):/.test(linkURL) ? [copyAddress] : [])]
+  return [...(selectionText ? [roleItem('copy', t)] : []), ...(webUrl(linkURL) ? [copyAddress] : [])]
 }

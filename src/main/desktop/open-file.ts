@@ -9,9 +9,10 @@ import { resolve } from 'node:path'
 import { Failure, messageOf } from '../../shared/problem'
 import { splitWords } from '../../shared/words'
 import type { Environment } from '../agents/store'
+import { expandHome } from '../paths'
 
 export async function existingPath(path: string, cwd: string): Promise<string> {
-  const absolute = resolve(cwd, path.replace(/^~(?=$|[\\/])/, homedir))
+  const absolute = resolve(cwd, expandHome(path, homedir()))
   const missing = new Failure({ key: 'desktop.file.missing', values: { path: absolute } })
   // Merely looking at a share would send the user's Windows login to the machine that it names.
   if (absolute.startsWith('\\\\') && !absolute.startsWith(resolve(cwd, '\\'))) throw missing

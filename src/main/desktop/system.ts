@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, clipboard, dialog, Menu, shell } from 'electron'
 import type { CallName, Handlers } from '../../shared/ipc'
+import { webUrl } from '../../shared/links'
 import { Failure, messageOf } from '../../shared/problem'
 import type { Desktop } from './desktop'
 import { fileName, menuLabel, plainLine } from './labels'
@@ -15,11 +16,9 @@ export function systemHandlers({ data, preferences, window, services, environmen
     'system.copy': (text) => clipboard.writeText(text),
 
     'system.openLink': async (link) => {
-      const url = URL.parse(link)
-      if (!url || !/^(https?|mailto):$/.test(url.protocol)) {
-        throw new Failure({ key: 'desktop.link.refused', detail: plainLine(link, 200) })
-      }
-      await shell.openExternal(url.href)
+      const url = webUrl(link)
+      if (!url) throw new Failure({ key: 'desktop.link.refused', detail: plainLine(link, 200) })
+      await shell.openExternal(url)
     },
 
     'system.openPath': async ({ path, cwd, line = 1, reveal }) => {

@@ -1,7 +1,7 @@
 /** One line for each message of a log, and where to read all of it again. No message is kept whole. */
-import { excerptOf } from '../../shared/inspector/excerpt'
 import type { Excerpt, Producer } from '../../shared/inspector/facts'
 import type { Cursor } from '../../shared/items'
+import { oneLine } from '../../shared/printable'
 import { known, type Row, type RowId, rowId } from '../../shared/rows'
 import { visibleTexts } from '../../shared/visible-text'
 
@@ -25,7 +25,7 @@ export class RowIndex {
     const entry = earlier ?? { id, type: row.type, label: undefined, text: '', first: batch, last: batch }
     entry.last = batch
     entry.label ??= row.type === 'injected' ? row.producer : row.type === 'tool_call' ? row.name : undefined
-    entry.text ||= excerptOf(
+    entry.text ||= oneLine(
       (row.type === 'injected' ? withoutTag(row.text) : visibleTexts(row, true)[0]) ?? '',
       excerptLength,
     )

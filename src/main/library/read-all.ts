@@ -1,11 +1,9 @@
 /** Reads a whole session. Other work on the thread gets its turn between pages. */
 import { setImmediate as breathe } from 'node:timers/promises'
 import { foldRows } from '../../shared/fold'
-import type { Cursor, HistoryItem, Page } from '../../shared/items'
+import { type Cursor, type HistoryItem, type Page, subagentDepth } from '../../shared/items'
 import type { Row } from '../../shared/rows'
 import type { LogFile, SessionStore } from '../agents/store'
-
-const subagentDepth = 8
 
 export interface Reading {
   /** Trims each page before it is kept. */

@@ -33,11 +33,9 @@ export function searchSessions(
   const report = (progress: SearchProgress) => stopping.signal.aborted || listener(progress)
 
   async function pass(progress: SearchProgress): Promise<void> {
-    const restated = await Promise.all(progress.results.map((result) => restate(parts, result)))
-    const results = restated.filter(inScope)
-    const logless = progress.done
-      ? sessions.all().filter((session) => !sessions.isStored(session) && inScope(session))
-      : []
+    for (const result of progress.results) await restate(parts, result)
+    const results = progress.results.filter(inScope)
+    const logless = progress.done ? sessions.unstored().filter(inScope) : []
     if (logless.length > 0) {
       report({ ...progress, results: results.splice(0), done: false })
       for await (const result of searchLogless(parts, logless, query, stopping.signal))
@@ -62,19 +60,14 @@ export function searchSessions(
   return () => stopping.abort()
 }
 
-async function restate({ library, sessions, viewer }: Parts, result: SearchResult): Promise<SearchResult> {
-  const record = result.matches.some(({ source }) => source === 'user') && viewer.recordOf(result)
-  const aliases = record
-    ? await promptAliases(library, { agent: result.agent, sessionId: result.sessionId }, record)
-    : undefined
-  return {
-    ...result,
-    cwd: sessions.get(result)?.cwd ?? result.cwd,
-    matches: result.matches.map((match) => ({
-      ...match,
-      rowId: match.rowId && (aliases?.get(match.rowId) ?? match.rowId),
-    })),
-  }
+/** Changes a result to name its folder and its prompts as the window has them. */
+async function restate({ library, sessions, viewer }: Parts, result: SearchResult): Promise<void> {
+  const { agent, sessionId, matches } = result
+  if (result.folderMissing) result.cwd = sessions.get(result)?.cwd ?? result.cwd
+  const record = matches.some(({ source }) => source === 'user') && viewer.recordOf(result)
+  if (!record) return
+  const aliases = await promptAliases(library, { agent, sessionId }, record)
+  for (const match of matches) match.rowId &&= aliases.get(match.rowId) ?? match.rowId
 }
 
 async function* searchLogless(

@@ -4,6 +4,7 @@
  */
 import type { ChannelState } from '../../shared/channel'
 import { textOf } from '../../shared/items'
+import { oneLine } from '../../shared/printable'
 import type { Problem } from '../../shared/problem'
 import { type ListPatch, type SessionKey, type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import type { Channels } from '../channels/channels'
@@ -48,6 +49,12 @@ export class SessionList {
   isStored(ref: SessionRef): boolean {
     const key = sessionKey(ref)
     return !this.#reported.has(key) && !this.#started.has(key)
+  }
+
+  /** Those that only their agent can read. */
+  unstored(): SessionSummary[] {
+    const keys = new Set([...this.#reported.keys(), ...this.#started.keys()])
+    return [...keys].flatMap((key) => this.#joined.get(key) ?? [])
   }
 
   /** Also finds a session that is not listed yet, or never is, such as a subagent's. */
@@ -114,7 +121,7 @@ export class SessionList {
   #summaryOf(state: ChannelState): SessionSummary {
     const { agent, sessionId, cwd } = state
     const prompt = this.#channels.record(state)?.items.find((item) => item.type === 'user')
-    const title = state.title ?? (prompt && textOf(prompt.blocks).trim().split('\n', 1)[0]?.slice(0, 200))
+    const title = state.title ?? (oneLine(prompt && textOf(prompt.blocks)) || undefined)
     return { agent, sessionId, cwd, title, updatedAt: Date.now() }
   }
 

@@ -51,24 +51,18 @@ function listFiles(cwd: string, env: Environment): Promise<string> {
   const args = ['--files', '--hidden', '--null', '--no-config', '--path-separator=/', '--glob=!.git']
   // Outside a repository, the folder's own .gitignore counts, and not one that lies above it for another purpose.
   if (!insideRepository(cwd)) args.push('--no-require-git', '--no-ignore-parent')
-  const program = rgPath.replace(/\bapp\.asar\b(?!\.)/, 'app.asar.unpacked')
   return new Promise((resolve, reject) => {
-    execFile(
-      program,
-      args,
-      { cwd, env, maxBuffer: maxListingBytes, timeout: maxListingMs },
-      (error, stdout, stderr) => {
-        // Status 1 is a folder without files. One unreadable subfolder does not hide the others.
-        if (!error || error.code === 1 || stdout) return resolve(stdout)
-        reject(
-          new Failure({
-            key: 'composer.workspace.listFailed',
-            values: { folder: cwd },
-            detail: stderr || error.message,
-          }),
-        )
-      },
-    )
+    execFile(rgPath, args, { cwd, env, maxBuffer: maxListingBytes, timeout: maxListingMs }, (error, stdout, stderr) => {
+      // Status 1 is a folder without files. One unreadable subfolder does not hide the others.
+      if (!error || error.code === 1 || stdout) return resolve(stdout)
+      reject(
+        new Failure({
+          key: 'composer.workspace.listFailed',
+          values: { folder: cwd },
+          detail: stderr || error.message,
+        }),
+      )
+    })
   })
 }
 

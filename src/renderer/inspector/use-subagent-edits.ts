@@ -1,14 +1,12 @@
 /** What a session's subagents edited, which is in logs of their own. */
 import { useMemo, useState } from 'react'
 import { type Digest, joinDigests, type Step } from '../../shared/inspector/digest'
+import { subagentDepth } from '../../shared/items'
 import { type Problem, settle } from '../../shared/problem'
 import type { SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
 import { useAsync } from '../ui/use-async'
 import type { Digested } from './use-digest'
-
-/** Subagents below this depth are not followed. */
-const maxDepth = 8
 
 /** Adds them to the session's own digest. A log that cannot be read hides none of the others. */
 export function useSubagentEdits({ agent, updatedAt }: SessionSummary, own: Digested): Digested {
@@ -26,7 +24,7 @@ export function useSubagentEdits({ agent, updatedAt }: SessionSummary, own: Dige
     const seen = new Set<string>()
     let problem: Problem | undefined
     const add = async ({ id, childSessionId: sessionId = '' }: Step, version: string, depth: number) => {
-      if (seen.has(sessionId) || depth > maxDepth) return
+      if (seen.has(sessionId) || depth > subagentDepth) return
       seen.add(sessionId)
       if (cache.get(sessionId)?.version !== version) {
         const outcome = await settle(() => call('inspector.digest', { agent, sessionId }))

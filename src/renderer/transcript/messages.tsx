@@ -1,8 +1,8 @@
 import { Lightbulb } from 'lucide-react'
+import { oneLine } from '../../shared/printable'
 import { rowId, type TextRow } from '../../shared/rows'
 import { t } from '../app/preferences'
 import { CopyButton } from '../ui/copy-button'
-import { oneLine } from '../ui/format'
 import { Markdown } from '../ui/markdown/markdown'
 import { Disclosure } from './disclosure'
 

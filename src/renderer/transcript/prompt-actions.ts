@@ -1,9 +1,8 @@
 /** Using an earlier prompt of the session in view again. */
 import { rowsOf } from '../../shared/fold'
-import type { PromptBlock } from '../../shared/items'
+import { withImageData } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import type { Row, UserRow } from '../../shared/rows'
-import type { SessionRef } from '../../shared/session'
 import { call } from '../app/ipc'
 import { show } from '../app/navigation'
 import { putDraft } from '../composer/drafts'
@@ -22,7 +21,10 @@ export async function retryAfter(row: Row): Promise<void> {
 export async function editInFork(prompt: UserRow): Promise<void> {
   const { ref, summary } = useView.getState()
   if (!ref) return
-  const [blocks, reply] = await Promise.all([withImageBytes(ref, prompt.blocks), lastBefore(prompt, 'message')])
+  const [blocks, reply] = await Promise.all([
+    withImageData(prompt.blocks, (locator) => call('session.image', { ...ref, locator })),
+    lastBefore(prompt, 'message'),
+  ])
   const fork = reply && (await call('chat.fork', { ...ref, afterMessage: reply.id }))
   show(fork ? { kind: 'session', ref: fork } : { kind: 'new', agent: ref.agent, cwd: summary?.cwd })
   putDraft(fork ?? 'new', blocks)
@@ -42,15 +44,4 @@ async function lastBefore({ type, id }: Row, wanted: Row['type']): Promise<Row |
     if (found || view.before === undefined) return found
     await loadOlder()
   }
-}
-
-function withImageBytes(ref: SessionRef, blocks: PromptBlock[]): Promise<PromptBlock[]> {
-  return Promise.all(
-    blocks.map(async (block) => {
-      if (block.type !== 'image' || !block.locator) return block
-      const { locator, ...image } = block
-      const url = await call('session.image', { ...ref, locator })
-      return { ...image, data: url.slice(url.indexOf(',') + 1) }
-    }),
-  )
 }

@@ -1,5 +1,4 @@
 /** Times, sizes and paths, as a person would say them. */
-import { printableLine } from '../../shared/printable'
 import { t, usePreferences } from '../app/preferences'
 
 const second = 1000
@@ -66,9 +65,4 @@ export function shortPath(path: string, cwd = ''): string {
   const { home } = usePreferences.getState()
   if (inside(cwd)) return path.slice(cwd.length + 1) || '.'
   return inside(home) ? `~${path.slice(home.length)}` : path
-}
-
-/** The start of a text, on one line. */
-export function oneLine(text: string): string {
-  return printableLine(text.slice(0, 300))
 }

@@ -1,5 +1,6 @@
 import Anser from 'anser'
 import { memo } from 'react'
+import { printable } from '../../shared/printable'
 import { Clipped } from './clipped'
 
 /** A program's output. Colours are kept, and every other escape code is dropped. */
@@ -18,7 +19,6 @@ export const TerminalOutput = memo(function TerminalOutput({ text, keep }: { tex
 /* oxlint-disable no-control-regex -- these are about control characters */
 const titlesAndLinks = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\|$)/g
 const unfinishedCode = /\x1b\[?[\d;]*$/
-const controls = /[\x00-\x08\x0b-\x1f\x7f]/g
 /* oxlint-enable no-control-regex */
 /** A progress bar returns to the start of its line and writes over it. */
 const overwritten = /(?<=^|\n)[^\n]*\r(?=[^\r\n])/g
@@ -34,7 +34,7 @@ function coloured(text: string) {
           className={decorations.includes('bold') ? 'font-bold' : undefined}
           style={{ color: name && `var(--ansi-${name})` }}
         >
-          {content.replace(controls, '')}
+          {printable(content.replaceAll('\r', ''))}
         </span>
       )
     },

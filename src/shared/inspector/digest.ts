@@ -6,8 +6,8 @@
  */
 import { lineDiff } from '../diff-lines'
 import { type Cursor, type FileDiff, textOf, type ToolStatus } from '../items'
+import { oneLine } from '../printable'
 import { known, type Row, type RowId, rowId, type ToolRow, type UserRow } from '../rows'
-import { excerptOf } from './excerpt'
 
 export interface Prompt {
   type: 'user'
@@ -72,7 +72,7 @@ export function promptsOf(digest: Digest): Prompt[] {
 
 function promptOf({ id, blocks, at }: UserRow): Prompt {
   const names = blocks.flatMap((block) => (block.type === 'text' ? [] : (block.name ?? [])))
-  return known({ type: 'user', id, text: excerptOf(textOf(blocks).trim() || names.join(', ')), at })
+  return known({ type: 'user', id, text: oneLine(textOf(blocks).trim() || names.join(', ')), at })
 }
 
 function stepOf(row: ToolRow, page?: PageRef): Step[] {

@@ -2,9 +2,9 @@
  * What a Claude Code log says of its session, from its two ends. The first prompt comes before the vendor's prompt,
  * and Claude Code writes the title again whenever it is about to leave the last 64 KB.
  */
+import { oneLine } from '../../../shared/printable'
 import type { SessionSetup } from '../../../shared/session'
 import { known } from '../../../shared/rows'
-import { oneLine } from '../logs/items'
 import { type Fields, fields, string } from '../logs/json'
 import type { Lines } from '../logs/lines'
 import { headBytes, promptTitle, refuseLog } from '../logs/summary'
@@ -28,8 +28,8 @@ export function summarize(file: LogFile, lines: Lines): LogSummary | undefined {
   const [moved] = lines.containing('Cwd"', lines.size, lines.size - tailBytes)
   return known({
     cwd: (moved?.row?.type === 'relocated' ? string(moved.row.relocatedCwd) : undefined) ?? head.cwd ?? '',
-    title: stored?.replace(archivedMark, '') || head.prompt || head.command,
-    archived: (stored !== undefined && archivedMark.test(stored)) || undefined,
+    title: stored.replace(archivedMark, '') || head.prompt || head.command,
+    archived: archivedMark.test(stored) || undefined,
   })
 }
 

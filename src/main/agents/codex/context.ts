@@ -4,8 +4,8 @@
  * `world_state` rows hold the text of the instructions, whole or as a merge patch. A compaction replaces everything
  * with its summary and as many of the latest prompts as fit. A fork's log starts with its parent's rows.
  */
-import { excerptOf } from '../../../shared/inspector/excerpt'
 import { promptSize } from '../../../shared/inspector/facts'
+import { oneLine } from '../../../shared/printable'
 import type { RowId } from '../../../shared/rows'
 import { unknown } from '../../inspector/disk'
 import type { CreateContextReader } from '../context'
@@ -103,7 +103,7 @@ function isUserMessage({ type, role }: Fields): boolean {
 /** The same for a prompt and for its copy in a compaction, which has the text in one piece and no images. */
 function startOf({ content }: Fields): string {
   const texts = records(content).flatMap(({ text }) => string(text) ?? [])
-  return excerptOf(texts.filter((text) => !/^<\/?image\b/.test(text)).join(''))
+  return oneLine(texts.filter((text) => !/^<\/?image\b/.test(text)).join(''))
     .replaceAll(' ', '')
     .slice(0, 80)
 }

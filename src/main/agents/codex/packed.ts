@@ -15,7 +15,7 @@ export const keptMegabytes = megabytes.start + megabytes.end
 const packedHeadBytes = 128 * 1024
 const keptMilliseconds = 5000
 
-export class Unpacked implements Bytes {
+class Unpacked implements Bytes {
   size = 0
   /** A megabyte each, by their place in the log. */
   readonly #chunks = new Map<number, Buffer>()

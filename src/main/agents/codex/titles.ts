@@ -1,7 +1,7 @@
 /** Codex's titles, which it appends to `session_index.jsonl`. The last row for a thread wins. */
+import { oneLine } from '../../../shared/printable'
 import { openBytes } from '../logs/bytes'
 import { logFileAt } from '../logs/files'
-import { oneLine } from '../logs/items'
 import { string } from '../logs/json'
 import { withLines } from '../logs/lines'
 
@@ -21,7 +21,7 @@ export class Titles {
     this.#refresh()
     const title = this.#lookUp(threadId, parentId)
     this.#given.set(threadId, { parentId, title })
-    return oneLine(title)
+    return oneLine(title) || undefined
   }
 
   /** The sessions whose title is no longer the one that they were given. */

@@ -2,9 +2,9 @@
  * What the list shows of a session. Its last title, model and mode can be anywhere in the log, so a first look reads
  * only as far as the first title, and later looks carry on from where the one before stopped.
  */
+import { oneLine } from '../../../shared/printable'
 import { Slices } from '../../slices'
 import { checksum } from '../logs/history'
-import { oneLine } from '../logs/items'
 import { fields, records, string } from '../logs/json'
 import type { Route } from './config'
 import { isPrompt, textIn } from './content'
@@ -46,7 +46,7 @@ export async function readFacts(log: Log, known: Facts | undefined, reach: 'glan
 
 function learn(facts: Facts, { type, data, fault }: LogRow): void {
   if (fault) facts.damaged = true
-  if (type === 'session/title') facts.title = oneLine(string(data.title)) ?? facts.title
+  if (type === 'session/title') facts.title = oneLine(string(data.title)) || facts.title
   if (type === 'sandbox/mode') facts.mode = string(data.mode)
   if (type === 'request/header' || type === 'model/selection') {
     const config = type === 'request/header' ? fields(fields(data.header).config) : data
@@ -57,6 +57,6 @@ function learn(facts: Facts, { type, data, fault }: LogRow): void {
   const messages = type === 'user/message' ? [data] : type === 'agent/inbox/spliced' ? records(data.inserted) : []
   for (const prompt of messages.filter(isPrompt)) {
     facts.prompted = true
-    facts.firstPrompt ??= oneLine(textIn(prompt.content))
+    facts.firstPrompt ??= oneLine(textIn(prompt.content)) || undefined
   }
 }

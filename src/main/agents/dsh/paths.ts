@@ -3,7 +3,7 @@
  * A bucket's name is lossy, so a session's folder is only ever taken from its header.
  */
 import { join, resolve } from 'node:path'
-import { homeOf } from '../../paths'
+import { expandHome, homeOf } from '../../paths'
 import type { Environment } from '../store'
 
 /** The log format that Rejoin reads. */
@@ -20,7 +20,7 @@ export interface LogName {
 export function dshHome(environment: Environment): string {
   const home = homeOf(environment)
   const chosen = environment.DSH_HOME
-  return chosen?.trim() ? resolve(chosen.replace(/^~(?=$|[/\\])/, () => home)) : join(home, '.dsh')
+  return chosen?.trim() ? resolve(expandHome(chosen, home)) : join(home, '.dsh')
 }
 
 export function parseLogName(name: string): LogName | undefined {

@@ -1,8 +1,8 @@
 /** What the stores' summaries have in common. */
 import { type HistoryItem, textOf } from '../../../shared/items'
+import { oneLine } from '../../../shared/printable'
 import { Failure } from '../../../shared/problem'
 import type { LogFile } from '../store'
-import { oneLine } from './items'
 
 /** The first prompt is looked for this far into a log. Vendor prompts before it take about 100 KB. */
 export const headBytes = 2 * 1024 * 1024
@@ -13,7 +13,7 @@ const settlingMilliseconds = 2000
 /** Undefined when the items hold no prompt, and empty for a prompt without words. */
 export function promptTitle(items: readonly HistoryItem[]): string | undefined {
   const prompt = items.find((item) => item.type === 'user')
-  return prompt && (oneLine(textOf(prompt.blocks)) ?? '')
+  return prompt && oneLine(textOf(prompt.blocks))
 }
 
 /** Says why a file with no row of a session is not listed, unless it has only just been made. */

@@ -1,6 +1,6 @@
 /** Keeps the channels by session, and answers the window's calls with them. */
 import { EventEmitter } from 'node:events'
-import type { PromptBlock } from '../../shared/items'
+import { withImageData } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import { type SessionKey, type SessionRef, sessionKey } from '../../shared/session'
 import { capabilitiesOf } from '../acp/abilities'
@@ -66,13 +66,6 @@ export function createChannels(host: ChannelsHost): Channels {
     return cwd
   }
 
-  /** A prompt that is sent again can have images that are only in the log. */
-  async function withImageData(ref: SessionRef, block: PromptBlock): Promise<PromptBlock> {
-    if (block.type !== 'image' || block.data || !block.locator) return block
-    const url = await host.library.image(ref, block.locator)
-    return { ...block, data: url.slice(url.indexOf(',') + 1) }
-  }
-
   function sharing(ref: SessionRef): Channel[] {
     const adapter = existing(ref)?.session?.adapter
     return [...channels.values()].filter(({ session }) => adapter && session?.adapter === adapter)
@@ -102,7 +95,7 @@ export function createChannels(host: ChannelsHost): Channels {
     'chat.connect': (ref) => channelOf(ref).connect(),
 
     async 'chat.send'({ blocks, steer, ...ref }) {
-      const complete = await Promise.all(blocks.map((block) => withImageData(ref, block)))
+      const complete = await withImageData(blocks, (locator) => host.library.image(ref, locator))
       await channelOf(ref).send(complete, steer)
     },
 
