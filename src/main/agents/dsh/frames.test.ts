@@ -16,8 +16,13 @@ const forwards = (bytes: Buffer) => [...new FrameReader(bytesOf(bytes)).from(0)]
 const backwards = (bytes: Buffer) => [...new FrameReader(bytesOf(bytes)).before(bytes.length)].reverse()
 const contents = (batches) => batches.map(({ content }) => String(content))
 
-/** Short enough to be stored raw, so that the magic number survives inside its frame. */
-const withMagic = fc.uint8Array({ maxLength: 12 }).map((tail) => Buffer.concat([frameMagic, tail]))
+/**
+ * Short enough to be stored raw, so that the magic number survives inside its frame. What follows it promises a
+ * checksum, or else it could be a sound frame by chance.
+ */
+const withMagic = fc
+  .uint8Array({ minLength: 1, maxLength: 12 })
+  .map((tail) => Buffer.concat([frameMagic, tail.with(0, tail[0] | 0b100)]))
 const content = fc.oneof(
   withMagic,
   fc.string({ unit: 'binary', minLength: 1 }).map((text) => Buffer.from(text)),
