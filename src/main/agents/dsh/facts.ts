@@ -31,7 +31,7 @@ export async function readFacts(log: Log, known: Facts | undefined, reach: 'glan
   const facts: Facts = holds ? { ...known } : { offset: 0, sum: 0, prompted: false, damaged: false }
   const slices = new Slices()
   let taken = 0
-  for (const batch of log.batches.from(facts.offset)) {
+  for (const batch of log.batches.from(facts.offset, { fleeting: true })) {
     const { content } = batch
     if (typeof content === 'string') facts.damaged = true
     else if (!facts.prompted) for (const row of rowsIn(batch)) learn(facts, row)

@@ -28,9 +28,10 @@ export class FrameReader {
     this.#size = log.size
   }
 
-  *from(start: number): Generator<Batch, void> {
+  /** With `fleeting`, a batch's content has to be used before any other is read, from any log. */
+  *from(start: number, { fleeting = false } = {}): Generator<Batch, void> {
     for (let at = start; at < this.#size;) {
-      const frame = this.#frameAt(at)
+      const frame = this.#frameAt(at, fleeting)
       const batch = typeof frame === 'object' ? frame : (this.#frameAcross(at) ?? this.#damageAt(at))
       if (batch.end === at) return
       yield batch
@@ -49,12 +50,12 @@ export class FrameReader {
     }
   }
 
-  #frameAt(start: number): Batch | 'torn' | 'invalid' {
+  #frameAt(start: number, fleeting = false): Batch | 'torn' | 'invalid' {
     for (let wanted = 1; ;) {
       const bytes = this.#bytesFrom(start, wanted)
       const length = frameEnd(bytes, 0)
       if (typeof length === 'number') {
-        const content = unpack(bytes.subarray(0, length))
+        const content = unpack(bytes.subarray(0, length), fleeting)
         return content === 'damagedFrame' ? 'invalid' : { start, end: start + length, content }
       }
       if (length === 'invalid' || bytes.length >= maxFrameBytes) return 'invalid'

@@ -108,11 +108,13 @@ test('a frame whose missing last byte happens to start the next one hides nothin
 })
 
 test('frames larger than a read are found from either end', () => {
-  const texts = [1, 200_000, 3, 70_000, 2 ** 17].map((length, index) =>
+  const texts = [1, 200_000, 3, 70_000, 2 ** 17, 2 ** 20 + 5].map((length, index) =>
     Array.from({ length }, (_, at) => (Math.sin(at + index) * 1e9).toString(36).at(-3)).join(''),
   )
   const bytes = Buffer.concat(texts.map(frameOf))
   expect([contents(forwards(bytes)), contents(backwards(bytes))]).toEqual([texts, texts])
+  const fleeting = new FrameReader(bytesOf(bytes)).from(0, { fleeting: true })
+  expect(Array.from(fleeting, ({ content }) => String(content))).toEqual(texts)
 })
 
 test('a frame that unpacks past the limit is refused, and its neighbours are not', () => {

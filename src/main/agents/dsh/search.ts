@@ -13,7 +13,7 @@ export async function offsetsMatching(file: LogFile, pattern: RegExp): Promise<n
   using log = new Log(file.path)
   const offsets: number[] = []
   const slices = new Slices()
-  for (const { start, content } of log.batches.from(0)) {
+  for (const { start, content } of log.batches.from(0, { fleeting: true })) {
     const text = typeof content === 'string' ? '' : content.toString()
     // A subagent's words are in a log of its own.
     if (text.includes('subagent/catalog')) return undefined

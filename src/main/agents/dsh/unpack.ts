@@ -6,24 +6,25 @@ type Content = Buffer | 'damagedFrame' | 'largeFrame'
 
 let shared: ZstdDecoder | undefined
 
-/** Takes exactly one whole frame. */
-export function unpack(frame: Buffer): Content {
+/** Takes exactly one whole frame. `fleeting` spares a copy, and gives content that lasts only until the next call. */
+export function unpack(frame: Buffer, fleeting = false): Content {
   const decoder = shared ?? new ZstdDecoder()
-  const content = decode(decoder, frame)
+  const content = decode(decoder, frame, fleeting)
   // After a fault it is in mid-frame, and after a large frame it holds a large window.
   shared = typeof content === 'string' || content.length > pieceBytes ? undefined : decoder
   if (!shared) decoder[Symbol.dispose]()
   return content
 }
 
-function decode(decoder: ZstdDecoder, frame: Buffer): Content {
+function decode(decoder: ZstdDecoder, frame: Buffer, fleeting: boolean): Content {
   const parts: Buffer[] = []
   let total = 0
   try {
     for (const piece of decoder.pieces(frame)) {
       total += piece.length
       if (total > maxFrameBytes) return 'largeFrame'
-      parts.push(Buffer.from(piece))
+      // A piece that is not full is the frame's last.
+      parts.push(fleeting && piece.length < pieceBytes ? piece : Buffer.from(piece))
     }
   } catch {
     return 'damagedFrame'

@@ -102,65 +102,61 @@ const script = fc.record({
 })
 
 describe.each(Object.keys(writers))('%s', (agent) => {
-  test(
-    'finds what a plain scan of the visible text finds, from disk and from memory',
-    { timeout: 120_000 },
-    async () => {
-      const { home, stores, fresh } = scratch()
-      const store = stores.find((candidate) => candidate.agent === agent)
-      for (const [index, session] of (await fc.sample(script, { seed: runs.seed, numRuns: 12 })).entries()) {
-        const { path } = writers[agent](home, { ...session, cwd: home, updatedAt: 1e12 + index * 1e6 })
-        // As a tool that writes only ASCII would save it.
-        const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-        if (index % 3 === 0 && path.endsWith('.jsonl'))
-          writeFileSync(path, readFileSync(path, 'utf8').replaceAll(/[\u0080-\uffff<']/g, escape))
-      }
-      const warm = fresh()
-      const sessions = []
-      for (const session of (await warm.list({})).upserts) {
-        sessions.push({ ...session, ...(await readConversation(store, await store.locate(session.sessionId))) })
-      }
-      expect(sessions).toHaveLength(12)
+  test('finds what a plain scan of the visible text finds, from disk and from memory', async () => {
+    const { home, stores, fresh } = scratch()
+    const store = stores.find((candidate) => candidate.agent === agent)
+    for (const [index, session] of (await fc.sample(script, { seed: runs.seed, numRuns: 12 })).entries()) {
+      const { path } = writers[agent](home, { ...session, cwd: home, updatedAt: 1e12 + index * 1e6 })
+      // As a tool that writes only ASCII would save it.
+      const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+      if (index % 3 === 0 && path.endsWith('.jsonl'))
+        writeFileSync(path, readFileSync(path, 'utf8').replaceAll(/[\u0080-\uffff<']/g, escape))
+    }
+    const warm = fresh()
+    const sessions = []
+    for (const session of (await warm.list({})).upserts) {
+      sessions.push({ ...session, ...(await readConversation(store, await store.locate(session.sessionId))) })
+    }
+    expect(sessions).toHaveLength(12)
 
-      const texts = sessions.flatMap(({ rows }) => rows.flatMap((row) => visibleTexts(row, true)))
-      const excerpt = fc.constantFrom(...texts).map((whole) => Array.from(whole.toUpperCase()).slice(-5).join(''))
-      const unmarked = excerpt.map((part) => part.replaceAll(/\]\(A\)|[*`_[]/g, '') || 'x')
-      let hits = 0
-      const property = fc.asyncProperty(
-        fc.oneof(text(2), excerpt, unmarked),
-        fc.boolean(),
-        async (sought, toolOutput) => {
-          const has = (candidate) => textPattern(sought).test(candidate)
-          const holds = (row) => (candidate) => new Query({ text: sought }).patternFor(row.type).test(candidate)
-          const rowsOf = ({ rows }) => rows.filter((row) => visibleTexts(row, toolOutput).some(holds(row))).map(rowId)
-          const expected = sessions
-            .map((session) => [
-              session.sessionId,
-              [...(has(session.title) ? ['title'] : []), ...rowsOf(session).slice(-3)],
-            ])
-            .filter(([, matches]) => matches.length > 0)
-          hits += expected.length
-          const query = { text: sought, toolOutput }
-          const fromDisk = brief(await search(fresh(), query))
-          const counts = (results) => results.map(([sessionId, matches]) => [sessionId, matches.length])
-          expect(counts(fromDisk)).toEqual(counts(expected))
-          for (const [id, matches] of fromDisk) {
-            // A row that spans lines far apart may take another's place among the last few.
-            const rows = rowsOf(sessions.find(({ sessionId }) => sessionId === id))
-            expect(['title', ...rows]).toEqual(expect.arrayContaining(matches))
-          }
-          // Finding within each session is also what puts it in memory.
-          for (const session of sessions) {
-            const found = await search(warm, { ...query, session })
-            expect(brief(found)[0]?.[1] ?? []).toEqual(rowsOf(session))
-          }
-          if (!toolOutput) expect(brief(await search(warm, query))).toEqual(expected)
-        },
-      )
-      await fc.assert(property, runs)
-      expect(hits).toBeGreaterThan(25)
-    },
-  )
+    const texts = sessions.flatMap(({ rows }) => rows.flatMap((row) => visibleTexts(row, true)))
+    const excerpt = fc.constantFrom(...texts).map((whole) => Array.from(whole.toUpperCase()).slice(-5).join(''))
+    const unmarked = excerpt.map((part) => part.replaceAll(/\]\(A\)|[*`_[]/g, '') || 'x')
+    let hits = 0
+    const property = fc.asyncProperty(
+      fc.oneof(text(2), excerpt, unmarked),
+      fc.boolean(),
+      async (sought, toolOutput) => {
+        const has = (candidate) => textPattern(sought).test(candidate)
+        const holds = (row) => (candidate) => new Query({ text: sought }).patternFor(row.type).test(candidate)
+        const rowsOf = ({ rows }) => rows.filter((row) => visibleTexts(row, toolOutput).some(holds(row))).map(rowId)
+        const expected = sessions
+          .map((session) => [
+            session.sessionId,
+            [...(has(session.title) ? ['title'] : []), ...rowsOf(session).slice(-3)],
+          ])
+          .filter(([, matches]) => matches.length > 0)
+        hits += expected.length
+        const query = { text: sought, toolOutput }
+        const fromDisk = brief(await search(fresh(), query))
+        const counts = (results) => results.map(([sessionId, matches]) => [sessionId, matches.length])
+        expect(counts(fromDisk)).toEqual(counts(expected))
+        for (const [id, matches] of fromDisk) {
+          // A row that spans lines far apart may take another's place among the last few.
+          const rows = rowsOf(sessions.find(({ sessionId }) => sessionId === id))
+          expect(['title', ...rows]).toEqual(expect.arrayContaining(matches))
+        }
+        // Finding within each session is also what puts it in memory.
+        for (const session of sessions) {
+          const found = await search(warm, { ...query, session })
+          expect(brief(found)[0]?.[1] ?? []).toEqual(rowsOf(session))
+        }
+        if (!toolOutput) expect(brief(await search(warm, query))).toEqual(expected)
+      },
+    )
+    await fc.assert(property, runs)
+    expect(hits).toBeGreaterThan(25)
+  })
 
   test('a phrase is found as it reads in a reply, and only as it was typed in a prompt', async () => {
     const { home, fresh } = scratch()

@@ -119,7 +119,7 @@ function readThrough(path: string) {
   let [damaged, oversized, end] = [0, 0, 0]
   /** By message, since one that was queued is in the log twice. */
   const producers = new Map<unknown, string>()
-  for (const batch of log.batches.from(0)) {
+  for (const batch of log.batches.from(0, { fleeting: true })) {
     end = batch.end
     for (const row of rowsIn(batch)) {
       if (row.fault === 'largeFrame' || row.fault === 'tooLong') oversized++
