@@ -2,14 +2,17 @@
  * Each running Claude Code keeps `sessions/<pid>.json`, and one that was killed leaves it behind.
  * A record counts only while its pid is still the process that wrote it, which the process's start time tells.
  */
+import { readFile } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { join } from 'node:path'
 import { procStat } from '../../proc-stat'
-import { entriesOf, readFields } from '../logs/files'
-import { type Fields, fields, number } from '../logs/json'
+import { entriesOf } from '../logs/files'
+import { type Fields, fields, number, parseFields } from '../logs/json'
 import { outputOf } from '../logs/locks'
 import type { Holder } from '../store'
 
+/** One has about 600 characters. */
+const longestRecord = 16_000
 const ticksPerSecond = 100
 /** Start times are coarse, and clocks get adjusted. */
 const slackMilliseconds = 10_000
@@ -24,12 +27,19 @@ export async function claudeHolders(folder: string): Promise<Holder[]> {
   const holders = entriesOf(folder).map(async ({ name }): Promise<Holder[]> => {
     const pid = Number(/^([1-9]\d{0,8})\.json$/.exec(name)?.[1])
     if (!pid || !isAlive(pid)) return []
-    const record = readFields(join(folder, name))
+    const record = await readRecord(join(folder, name))
     return typeof record.sessionId === 'string' && (await wrote(pid, record))
       ? [{ sessionId: record.sessionId, pid }]
       : []
   })
   return (await Promise.all(holders)).flat()
+}
+
+/** Claude Code writes over its record and then cuts it to length, so the end of the last one can trail it for a moment. */
+async function readRecord(path: string): Promise<Fields> {
+  const text = (await readFile(path, 'utf8').catch(() => '')).slice(0, longestRecord).trim()
+  const ends = Array.from(text.matchAll(/\}/g), ({ index }) => index + 1)
+  return fields(ends.map((end) => parseFields(text.slice(0, end))).find(Boolean))
 }
 
 function isAlive(pid: number): boolean {

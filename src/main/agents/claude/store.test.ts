@@ -236,6 +236,9 @@ test('a record of a running session counts only while its pid is the process tha
   expect(await holders(process.pid, { startedAt: Date.now() })).toEqual([{ sessionId: 's', pid: process.pid }])
   expect(await holders(process.pid, { startedAt: Date.now() - 3_600_000 })).toEqual([])
   expect(await holders(process.pid, { startedAt: Date.now(), procStart: '1' })).toEqual([])
+  // As it is read between Claude Code's write of a shorter record and its cut.
+  put(`sessions/${process.pid}.json`, `{"sessionId":"s","peer":{},"startedAt":${Date.now()}}8890960339}`)
+  expect(await store.holders()).toEqual([{ sessionId: 's', pid: process.pid }])
   expect(store.affects(put('sessions/1.json', '{'))).toBe('holders')
   const { sessionId, path } = write({ turns: [exchange('Hello')] })
   expect(store.affects(path)).toEqual({ sessionId })
