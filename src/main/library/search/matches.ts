@@ -31,7 +31,7 @@ function snippetOf(text: string, pattern: RegExp): Snippet | undefined {
 
 /** Leaves out the rest of a word that was cut, unless words are not spaced. */
 function fromWordStart(text: string, cut: boolean): string {
-  return (cut ? text.replace(/^\w{1,12} /, '') : text).trimStart()
+  return (cut ? text.replace(/^[!-~]{1,16} /, '') : text).trimStart()
 }
 
 /** Also drops half of a character that the cut has split. */
