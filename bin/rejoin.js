@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-/** The `rejoin` command. Subcommands need no display. They run on Node 24, which is Electron's own where the system has another. */
+/** The `rejoin` command. Subcommands need no display, and run on Node 24: the system's, or else Electron's own. */
 import { spawn } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { constants } from 'node:os'

@@ -13,6 +13,8 @@ import { batches } from '../pacing'
 /** Starting a process from Electron takes as long as searching this much. */
 const bytesPerLane = 32 * 1024 * 1024
 const mostLanes = Math.min(availableParallelism(), 6)
+/** Where hits are few, answers come only as a run ends. This many usual logs take about 100 ms. */
+const pathsPerRun = 1000
 /** Well within the system's limit on a command line. */
 const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
 const flags = `--no-config --threads=1 --no-mmap --line-buffered --ignore-case --text --encoding=none
@@ -45,7 +47,7 @@ export class Ripgrep {
     for (const lane of dealt(groups)) {
       const paths = lane.flatMap((group) => group.paths)
       const longest = paths.reduce((most, path) => Math.max(most, path.length), 1)
-      const [first = [], ...later] = batches(paths, Math.ceil(pathCharacters / longest))
+      const [first = [], ...later] = batches(paths, Math.min(pathsPerRun, Math.ceil(pathCharacters / longest)))
       const answers = chain(this.#run(rgPath, first), later.values(), (batch) => this.#run(rgPath, batch))
       for (const group of lane) this.#laneOf.set(group, answers)
     }

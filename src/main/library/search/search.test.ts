@@ -9,6 +9,7 @@ import { RowMaker } from '../../../../e2e/support/dsh/rows'
 import { scratchStore } from '../../../../e2e/support/stores'
 import { writers } from '../../../../e2e/support/writers/index.ts'
 import { rowId } from '../../../shared/rows'
+import { longestQuery } from '../../../shared/search'
 import { textPattern } from '../../../shared/text-pattern'
 import { visibleTexts } from '../../../shared/visible-text'
 import { createStores } from '../../agents/stores'
@@ -264,6 +265,14 @@ describe('logs that the agents wrote', () => {
     writeLog(folder, headerOf({ id: 's', cwd: home }), [queued, rows.take()])
     expect(await missedPhrases(home, 'dsh', 's')).toEqual([])
   })
+})
+
+test.each(['中文', 'a ', '\\', '*', '](', "'"])('the longest query, made of %s, is answered', async (unit) => {
+  const { home, fresh } = scratch()
+  const sought = unit.repeat(longestQuery).slice(0, longestQuery)
+  const turns = [saying('Hello', `${sought.slice(1)}x${sought}x`)]
+  for (const write of Object.values(writers)) write(home, { cwd: home, turns })
+  expect(await search(fresh(), { text: sought })).toHaveLength(3)
 })
 
 test('the cache treats as equal all letters that the pattern does', () => {

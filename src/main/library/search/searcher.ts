@@ -3,18 +3,16 @@
  * After a search it reads sessions into the cache for the next one, and forgets them once searching has stopped.
  */
 import { toProblem } from '../../../shared/problem'
-import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
+import type { SearchProgress, SearchQuery } from '../../../shared/search'
 import type { SessionRef, SessionSummary } from '../../../shared/session'
 import { Slices } from '../../slices'
 import type { Catalog, Listed } from '../catalog'
 import { quotes, titleMatches } from './matches'
+import { Progress } from './progress'
 import { ProseCache } from './prose-cache'
 import { Query } from './query'
 import { Scan, type Target } from './scan'
 
-/** Each report is drawn, on the same cores that search. So a quick search makes one, and a slow one few after its first. */
-const reportMs = { first: 40, later: 250 }
-const screenful = 10
 const warmAfterMs = 300
 const forgetAfterMs = 30 * 60 * 1000
 
@@ -67,41 +65,29 @@ export class Searcher {
     const catalog = this.#sources.catalog()
     await catalog.catchUp(query.agent)
     const targets = (await catalog.listed(query)).map(targetOf)
-    const total = targets.length
     await scan.start(targets)
-    let results: SearchResult[] = []
-    let found = 0
-    let searched = 0
-    let unreadable = 0
-    let reportAt = performance.now() + reportMs.first
+    using progress = new Progress(targets.length, report)
     const slices = new Slices()
+    let unreadable = 0
     for (const target of targets) {
       signal.throwIfAborted()
       const { shelf, entry, store } = target
-      const inRows = await scan.next(target, found < quotes.newest ? quotes.each : quotes.older).catch(() => {
+      const wanted = progress.found < quotes.newest ? quotes.each : quotes.older
+      const inRows = await scan.next(target, wanted).catch(() => {
         unreadable++
         return []
       })
       if (inRows && store.refine) await shelf.refine(entry)
       const matches = inRows ? [...titleMatches(entry.summary?.title, scan.query), ...inRows] : []
-      if (matches.length > 0 && entry.summary) {
-        found++
-        results.push({ ...catalog.describe(store.agent, entry.file, entry.summary), matches })
-      }
-      if (++searched === total || !slices.isOver) continue
-      if (performance.now() >= reportAt) {
-        report({ results, searched, total, done: false })
-        reportAt = performance.now() + (found < screenful ? reportMs.first : reportMs.later)
-        results = []
-      }
-      await slices.next()
+      const summary = matches.length > 0 ? entry.summary : undefined
+      progress.add(summary && { ...catalog.describe(store.agent, entry.file, summary), matches })
+      if (slices.isOver) await slices.next()
     }
     unreadable += scan.missed
     // What could not be listed was not searched either.
     const hints = catalog.hints()
     const [unlisted] = query.agent === undefined ? Object.values(hints) : [hints[query.agent]]
-    const problem = unreadable > 0 ? ({ key: 'library.unsearched', values: { count: unreadable } } as const) : unlisted
-    report({ results, searched, total, done: true, ...(problem && { problem }) })
+    progress.finish(unreadable > 0 ? { key: 'library.unsearched', values: { count: unreadable } } : unlisted)
   }
 
   #rest(): void {
