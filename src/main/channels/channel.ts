@@ -73,6 +73,9 @@ export class Channel {
 
   send(blocks: PromptBlock[], steer?: boolean): Promise<void> {
     return this.#serial.run(async (signal) => {
+      // An adapter takes a moment to end, and a message that comes meanwhile is for the next one.
+      const adapter = this.session?.adapter
+      if (adapter && !adapter.isRunning) await this.#fail(await adapter.abort({ key: 'chat.released' }))
       if (!this.#machine.turn) await this.#attachment.ensureWritable(signal)
       if (!this.state.abilities.images && blocks.some(({ type }) => type === 'image')) {
         const { name } = findAgent(this.ref.agent, this.#context.host.settings())

@@ -248,6 +248,11 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     expect(chat.state()).toMatchObject({ phase: { problem: { key: 'chat.forced' } }, background: [] })
     expect(processesIn(box.root)).toEqual([])
     expect((await chat.turn('Again')).slice(-2)).toEqual(['message: You said: Again', '(completed)'])
+
+    const forcing = chat.call('chat.force')
+    await chat.send('Meanwhile')
+    await forcing
+    await soon(() => chat.lines()).toContain('message: You said: Meanwhile')
     expect(JSON.stringify(await rig.call('agents.traffic'))).not.toContain(box.env.ANTHROPIC_API_KEY)
   })
 })
