@@ -33,7 +33,7 @@ export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]
 /** What the preload script exposes as `window.rejoin`. */
 export interface Bridge {
   call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Outcome<CallOutput<Name>>>
-  /** A payload crosses as JSON, since the bridge takes ten times as long to copy a list of objects. */
+  /** A payload crosses as JSON, since the bridge is slow to copy a list of objects. */
   on(name: keyof Events, listener: (json: string) => void): () => void
   /** Where a dropped or picked file is on disk. Empty for one that has no place there. */
   pathOf(file: File): string
