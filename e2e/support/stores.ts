@@ -3,13 +3,13 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { createStores } from '../../src/main/agents/stores.ts'
-import { readItems } from '../../src/main/library/read-all.ts'
+import { createStores } from '../../src/main/host/agents/stores.ts'
+import { readItems } from '../../src/main/host/library/read-all.ts'
 import { emptyTranscript, fold, rowsOf } from '../../src/shared/fold.ts'
 import { writers, type WrittenAgent } from './writers/index.ts'
 import type { SessionScript, Turn } from './writers/script.ts'
 
-export const recordings = join(import.meta.dirname, '../../src/main/agents/fixtures')
+export const recordings = join(import.meta.dirname, '../../src/main/host/agents/fixtures')
 
 const recordedIds = {
   claude: '51255663-df89-47e2-ac0d-1a7c39f0e610',

@@ -1,19 +1,38 @@
 import type { Problem } from './problem'
 
-/** Names one session. Ids are opaque, and unique only within an agent. */
+/** The machine that the code runs on. No host name is a single dot. */
+export const thisMachine = '.'
+
+/** Names one session. Ids are opaque, and unique only within an agent on one machine. */
 export interface SessionRef {
+  machine: string
   agent: string
   sessionId: string
 }
 
 /** In characters. */
-export const longest = { agent: 64, sessionId: 1024 }
+export const longest = { machine: 255, agent: 64, sessionId: 1024 }
 
 /** A `SessionRef` as one string, for maps and for what the user stores. */
 export type SessionKey = `${string}:${string}`
 
-export function sessionKey({ agent, sessionId }: SessionRef): SessionKey {
-  return `${agent}:${sessionId}`
+export function sessionKey({ machine, agent, sessionId }: SessionRef): SessionKey {
+  return machine === thisMachine ? `${agent}:${sessionId}` : `${agent}@${encodeURIComponent(machine)}:${sessionId}`
+}
+
+/** Undefined for a text that is no session's key. */
+export function refOfKey(key: string): SessionRef | undefined {
+  const [, agent, machine = thisMachine, sessionId] = /^([^:@]+)(?:@([^:]+))?:(.+)$/s.exec(key) ?? []
+  return agent && sessionId ? { machine: decodeURIComponent(machine), agent, sessionId } : undefined
+}
+
+/** The name alone, out of anything that holds one. */
+export function refOf({ machine, agent, sessionId }: SessionRef): SessionRef {
+  return { machine, agent, sessionId }
+}
+
+export function localRef(agent: string, sessionId: string): SessionRef {
+  return { machine: thisMachine, agent, sessionId }
 }
 
 export interface SessionSummary extends SessionRef {

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { createDshStore } from '../../../src/main/agents/dsh/store.ts'
+import { createDshStore } from '../../../src/main/host/agents/dsh/store.ts'
 import { emptyTranscript, fold, join as joinStretches, rowsOf } from '../../../src/shared/fold.ts'
 import { textOf } from '../../../src/shared/items.ts'
 import { endOfFrame, headerOf, listStore, type LogOptions, writeLog } from './files.ts'

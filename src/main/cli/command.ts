@@ -1,7 +1,7 @@
 /** What a subcommand is given, and what it gives back. */
 import type { Language, Translate } from '../../shared/locales'
-import type { Environment } from '../agents/store'
-import type { Library } from '../library/library'
+import type { Environment } from '../host/environment'
+import type { Library } from '../host/library/library'
 
 export const options = {
   json: { type: 'boolean' },

@@ -3,7 +3,7 @@ import { hasChanges, type RepairPlan } from '../../shared/doctor'
 import type { Translate } from '../../shared/locales'
 import { printableLine } from '../../shared/printable'
 import { Failure } from '../../shared/problem'
-import { applyRepairs, planRepairs } from '../doctor/stores'
+import { applyRepairs, planRepairs } from '../host/doctor/stores'
 import type { Command } from './command'
 import { sentence } from './output'
 

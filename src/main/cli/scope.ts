@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import type { Scope } from '../library/library'
+import type { Scope } from '../host/library/library'
 import type { Flags } from './command'
 
 /** Agents record a folder's real path. One that is gone can only be taken as it was typed. */

@@ -2,7 +2,7 @@ import { parseLink } from '../../shared/links'
 import { Failure } from '../../shared/problem'
 import type { SessionSummary } from '../../shared/session'
 import { isWithin } from '../paths'
-import { readItems } from '../library/read-all'
+import { readItems } from '../host/library/read-all'
 import type { Command, Invocation } from './command'
 import { sentence } from './output'
 import { scopeOf } from './scope'
@@ -20,7 +20,7 @@ async function showContext(
   session: SessionSummary,
   { flags, library, environment, t, out }: Invocation,
 ): Promise<void> {
-  const { contextReport, contextText } = await import('../inspector/report')
+  const { contextReport, contextText } = await import('../host/inspector/report')
   const neighbours = session.cwd ? (await library.list({ cwd: session.cwd })).upserts : []
   const report = await contextReport(session, neighbours, environment)
   if (flags.json) out.json(report)

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process'
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { scheme } from '../../shared/links'
-import type { Environment } from '../agents/store'
+import type { Environment } from '../host/environment'
 import { homeOf } from '../paths'
 import { hiddenFlag } from './launch-arguments'
 

@@ -8,7 +8,7 @@ import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { Failure, messageOf } from '../../shared/problem'
 import { splitWords } from '../../shared/words'
-import type { Environment } from '../agents/store'
+import type { Environment } from '../host/environment'
 import { expandHome } from '../paths'
 
 export async function existingPath(path: string, cwd: string): Promise<string> {

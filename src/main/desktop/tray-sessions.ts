@@ -1,7 +1,7 @@
 /** Which sessions the tray lists, and in what words. */
 import { type Activity, activityOf, type ChannelState } from '../../shared/channel'
 import type { Translate } from '../../shared/locales'
-import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
+import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
 import type { Marks } from '../../shared/settings'
 import { menuLabel, plainLine } from './labels'
 
@@ -33,9 +33,10 @@ export function traySessions({ sessions, states, marks, agentName, t }: Sources)
     .filter(({ waiting, hidden }) => waiting || !hidden)
     .sort((a, b) => Number(b.waiting) - Number(a.waiting) || b.session.updatedAt - a.session.updatedAt)
     .slice(0, listed)
-    .map(({ session: { agent, sessionId, title = '' }, activity, waiting }) => {
+    .map(({ session, activity, waiting }) => {
+      const { agent, title = '' } = session
       const state = activity && activity !== 'attached' && t(`desktop.tray.${activity}`)
       const parts = [plainLine(title, 48) || t('common.untitled'), plainLine(agentName(agent), 20), state]
-      return { ref: { agent, sessionId }, label: menuLabel(parts.filter(Boolean).join(' · ')), waiting }
+      return { ref: refOf(session), label: menuLabel(parts.filter(Boolean).join(' · ')), waiting }
     })
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { app, BrowserWindow, dialog, nativeTheme, screen } from 'electron'
 import icon from '../../../resources/icons/icon.png?asset'
 import type { CommandId } from '../../shared/commands'
-import type { SessionRef } from '../../shared/session'
+import { refOf, type SessionRef } from '../../shared/session'
 import type { StoredFile } from '../storage/stored-file'
 import type { WindowState } from '../storage/user-data'
 import { placeWindow } from './placement'
@@ -85,13 +85,13 @@ export class MainWindow {
   }
 
   select(ref: SessionRef | undefined): void {
-    this.#remember({ selected: ref && { agent: ref.agent, sessionId: ref.sessionId } })
+    this.#remember({ selected: ref && refOf(ref) })
     this.events.emit('view')
   }
 
-  showSession({ agent, sessionId }: SessionRef): void {
-    this.select({ agent, sessionId })
-    this.channel.emit('app.show', { agent, sessionId })
+  showSession(ref: SessionRef): void {
+    this.select(ref)
+    this.channel.emit('app.show', refOf(ref))
     void this.reveal()
   }
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import type { Environment } from '../agents/store'
+import type { Environment } from '../host/environment'
 
 /** Where Rejoin keeps its own files. It is Electron's default, worked out so that the command line finds it too. */
 export function dataFolder(env: Environment = process.env, platform = process.platform): string {

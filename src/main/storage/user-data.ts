@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Problem } from '../../shared/problem'
 import { sessionRef } from '../../shared/ipc/session-ref'
+import { thisMachine } from '../../shared/session'
 import { draft, marks, type Settings, settings } from '../../shared/settings'
 import { readStored } from './read-stored'
 import { StoredFile } from './stored-file'
@@ -13,7 +14,7 @@ const windowState = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() }).optional(),
   maximized: z.boolean().default(false),
   zoom: z.number().min(-4).max(6).default(0),
-  selected: sessionRef.optional(),
+  selected: sessionRef.extend({ machine: sessionRef.shape.machine.default(thisMachine) }).optional(),
 })
 export type WindowState = z.infer<typeof windowState>
 

@@ -1,7 +1,6 @@
 import { create } from 'zustand'
-import type { SessionRef } from '../../shared/session'
+import { refOf, type SessionRef } from '../../shared/session'
 import { call } from './ipc'
-import { refOf } from './sessions'
 import { report } from './toasts'
 
 export type Screen =

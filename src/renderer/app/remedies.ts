@@ -1,10 +1,9 @@
 import type { Remedy } from '../../shared/problem'
-import { type SessionSummary, sessionKey } from '../../shared/session'
+import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { moveDraft } from '../composer/drafts'
 import { focusBox } from '../composer/focus'
 import { call } from './ipc'
 import { openDialog, showSession } from './navigation'
-import { refOf } from './sessions'
 import { report } from './toasts'
 
 /** What a problem is about. A remedy is offered only where this holds what it needs. */

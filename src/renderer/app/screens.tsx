@@ -9,7 +9,7 @@ warmUp()
 export function Screens({ screen }: { screen: Screen }) {
   switch (screen.kind) {
     case 'session':
-      return <SessionScreen {...screen.ref} />
+      return <SessionScreen of={screen.ref} />
     case 'new':
       return <NewSession cwd={screen.cwd} agent={screen.agent} />
     case 'home':

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import type { Problem } from '../../shared/problem'
-import { type ListPatch, type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
+import { type ListPatch, type SessionSummary, sessionKey } from '../../shared/session'
 import type { Marks } from '../../shared/settings'
 
 /** With its key at hand, since the rail goes through every session on each change. */
@@ -23,11 +23,6 @@ export function applyListPatch({ upserts, removed, hints, complete }: ListPatch)
     byKey.set(key, { ...summary, key })
   }
   useSessions.setState({ byKey, hints, complete })
-}
-
-/** The bare reference, for calls that should not carry a whole summary along. */
-export function refOf({ agent, sessionId }: SessionRef): SessionRef {
-  return { agent, sessionId }
 }
 
 /** The folders that have sessions and still exist, most recently used first. */

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { draft as draftSchema } from '../../shared/settings'
 
-const ref = { agent: 'any', sessionId: 'one' }
+const ref = { machine: '.', agent: 'any', sessionId: 'one' }
 const key = 'any:one'
 const image = { type: 'image', mimeType: 'image/png', data: 'AAAA' } as const
 const said = (text: string) => [{ type: 'text' as const, text }]

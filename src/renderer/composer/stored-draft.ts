@@ -1,4 +1,5 @@
 /** A draft is stored in two records, so that a key press does not write out megabytes of images again. */
+import { refOfKey } from '../../shared/session'
 import type { Draft } from '../../shared/settings'
 import { call } from '../app/ipc'
 
@@ -22,8 +23,8 @@ export async function writeDraft(key: string, { text, attachments, queued }: Dra
 export async function strayKeys(): Promise<string[]> {
   const keys = new Set((await call('drafts.keys')).map((key) => key.replace(/^\+/, '')))
   const strays = [...keys].map(async (key) => {
-    const [, agent, sessionId] = /^([^:]+):(.+)$/s.exec(key) ?? []
-    return agent && sessionId && (await call('drafts.isStray', { agent, sessionId })) ? [key] : []
+    const ref = refOfKey(key)
+    return ref && (await call('drafts.isStray', ref)) ? [key] : []
   })
   return (await Promise.all(strays)).flat()
 }

@@ -1,8 +1,7 @@
 import { Plug } from 'lucide-react'
-import { type SessionSummary, sessionKey } from '../../shared/session'
+import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
-import { refOf } from '../app/sessions'
 import { Button } from '../ui/button'
 import { useAsync } from '../ui/use-async'
 

@@ -5,7 +5,7 @@ import { emptyTranscript, findRow, fold } from '../../shared/fold'
 import type { Change, ChangedFile } from '../../shared/inspector/changes'
 import type { FileEdit } from '../../shared/inspector/digest'
 import { type Row, rowId } from '../../shared/rows'
-import type { SessionSummary } from '../../shared/session'
+import { refOf, type SessionRef, type SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
 import { jumpTo } from '../session/jump'
@@ -60,7 +60,7 @@ export function ChangeEntry({ session, change }: { session: SessionSummary; chan
         {under.length > 0 && <Tag>{t('inspector.changes.subagent')}</Tag>}
         <ArrowUpRight aria-hidden size={14} className="shrink-0" />
       </button>
-      <Diff agent={session.agent} change={change} />
+      <Diff session={session} change={change} />
     </>
   )
 }
@@ -68,13 +68,13 @@ export function ChangeEntry({ session, change }: { session: SessionSummary; chan
 /** Calls that were read from the log, so that one has its height at once when it scrolls back into view. */
 const read = new WeakMap<FileEdit[], Row>()
 
-function Diff({ agent, change: { step, diff: index = -1 } }: { agent: string; change: Change }) {
+function Diff({ session, change: { step, diff: index = -1 } }: { session: SessionRef; change: Change }) {
   const { page, edits = [] } = step
   const id = rowId(step)
   const loaded = useView(({ transcript }) => findRow(transcript, id))
   const { problem, loading, reload } = useAsync(id, async () => {
     if (!page || read.has(edits)) return
-    const { items } = await call('session.page', { agent, ...page })
+    const { items } = await call('session.page', { ...refOf(session), ...page })
     const row = findRow(fold(emptyTranscript, items), id)
     if (row) read.set(edits, row)
   })

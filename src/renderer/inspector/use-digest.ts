@@ -7,9 +7,8 @@
 import { useMemo } from 'react'
 import { type Digest, digestRows, joinDigests } from '../../shared/inspector/digest'
 import type { Problem } from '../../shared/problem'
-import type { SessionSummary } from '../../shared/session'
+import { refOf, type SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
-import { refOf } from '../app/sessions'
 import { useView } from '../session/view'
 import { useAsync } from '../ui/use-async'
 

@@ -9,7 +9,7 @@ import { useAsync } from '../ui/use-async'
 import type { Digested } from './use-digest'
 
 /** Adds them to the session's own digest. A log that cannot be read hides none of the others. */
-export function useSubagentEdits({ agent, updatedAt }: SessionSummary, own: Digested): Digested {
+export function useSubagentEdits({ machine, agent, updatedAt }: SessionSummary, own: Digested): Digested {
   const [cache] = useState(() => new Map<string, { version: string; digest: Digest }>())
   // A subagent's log is read again when its call moves on and, within the latest turn, whenever the session does.
   const roots = useMemo(() => {
@@ -27,7 +27,7 @@ export function useSubagentEdits({ agent, updatedAt }: SessionSummary, own: Dige
       if (seen.has(sessionId) || depth > subagentDepth) return
       seen.add(sessionId)
       if (cache.get(sessionId)?.version !== version) {
-        const outcome = await settle(() => call('inspector.digest', { agent, sessionId }))
+        const outcome = await settle(() => call('inspector.digest', { machine, agent, sessionId }))
         if ('value' in outcome) cache.set(sessionId, { version, digest: outcome.value })
         else problem = outcome.problem
       }

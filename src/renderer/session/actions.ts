@@ -1,11 +1,11 @@
 /** What can be done with a session, for its menus and for the commands of the one in view. */
 import { sessionLink } from '../../shared/links'
-import { type SessionSummary, sessionKey } from '../../shared/session'
+import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { useChannels } from '../app/channels'
 import { call } from '../app/ipc'
 import { openDialog, showSession } from '../app/navigation'
 import { t } from '../app/preferences'
-import { refOf, useSessions } from '../app/sessions'
+import { useSessions } from '../app/sessions'
 import { confirm } from '../app/toasts'
 import { showContextMenu } from '../ui/context-menu'
 

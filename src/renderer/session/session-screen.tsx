@@ -17,13 +17,13 @@ import { openView, useView } from './view'
 const ChangesTab = deferred(async () => (await import('../inspector/changes-tab')).ChangesTab)
 const ContextTab = deferred(async () => (await import('../inspector/context-tab')).ContextTab)
 
-export function SessionScreen({ agent, sessionId }: SessionRef) {
-  const key = sessionKey({ agent, sessionId })
+export function SessionScreen({ of: ref }: { of: SessionRef }) {
+  const key = sessionKey(ref)
   const listed = useSessions((sessions) => sessions.byKey.get(key))
   const opened = useView(({ summary }) => (summary && sessionKey(summary) === key ? summary : undefined))
   const problem = useView((view) => view.problem)
   const complete = useSessions((sessions) => sessions.complete)
-  const attached = useChannel({ agent, sessionId }) !== undefined
+  const attached = useChannel(ref) !== undefined
   // Only a subagent's session can be opened without being listed, and it takes no prompts.
   const readOnly = useParentScreen() !== undefined || (complete && !listed && !attached && !problem)
   const session = listed ?? opened
@@ -34,11 +34,7 @@ export function SessionScreen({ agent, sessionId }: SessionRef) {
 
   const note = problem && (
     <div className="column pt-4">
-      <ProblemNote
-        problem={{ remedies: ['retry'], ...problem }}
-        session={session}
-        retry={() => openView({ agent, sessionId })}
-      />
+      <ProblemNote problem={{ remedies: ['retry'], ...problem }} session={session} retry={() => openView(ref)} />
     </div>
   )
   if (!session) return note

@@ -1,5 +1,5 @@
 import { createContext } from 'react'
-import type { SessionRef } from '../../shared/session'
+import { localRef, type SessionRef } from '../../shared/session'
 
 /** The session whose log the rows below here come from: the one in view, or a subagent's. */
-export const RowSource = createContext<SessionRef>({ agent: '', sessionId: '' })
+export const RowSource = createContext<SessionRef>(localRef('', ''))

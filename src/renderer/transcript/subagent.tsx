@@ -33,7 +33,7 @@ export function Subagent({ call, live, Entry }: Props) {
   const transcript = useView((view) => view.transcript)
   const streamed = useMemo(() => rowsOf(transcript).filter((row) => row.parent === call.id), [transcript, call.id])
   const child = useMemo(
-    () => (call.childSessionId ? { agent: parent.agent, sessionId: call.childSessionId } : undefined),
+    () => (call.childSessionId ? { ...parent, sessionId: call.childSessionId } : undefined),
     [parent, call.childSessionId],
   )
   const sought = useJump(({ target }) => {

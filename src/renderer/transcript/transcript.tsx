@@ -25,8 +25,8 @@ const prefetchDistance = 1500
 
 /** Opens at its end and follows it, until the reader scrolls up. Then it holds still, also as older pages load. */
 export function Transcript({ session }: { session: SessionSummary }) {
-  const { agent, sessionId } = session
-  const source = useMemo(() => ({ agent, sessionId }), [agent, sessionId])
+  const { machine, agent, sessionId } = session
+  const source = useMemo(() => ({ machine, agent, sessionId }), [machine, agent, sessionId])
   const activity = useChannels((channels) => {
     const channel = channels[sessionKey(source)]
     return channel && activityOf(channel)

@@ -1,0 +1,66 @@
+/** Questions about an agent's stored sessions. None of them opens a session. */
+import type { SessionNotification } from '@agentclientprotocol/sdk/unstable'
+import type { HistoryItem } from '../../../shared/items'
+import { oneLine } from '../../../shared/printable'
+import { Failure } from '../../../shared/problem'
+import { localRef, type SessionSummary } from '../../../shared/session'
+import { records, string, time } from '../agents/logs/json'
+import { capabilitiesOf } from './abilities'
+import type { Adapter } from './adapter'
+import { limits } from '../limits'
+import { ItemRecord } from './record'
+import { Transcriber } from './transcriber'
+
+export async function listSessions(adapter: Adapter): Promise<SessionSummary[]> {
+  const { id: agent, name } = adapter.agent
+  if (!capabilitiesOf(await adapter.ready).list) throw new Failure({ key: 'chat.cannotList', values: { agent: name } })
+  const sessions = new Map<string, SessionSummary>()
+  // A page can be empty and still not be the last. Only a cursor that comes round again means no progress.
+  const cursors = new Set<string | undefined>()
+  for (let cursor: string | undefined; !cursors.has(cursor);) {
+    cursors.add(cursor)
+    const page = await adapter.ask((peer) => peer.request('session/list', { cursor }))
+    for (const row of records(page.sessions)) {
+      const [sessionId, cwd = '', title] = [row.sessionId, row.cwd, row.title].map(string)
+      const updatedAt = time(row.updatedAt) ?? 0
+      if (sessionId)
+        sessions.set(sessionId, { ...localRef(agent, sessionId), cwd, title: oneLine(title) || undefined, updatedAt })
+    }
+    cursor = page.nextCursor ?? undefined
+  }
+  return [...sessions.values()]
+}
+
+export async function readSession(adapter: Adapter, sessionId: string): Promise<HistoryItem[]> {
+  const transcriber = new Transcriber(adapter.agent)
+  transcriber.replaying = true
+  const record = new ItemRecord()
+  await replay(adapter, sessionId, (notification) => record.add(transcriber.update(notification)))
+  return record.items
+}
+
+/** The first place after a message at which the agent can cut the session. */
+export async function forkPoint(adapter: Adapter, sessionId: string, afterMessage: string): Promise<string> {
+  let passed = false
+  let point: string | undefined
+  await replay(adapter, sessionId, ({ update, sessionId: source }) => {
+    if (source !== sessionId) return
+    if (update.sessionUpdate === 'agent_message_chunk') passed ||= update.messageId === afterMessage
+    if (update.sessionUpdate === 'cursor_update' && passed && update.capabilities?.fork) point ??= update.cursorId
+  })
+  if (point === undefined) throw new Failure({ key: 'chat.noForkPoint', values: { agent: adapter.agent.name } })
+  return point
+}
+
+async function replay(adapter: Adapter, sessionId: string, update: (notification: SessionNotification) => void) {
+  if (!capabilitiesOf(await adapter.ready).read) {
+    throw new Failure({ key: 'chat.cannotRead', values: { agent: adapter.agent.name }, remedies: ['reconnect'] })
+  }
+  const listener = { update }
+  await adapter.listen(sessionId, listener)
+  try {
+    await adapter.ask((peer) => peer.request('_session/read', { sessionId }), limits.open)
+  } finally {
+    adapter.forget(listener)
+  }
+}

@@ -1,0 +1,70 @@
+/** How one agent is launched, and where its adapter needs help. All that it can do is asked over ACP instead. */
+import type { Readable } from 'node:stream'
+import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable'
+import type { AgentStatus } from '../../../shared/agents'
+import type { Cursor, HistoryItem, ToolCall } from '../../../shared/items'
+import type { Problem } from '../../../shared/problem'
+import type { Environment } from '../environment'
+
+export interface Launch {
+  command: string
+  args: string[]
+  env: Environment
+  /** The entry script, when the adapter is one that Rejoin installed and runs on its own Node. */
+  script?: string
+  /** Opens file descriptor 3 as a pipe from the adapter to Rejoin. */
+  sidePipe?: boolean
+}
+
+export interface LiveContext {
+  sessionId: string
+  env: Environment
+  /** The end of the log when the session was attached. Undefined for a new session. */
+  position?: Cursor
+  /** Shared by all sessions of the adapter process. */
+  sidePipe?: Readable
+  emit(items: HistoryItem[]): void
+  /** Tells the session's mode, for an adapter that offers none to choose. */
+  showMode(mode: string): void
+}
+
+/** Stands between the wire and the transcript of one attached session, for agents with further live sources. */
+export interface LiveMerger {
+  /** Takes everything that the channel would show, its own prompts and turn results included. */
+  take(items: HistoryItem[]): void
+  /** Resolves once the other sources have caught up with a turn that the wire has ended. */
+  settle(): Promise<void>
+  close(): void
+}
+
+export interface AdapterProfile {
+  /** The adapter's name on PATH. */
+  program: string
+  /** The tested npm package, for agents whose adapter Rejoin can install. */
+  package?: { name: string; version: string }
+  /** What one adapter process serves. */
+  sharing: 'agent' | 'folder' | 'session'
+  /** The agent lets two programs write one session, so Rejoin has to look for the other before every prompt. */
+  unlocked?: boolean
+  /** The adapter resumes a session with the default model, and not with the session's own. */
+  forgetsModel?: boolean
+  /** The adapter can lose part of a command's output, which is then taken from the log. */
+  losesOutput?: boolean
+  /** Whether an update is untrue or of no use in Rejoin. */
+  ignores?(update: SessionUpdate): boolean
+  /** What an update says about the turn. ACP has no word for a turn that the agent starts by itself. */
+  turnSignal?(update: SessionUpdate): 'started' | 'ended' | 'failed' | undefined
+  /** Says what a call does in the words of the agent's log reader, so that both sources give the same row. */
+  describeCall?(name: string, input: Record<string, unknown>): Omit<ToolCall, 'id'>
+  /** The id under which the agent's store has a subagent, from the ids that the adapter gives. */
+  childSessionId?(topSessionId: string, subagentSessionId: string): string
+  /** Answers for an agent whose adapter tells neither its version nor its login, without starting it. */
+  status?(launch: Launch): Promise<Pick<AgentStatus, 'version' | 'login' | 'problem'>>
+  /** Completes the launch, or refuses it with a `Failure`. */
+  prepare?(launch: Launch): Promise<Launch>
+  /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */
+  explain?(error: { code?: number; text: string; data?: unknown }): Problem | undefined
+  merge?(context: LiveContext): LiveMerger
+  /** The program and arguments that continue a session in a terminal. */
+  resumeCommand?(sessionId: string): string[]
+}

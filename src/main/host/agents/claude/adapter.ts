@@ -1,0 +1,29 @@
+import type { AdapterProfile } from '../adapter'
+import { describeTool } from './tools'
+
+export const adapter: AdapterProfile = {
+  program: 'claude-agent-acp',
+  package: { name: '@agentclientprotocol/claude-agent-acp', version: '0.117.1' },
+  sharing: 'agent',
+  unlocked: true,
+  describeCall: describeTool,
+  childSessionId: (owner, subagent) => `${owner}:${subagent}`,
+
+  /** A finished background command wakes Claude up. Only the last usage update of a turn has its cost. */
+  turnSignal(update) {
+    if (update.sessionUpdate === 'usage_update') return update.cost ? 'ended' : undefined
+    return ['agent_message_chunk', 'agent_thought_chunk', 'tool_call'].includes(update.sessionUpdate)
+      ? 'started'
+      : undefined
+  },
+
+  explain({ text }) {
+    // Only a subagent's id is not one.
+    if (text.includes('is not a UUID')) return { key: 'chat.subagent' }
+    // The adapter's own advice, to start a new session, is wrong: resuming works.
+    if (!text.includes('process exited unexpectedly')) return undefined
+    return { key: 'chat.hungUp', remedies: ['reconnect'] }
+  },
+
+  resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
+}

@@ -1,0 +1,3 @@
+import type { Permissions } from '../../permissions'
+
+export const permissions: Permissions = {}

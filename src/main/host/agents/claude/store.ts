@@ -1,0 +1,82 @@
+/**
+ * Claude Code's store: `projects/<folder>/<session>.jsonl`, with each subagent in
+ * `<session>/subagents/agent-<id>.jsonl` beside it.
+ */
+import { join } from 'node:path'
+import type { Problem } from '../../../../shared/problem'
+import { namesBelow } from '../../../paths'
+import type { Environment } from '../../environment'
+import { openBytes } from '../logs/bytes'
+import { agentHome, entriesOf, logFileAt } from '../logs/files'
+import { withLines } from '../logs/lines'
+import type { LogFile, SessionStore } from '../store'
+import { claudeHolders } from './holders'
+import { claudeHistory, subagentLogs } from './log'
+import { setupOf, summarize } from './summary'
+
+/** Older versions kept `agent-*` logs beside the sessions. */
+const logName = /^(?!agent-)([\w-]+)\.jsonl$/
+/** A subagent can start this long after its call was logged, since the call may wait for the user. */
+const quietMs = 24 * 60 * 60 * 1000
+
+export function createClaudeStore(environment: Environment): SessionStore {
+  const home = agentHome(environment, 'CLAUDE_CONFIG_DIR', '.claude')
+  const projects = join(home, 'projects')
+  const running = join(home, 'sessions')
+  const folders = (problems?: Problem[]): string[] =>
+    entriesOf(projects, problems).map(({ name }) => join(projects, name))
+  /** The size of each quiet log that had no folder beside it when it was scanned. A new subagent adds to the log first. */
+  const childless = new Map<string, number>()
+
+  return {
+    agent: 'claude',
+    roots: [projects, running],
+    ...claudeHistory,
+    assembledRows: ['<command-name>', '<bash-input>', '"name":"mcp__', '"tool_reference"'],
+
+    relatedLogs: (file) => (childless.get(file.path) === file.size ? [] : subagentLogs(file)),
+
+    async scan() {
+      const files: LogFile[] = []
+      const problems: Problem[] = []
+      const quietBefore = Date.now() - quietMs
+      childless.clear()
+      for (const folder of folders(problems)) {
+        const names = new Set(entriesOf(folder, problems).map(({ name }) => name))
+        for (const name of names) {
+          const sessionId = logName.exec(name)?.[1]
+          const file = sessionId && logFileAt(sessionId, join(folder, name), problems)
+          if (!file) continue
+          files.push(file)
+          if (file.modifiedAt < quietBefore && !names.has(file.sessionId)) childless.set(file.path, file.size)
+        }
+      }
+      return { files, problems }
+    },
+
+    affects(path) {
+      if (namesBelow(running, path)) return 'holders'
+      const names = namesBelow(projects, path)
+      if (!names) return undefined
+      const [, name, , subagent] = names
+      if (name === undefined) return 'unknown'
+      const agentId = /^agent-([\w-]+)\.jsonl$/.exec(subagent ?? '')?.[1]
+      const sessionId = agentId ? `${name}:${agentId}` : logName.exec(name)?.[1]
+      return sessionId === undefined ? undefined : { sessionId }
+    },
+
+    async locate(sessionId, knownPath) {
+      const [, top, agentId] = /^([\w-]{1,200})(?::([\w-]{1,200}))?$/.exec(sessionId) ?? []
+      if (!top) return undefined
+      const known = knownPath && logFileAt(sessionId, knownPath)
+      if (known) return known
+      const name = agentId ? join(top, 'subagents', `agent-${agentId}.jsonl`) : `${top}.jsonl`
+      const copies = folders().flatMap((folder) => logFileAt(sessionId, join(folder, name)) ?? [])
+      return copies.sort((a, b) => b.modifiedAt - a.modifiedAt)[0]
+    },
+
+    summarize: async (file) => withLines(openBytes(file.path), (lines) => summarize(file, lines)),
+    setup: async (file) => withLines(openBytes(file.path), setupOf),
+    holders: () => claudeHolders(running),
+  }
+}

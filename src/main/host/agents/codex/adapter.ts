@@ -1,0 +1,53 @@
+import { glob } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { z } from 'zod'
+import type { AdapterProfile } from '../adapter'
+
+const threadStatus = z.object({ codex: z.object({ threadStatus: z.object({ type: z.string() }) }) })
+const refusal = z.object({ reason: z.string() })
+const signals: Record<string, 'started' | 'ended' | 'failed'> = {
+  active: 'started',
+  idle: 'ended',
+  systemError: 'failed',
+}
+
+export const adapter: AdapterProfile = {
+  program: 'codex-acp',
+  package: { name: '@agentclientprotocol/codex-acp', version: '2.14.1' },
+  // A closed session stays locked for a minute, unless its process ends.
+  sharing: 'session',
+  forgetsModel: true,
+  losesOutput: true,
+  // Rejoin has set the model again by the time that anyone could read this.
+  ignores: (update) =>
+    update.sessionUpdate === 'notice' && update.title.startsWith('This session was recorded with model'),
+  childSessionId: (_, subagent) => subagent.replace(/.*:subagent:/, ''),
+
+  /** Left to itself, the adapter would start Codex through `process.execPath`, which is Rejoin and not Node. */
+  async prepare(launch) {
+    if (!launch.script || launch.env.CODEX_PATH) return launch
+    return { ...launch, env: { ...launch.env, CODEX_PATH: await nativeBinary(launch.script) } }
+  },
+
+  turnSignal(update) {
+    if (update.sessionUpdate !== 'session_info_update') return undefined
+    return signals[threadStatus.safeParse(update._meta).data?.codex.threadStatus.type ?? '']
+  },
+
+  explain({ text, data }) {
+    const reason = refusal.safeParse(data).data?.reason
+    if (reason === 'thread_active_writer') return { key: 'chat.held', remedies: ['retry', 'fork'] }
+    if (reason === 'model_provider_mismatch') return { key: 'chat.otherProvider', detail: text }
+    return text.includes('no rollout found') ? { key: 'chat.sessionGone' } : undefined
+  },
+
+  resumeCommand: (sessionId) => ['codex', 'resume', sessionId],
+}
+
+async function nativeBinary(script: string): Promise<string> {
+  const manifest = createRequire(script).resolve(`@openai/codex-${process.platform}-${process.arch}/package.json`)
+  const cwd = dirname(manifest)
+  for await (const path of glob('vendor/*/bin/codex{,.exe}', { cwd })) return join(cwd, path)
+  throw new Error(`No Codex binary in ${cwd}`)
+}

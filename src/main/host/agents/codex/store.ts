@@ -1,0 +1,160 @@
+/** Codex's store, from its plain files alone. Its databases are never opened: even a reader of those takes locks. */
+import { basename, join } from 'node:path'
+import type { Problem } from '../../../../shared/problem'
+import { known } from '../../../../shared/rows'
+import { namesBelow } from '../../../paths'
+import type { Environment } from '../../environment'
+import { openBytes } from '../logs/bytes'
+import { agentHome, entriesOf, logFileAt } from '../logs/files'
+import { createHistory, type History } from '../logs/history'
+import { type Fields, fields, string } from '../logs/json'
+import { withLines } from '../logs/lines'
+import { lockHolders } from '../logs/locks'
+import { refuseLog } from '../logs/summary'
+import type { LogFile, SessionStore } from '../store'
+import { codexLog } from './log'
+import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
+import { firstPrompt, isSubagent, latestTurn, setupOf } from './summary'
+import { Titles } from './titles'
+
+/** A session resumed in another folder has moved there, which only its later turns tell. */
+const folderReachBytes = 4 * 1024 * 1024
+
+export function createCodexStore(environment: Environment): SessionStore & History {
+  const home = agentHome(environment, 'CODEX_HOME', '.codex')
+  const sessions = join(home, 'sessions')
+  const archive = join(home, 'archived_sessions')
+  const locks = join(home, 'thread-writer-locks')
+  const index = join(home, 'session_index.jsonl')
+  const titles = new Titles(index)
+  const threads = new Map<string, Rollout>()
+  const rollouts = new Map<string, Rollout>()
+
+  /** From the headers read so far: the rollout that each path builds on, and each thread's subagents. */
+  const bases = new Map<string, string>()
+  const subagents = new Map<unknown, Set<string>>()
+  /** Plain rollouts in the current format that build on none. Their headers are large, and need not be read again. */
+  const standalone = new Set<string>()
+
+  function remember(rollout: Rollout): void {
+    if (supersedes(rollout, threads.get(rollout.threadId))) threads.set(rollout.threadId, rollout)
+    if (supersedes(rollout, rollouts.get(rollout.rolloutId))) rollouts.set(rollout.rolloutId, rollout)
+  }
+
+  function walk(problems?: Problem[]): void {
+    threads.clear()
+    rollouts.clear()
+    for (const root of [sessions, archive]) for (const rollout of rolloutsIn(root, problems)) remember(rollout)
+  }
+
+  /** Walks the folders again only when the file is not where it last was. */
+  function find(among: Map<string, Rollout>, id: string): LogFile | undefined {
+    const lookUp = (path = among.get(id)?.path) => (path === undefined ? undefined : logFileAt(id, path))
+    const file = lookUp()
+    if (file) return file
+    walk()
+    return lookUp()
+  }
+
+  function open({ path, sessionId: id }: LogFile, headOnly?: boolean): Lineage {
+    if (standalone.has(path)) return { bytes: openBytes(path), header: { id, history_mode: 'paginated' }, gaps: [] }
+    return openLineage(path, (base) => find(rollouts, base)?.path, headOnly)
+  }
+
+  const history = createHistory((file) => codexLog(open(file)))
+
+  function ownHead({ path, sessionId }: LogFile): Lineage {
+    const lineage = openLineage(path, () => undefined, true)
+    const base = baseOf(lineage.header)
+    const parent = parentOf(lineage.header)
+    if (base) bases.set(path, base)
+    if (!base && !isPacked(path) && lineage.header.history_mode === 'paginated') standalone.add(path)
+    else standalone.delete(path)
+    if (parent) subagents.set(parent, new Set(subagents.get(parent)).add(sessionId))
+    return lineage
+  }
+
+  return {
+    agent: 'codex',
+    roots: [sessions, archive, locks, index],
+    ...history,
+    assembledRows: [
+      '"McpToolCall"',
+      '"DynamicToolCall"',
+      '"unified_diff"',
+      '*** Begin Patch',
+      '"spawn_agent"',
+      '_question_reply>',
+    ],
+
+    async scan() {
+      const problems: Problem[] = []
+      walk(problems)
+      const files = [...threads.values()].flatMap(({ threadId, path }) => logFileAt(threadId, path, problems) ?? [])
+      return { files, problems }
+    },
+
+    affects(path) {
+      if (path === index) return 'titles'
+      if (namesBelow(locks, path)) return 'holders'
+      if (!namesBelow(sessions, path) && !namesBelow(archive, path)) return undefined
+      const rollout = rolloutAt(path)
+      if (!rollout) return basename(path).includes('.') ? undefined : 'unknown'
+      remember(rollout)
+      return { sessionId: rollout.threadId }
+    },
+
+    retitled: () => titles.outdated(),
+    locate: async (sessionId) => find(threads, sessionId),
+
+    async summarize(file) {
+      const { bytes, header } = ownHead(file)
+      const own = withLines(bytes, (lines) => ({
+        prompt: isSubagent(header) ? undefined : firstPrompt(lines),
+        cwd: string(latestTurn(lines, folderReachBytes).cwd ?? header.cwd),
+      }))
+      if (header.id === undefined && own.prompt === undefined) return refuseLog(file)
+      if (isSubagent(header)) return undefined
+      const prompt = baseOf(header) ? (withLines(open(file, true).bytes, firstPrompt) ?? '') : own.prompt
+      if (prompt === undefined) return undefined
+      return known({
+        cwd: own.cwd ?? '',
+        title: titles.of(file.sessionId, string(header.forked_from_id)) ?? (prompt || undefined),
+        archived: namesBelow(archive, file.path) && true,
+      })
+    },
+
+    async itemsAt(file, offsets) {
+      // The file's own bytes are not the log's.
+      if (isPacked(file.path)) return undefined
+      if (!standalone.has(file.path)) ownHead(file).bytes.close()
+      return bases.has(file.path) ? undefined : history.itemsAt(file, offsets)
+    },
+
+    relatedLogs(file) {
+      if (isPacked(file.path)) return undefined
+      if (!bases.has(file.path) && !subagents.has(file.sessionId)) return []
+      const paths = new Set([file.path])
+      for (const path of paths) {
+        const children = [...(subagents.get(rolloutAt(path)?.threadId) ?? [])].map((id) => threads.get(id))
+        for (const rollout of [rollouts.get(bases.get(path) ?? ''), ...children]) if (rollout) paths.add(rollout.path)
+      }
+      return [...paths].some(isPacked) ? undefined : [...paths].slice(1)
+    },
+
+    setup: async (file) => setupOf(withLines(open(file).bytes, latestTurn)),
+
+    async holders() {
+      const names = entriesOf(locks).flatMap(({ name }) => (/^[^.].*\.lock$/.test(name) ? [join(locks, name)] : []))
+      return Array.from(await lockHolders(names), ([path, pid]) => ({ sessionId: basename(path, '.lock'), pid }))
+    },
+  }
+}
+
+function baseOf(header: Fields): string | undefined {
+  return string(fields(header.history_base).thread_id)
+}
+
+function parentOf(header: Fields): unknown {
+  return header.parent_thread_id ?? fields(fields(fields(header.source).subagent).thread_spawn).parent_thread_id
+}

@@ -1,0 +1,113 @@
+/**
+ * Paging and following a dsh log. Following only ever advances past whole batches.
+ * A cursor carries the log's generation and a checksum of the bytes before it, so a log that was cut, replaced or
+ * migrated is noticed.
+ */
+import { basename } from 'node:path'
+import type { Cursor, HistoryItem, Page } from '../../../../shared/items'
+import { Failure, type Problem } from '../../../../shared/problem'
+import { checksum, followBytes, writingMilliseconds } from '../logs/history'
+import { eventItem, notice, skippedRow } from '../logs/items'
+import { PageBudget } from '../logs/page-budget'
+import type { Appended, LogFile } from '../store'
+import { itemsOf } from './items'
+import { Log, type LogRow, type Place, placeOf } from './log'
+import { currentGeneration, parseLogName } from './paths'
+
+export interface MappedRow extends Pick<LogRow, 'seq' | 'type' | 'fault'> {
+  /** As dsh wrote it. Undefined for what could not be read. */
+  row: LogRow['raw'] | undefined
+  items: HistoryItem[]
+}
+
+const start: Place = { offset: 0, within: 0 }
+
+/** Every page of a frame unpacks all of it, so a large one is cut into no more pages than this. */
+const pagesPerFrame = 32
+
+export function generationHint(path: string): Problem | undefined {
+  const generation = parseLogName(basename(path))?.generation ?? currentGeneration
+  if (generation === currentGeneration) return undefined
+  return { key: generation < currentGeneration ? 'dsh.olderLog' : 'dsh.newerLog', values: { generation } }
+}
+
+export function readPage(file: LogFile, before?: Cursor, bytes?: number): Page {
+  using log = new Log(file.path)
+  const hint = generationHint(file.path)
+  if (hint) return { items: [eventItem(notice('generation', 'warning', hint))], end: cursorAt(log, start) }
+  // Nothing of an older generation was ever shown, so nothing lies before a place in one.
+  if (before !== undefined && isOfOlderLog(before)) return { items: [], end: before }
+  const place = before === undefined ? { offset: log.end(), within: 0 } : placeIn(log, before)
+  if (!place) throw new Failure({ key: 'logs.changed', remedies: ['retry'] })
+
+  const groups: HistoryItem[][] = []
+  let first: Place | undefined
+  const budget = new PageBudget(before, bytes)
+  for (const row of log.rowsBefore(place)) {
+    const items = itemsOf(row, () => log.earlier(row))
+    groups.push(items)
+    if (!budget.take(items, row.size, row.batch.content.length / pagesPerFrame)) continue
+    if (row.batch.start > 0) first = placeOf(row)
+    break
+  }
+  const items = groups.reverse().flat()
+  const unfinished =
+    before === undefined && log.endsUnfinished(place.offset) && Date.now() - file.modifiedAt > writingMilliseconds
+  if (unfinished) items.push(eventItem(skippedRow(place.offset, 'unfinished')))
+  const end = before ?? cursorAt(log, place) + (unfinished ? unfinishedMark : '')
+  return first ? { items, before: cursorAt(log, first), end } : { items, end }
+}
+
+export function readAfter(file: LogFile, from: Cursor): Appended | 'stale' {
+  const result = rowsAfter(file, from)
+  if (result === 'stale') return result
+  // The notice about an unfinished batch has to be taken back once dsh has completed or cut it.
+  if (from.endsWith(unfinishedMark) && result.rows.length > 0) return 'stale'
+  return { items: result.rows.flatMap((row) => row.items), end: result.end, more: result.more }
+}
+
+/** The rows in the order that they were written, bookkeeping included, from the start or from an earlier `end`. */
+export function rowsAfter(
+  file: Pick<LogFile, 'path'>,
+  from?: Cursor,
+): { rows: MappedRow[]; end: Cursor; more: boolean } | 'stale' {
+  using log = new Log(file.path)
+  const place = from === undefined ? start : placeIn(log, from)
+  if (!place) return 'stale'
+  const rows: MappedRow[] = []
+  let [taken, offset] = [0, place.offset]
+  for (const row of generationHint(file.path) ? [] : log.rowsFrom(place)) {
+    if (taken >= Math.max(followBytes, row.batch.content.length / pagesPerFrame)) {
+      return { rows, end: cursorAt(log, placeOf(row)), more: true }
+    }
+    const { seq, type, fault, raw } = row
+    rows.push({ seq, type, fault, row: fault ? undefined : raw, items: itemsOf(row, () => log.earlier(row)) })
+    taken += row.size
+    offset = row.batch.end
+  }
+  return { rows, end: rows.length === 0 && from ? from : cursorAt(log, { offset, within: 0 }), more: false }
+}
+
+/** The number of the last row before a cursor. In a log that has changed since, that of its last row. */
+export function seqBefore(file: Pick<LogFile, 'path'>, cursor: Cursor): number {
+  using log = new Log(file.path)
+  const place = placeIn(log, cursor) ?? { offset: log.end(), within: 0 }
+  return log.rowsBefore(place).find((row) => row.seq !== undefined)?.seq ?? -1
+}
+
+export function isOfOlderLog(cursor: Cursor): boolean {
+  return Number.parseInt(cursor) < currentGeneration
+}
+
+const unfinishedMark = ':unfinished'
+
+function cursorAt(log: Log, { offset, within }: Place): Cursor {
+  return `${log.name.generation}:${offset}:${within}:${checksum(log.bytes, offset)}`
+}
+
+function placeIn(log: Log, cursor: Cursor): Place | undefined {
+  const [, offset, within] = /^\d+:(\d+):(\d+):/.exec(cursor) ?? []
+  const place = { offset: Number(offset), within: Number(within) }
+  const holds = place.offset <= log.bytes.size && cursorAt(log, place) === cursor.replace(unfinishedMark, '')
+  return holds ? place : undefined
+}

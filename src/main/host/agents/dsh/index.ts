@@ -1,0 +1,8 @@
+import type { Agent } from '../agent'
+import { adapter } from './adapter'
+
+export const dsh: Agent = {
+  id: 'dsh',
+  name: 'dsh',
+  ...adapter,
+}

@@ -1,0 +1,115 @@
+/** dsh's sessions: root sessions and users' forks are listed, and a subagent's is found by its id. */
+import { readFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { Failure, type Problem } from '../../../../shared/problem'
+import { known } from '../../../../shared/rows'
+import { namesBelow } from '../../../paths'
+import type { Environment } from '../../environment'
+import { lockHolders } from '../logs/locks'
+import type { LogFile, LogSummary, SessionStore } from '../store'
+import { isModelMissing, sessionsRoot } from './config'
+import { parseLocator } from './content'
+import { type Facts, readFacts } from './facts'
+import { generationHint, readAfter, readPage } from './history'
+import { findLog, foldersIn, logIn, oneEach } from './layout'
+import { Log } from './log'
+import { decodeSegment, dshHome, lockName, parseLogName } from './paths'
+import { itemsAt, offsetsMatching } from './search'
+
+export function createDshStore(environment: Environment): SessionStore {
+  const home = dshHome(environment)
+  let root = join(home, 'sessions')
+  const findRoot = async () => (root = await sessionsRoot(home))
+  const factsByPath = new Map<string, Facts>()
+  /** The sessions seen so far, by the path of their lock. Undefined until the first scan. */
+  let locks: Map<string, string> | undefined
+  const lockOf = (file: LogFile) => join(dirname(file.path), lockName)
+
+  async function factsOf(log: Log, path: string, reach: 'glance' | 'all'): Promise<Facts> {
+    const facts = await readFacts(log, factsByPath.get(path), reach)
+    factsByPath.set(path, facts)
+    return facts
+  }
+
+  async function summarize(file: LogFile, reach: 'glance' | 'all'): Promise<LogSummary | undefined> {
+    using log = new Log(file.path)
+    const header = log.header()
+    if (header?.subagent) return undefined
+    const cwd = header?.cwd ?? ''
+    const unsupported = generationHint(file.path)
+    if (unsupported) return { cwd, hint: unsupported }
+    const { prompted, damaged, title, firstPrompt, route } = await factsOf(log, file.path, reach)
+    if (header && !prompted && !damaged) return undefined
+    let hint: Problem | undefined
+    if (!header) hint = { key: 'dsh.noHeader', remedies: ['doctor'] }
+    else if (header.raw.parentSession !== undefined) hint = { key: 'dsh.fork' }
+    else if (route && (await isModelMissing(home, route))) {
+      hint = { key: 'dsh.model-missing', values: { provider: route.provider, model: route.model } }
+    }
+    return known({ cwd, title: title ?? firstPrompt, hint })
+  }
+
+  async function scan() {
+    const problems: Problem[] = []
+    const directories = foldersIn(await findRoot(), problems).flatMap((bucket) => foldersIn(bucket, problems))
+    const files = oneEach(directories.flatMap((directory) => logIn(directory, problems) ?? []))
+    const paths = new Set(files.map((file) => file.path))
+    for (const path of factsByPath.keys()) if (!paths.has(path)) factsByPath.delete(path)
+    locks = new Map(files.map((file) => [lockOf(file), file.sessionId]))
+    return { files, problems }
+  }
+
+  return {
+    agent: 'dsh',
+    get roots() {
+      return [root]
+    },
+    scan,
+
+    affects(path) {
+      const names = namesBelow(root, path)
+      if (!names || names.length > 3) return undefined
+      const [, directory, name] = names
+      if (directory === undefined) return 'unknown'
+      if (name === lockName) return 'holders'
+      return name === undefined || parseLogName(name) ? { sessionId: decodeSegment(directory) } : undefined
+    },
+
+    async locate(sessionId, knownPath) {
+      const file = findLog(knownPath === undefined ? await findRoot() : root, sessionId, knownPath)
+      if (file) locks?.set(lockOf(file), sessionId)
+      return file
+    },
+
+    summarize: (file) => summarize(file, 'glance'),
+    refine: (file) => summarize(file, 'all'),
+    page: async (file, before, bytes) => readPage(file, before, bytes),
+    after: async (file, from) => readAfter(file, from),
+
+    offsetsMatching,
+    itemsAt: async (file, offsets) => itemsAt(file, offsets),
+
+    // Only ever shown: dsh restores both by itself.
+    async setup(file) {
+      if (generationHint(file.path)) return {}
+      using log = new Log(file.path)
+      const { route, mode } = await factsOf(log, file.path, 'all')
+      return known({ model: route?.model, mode })
+    },
+
+    async image(_file, locator) {
+      const image = parseLocator(locator)
+      const path = image && join(home, 'attachments/v1/objects', image.hash.slice(0, 2), image.hash)
+      const data = path && (await readFile(path).catch(() => undefined))
+      if (!image || !data) throw new Failure({ key: 'dsh.imageGone' })
+      return { mimeType: image.mimeType, data }
+    },
+
+    async holders() {
+      if (!locks) await scan()
+      const sessions = locks ?? new Map<string, string>()
+      const held = await lockHolders([...sessions.keys()])
+      return Array.from(held, ([path, pid]) => ({ sessionId: sessions.get(path) ?? '', pid }))
+    },
+  }
+}

@@ -1,0 +1,33 @@
+/** The list of agents. It is read at start-up, so a definition imports anything heavy only when it is used. */
+import type { AgentInfo } from '../../../shared/agents'
+import { Failure } from '../../../shared/problem'
+import type { Settings } from '../../../shared/settings'
+import type { Agent } from './agent'
+import { claude } from './claude'
+import { codex } from './codex'
+import { dsh } from './dsh'
+
+export const builtInAgents: readonly Agent[] = [claude, codex, dsh]
+
+export function listAgents(settings: Settings): AgentInfo[] {
+  return definitions(settings).map((agent) => ({
+    id: agent.id,
+    name: agent.name,
+    custom: !builtInAgents.includes(agent),
+  }))
+}
+
+export function findAgent(id: string, settings: Settings): Agent {
+  const agent = definitions(settings).find((candidate) => candidate.id === id)
+  if (!agent) throw new Failure({ key: 'chat.unknownAgent', values: { agent: id }, remedies: ['settings'] })
+  return agent
+}
+
+/** Of two agents with one id, the first counts. */
+function definitions({ customAgents }: Settings): Agent[] {
+  // Nothing is known of how a custom agent shares or frees sessions, so each gets a process of its own.
+  const custom = customAgents.map(({ id, name, command }): Agent => {
+    return { id, name, program: command, sharing: 'session' }
+  })
+  return [...builtInAgents, ...custom].filter(({ id }, index, all) => all.findIndex((a) => a.id === id) === index)
+}

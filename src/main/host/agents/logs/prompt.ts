@@ -1,0 +1,35 @@
+/** Both adapters write a prompt's attachments into the log as text. This turns them back into what the user attached. */
+import type { HistoryItem, PromptBlock } from '../../../../shared/items'
+import { eventItem } from './items'
+
+const attachedFile = /^\[@([^\]\n]{1,500})\]\(([a-z][\w+.-]*:[^\s]{0,4000})\)(?=\n<context ref="|$)/
+
+/** Gathers one row of the user's side: their own words, and the context that was put in with them. */
+export class Prompt {
+  readonly blocks: PromptBlock[] = []
+  readonly #injected: { producer: string; text: string }[] = []
+
+  addText(text: string): void {
+    const [link = '', name, uri] = attachedFile.exec(text) ?? []
+    if (name !== undefined) this.blocks.push({ type: 'file', name, uri })
+    const rest = text.slice(link.length)
+    if (rest.startsWith('\n<context ref="') && rest.endsWith('</context>')) this.inject('attachment', rest)
+    else if (rest.trim()) this.blocks.push({ type: 'text', text: rest })
+  }
+
+  addImage(image: PromptBlock | undefined): void {
+    if (image) this.blocks.push(image)
+  }
+
+  inject(producer: string, text: string | undefined): void {
+    if (text?.trim()) this.#injected.push({ producer, text: text.trim() })
+  }
+
+  items(id: string, at: number | undefined): HistoryItem[] {
+    const injected = this.#injected.map((context, index) =>
+      eventItem({ type: 'injected', id: `${id}:${index}`, ...context }, at),
+    )
+    if (this.blocks.length === 0) return injected
+    return [{ type: 'user', id, blocks: this.blocks, ...(at === undefined ? {} : { at }) }, ...injected]
+  }
+}

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest'
+import { settings } from '../../../shared/settings'
+import { examine } from './examine'
+
+test('only what is broken is a fault, and a located folder is settled unless it needs a repair', async () => {
+  const statuses = {
+    claude: { source: 'path', login: 'signed-out', version: '1.0.0' },
+    codex: { source: 'missing', login: 'unknown', problem: { key: 'chat.missing' } },
+    dsh: { source: 'path', login: 'unknown', problem: { key: 'dsh.tooOld' } },
+  }
+  const gone = (agent: string, cwd: string) => ({ agent, cwd, folderMissing: true })
+  const upserts = [gone('claude', '/lost'), gone('claude', '/lost'), gone('claude', '/moved'), gone('dsh', '/moved')]
+  const host = {
+    settings: () => settings.parse({}),
+    movedFolders: () => ({ '/moved': import.meta.dirname }),
+    library: { list: async () => ({ upserts, hints: { codex: { key: 'logs.unreadable' } } }) },
+    channels: { handlers: { 'agents.status': ({ agent }) => ({ id: agent, ...statuses[agent] }) } },
+  }
+  const { agents, findings } = await examine(host, async () => new Map([['dsh', []]]))
+  expect(agents.map(({ sessions }) => sessions)).toEqual([3, 0, 1])
+  expect(findings).toMatchObject([
+    { level: 'fault', agent: 'dsh' },
+    { level: 'unchecked', agent: 'codex' },
+    { level: 'warning', problem: { key: 'doctor.signedOut' } },
+    { level: 'warning', folder: '/lost', problem: { values: { count: 2 } } },
+    { level: 'warning', agent: 'dsh', repair: { from: '/moved', to: import.meta.dirname } },
+  ])
+})

@@ -1,0 +1,68 @@
+/**
+ * The doctor's report. Only what is broken is a fault: an agent that is not installed or not signed in, and a folder
+ * that was deleted, are how many sound machines are.
+ */
+import type { AgentInfo, AgentStatus } from '../../../shared/agents'
+import type { Finding, Report } from '../../../shared/doctor'
+import type { SessionSummary } from '../../../shared/session'
+import type { Settings } from '../../../shared/settings'
+import { listAgents } from '../agents'
+import type { Channels } from '../live/channels'
+import type { Library } from '../library/library'
+import { type Moves, relocate } from '../sessions/moved-folders'
+import type { StoreFindings } from './stores'
+
+export interface Examined {
+  library: Library
+  channels: Pick<Channels, 'handlers'>
+  settings(): Settings
+  movedFolders(): Moves
+}
+
+const levels: Finding['level'][] = ['fault', 'unchecked', 'warning']
+
+export async function examine(host: Examined, checkStores: () => Promise<StoreFindings>): Promise<Report> {
+  const statusOf = async (agent: AgentInfo) => ({
+    name: agent.name,
+    ...(await host.channels.handlers['agents.status']({ agent: agent.id })),
+  })
+  const [statuses, { upserts, hints }, ofStores] = await Promise.all([
+    Promise.all(listAgents(host.settings()).map(statusOf)),
+    host.library.list({}),
+    checkStores(),
+  ])
+  const sessions = Map.groupBy(upserts, ({ agent }) => agent)
+  const findings = [...statuses.flatMap(agentFindings), ...[...ofStores.values()].flat()]
+  for (const [agent, problem] of Object.entries(hints)) {
+    const told = ofStores.get(agent)?.some((found) => found.problem.key === problem.key)
+    if (!told) findings.push({ agent, level: problem.key === 'logs.unreadable' ? 'unchecked' : 'warning', problem })
+  }
+  const moves = host.movedFolders()
+  for (const [agent, own] of sessions) findings.push(...goneFolders(agent, own, moves, ofStores.has(agent)))
+  return {
+    agents: statuses.map(({ id, name, source, version, login }) => {
+      return { id, name, source, version, login, sessions: sessions.get(id)?.length ?? 0 }
+    }),
+    findings: findings.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level)),
+  }
+}
+
+function agentFindings({ id: agent, name, source, login, problem }: AgentStatus & { name: string }): Finding[] {
+  if (source === 'missing') return []
+  if (problem) return [{ agent, level: 'fault', problem }]
+  if (login !== 'signed-out') return []
+  return [
+    { agent, level: 'warning', problem: { key: 'doctor.signedOut', values: { agent: name }, remedies: ['sign-in'] } },
+  ]
+}
+
+/** Locating a folder settles it, unless the agent's own files have to be repaired too. */
+function goneFolders(agent: string, sessions: SessionSummary[], moves: Moves, needsRepair: boolean): Finding[] {
+  const gone = sessions.filter(({ folderMissing }) => folderMissing)
+  return [...Map.groupBy(gone, ({ cwd }) => cwd)].flatMap(([folder, { length: count }]): Finding | [] => {
+    const to = relocate(folder, moves)
+    const problem = { key: 'doctor.folderGone', values: { folder, count } } as const
+    if (needsRepair) return { agent, level: 'warning', problem, folder, repair: { from: folder, to } }
+    return to ? [] : { agent, level: 'warning', problem, folder }
+  })
+}

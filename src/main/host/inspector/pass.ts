@@ -1,0 +1,140 @@
+/**
+ * One pass over one session's log. Each `advance` reads only what was appended since the last.
+ *
+ * A large log is read whole only for the Context tab, or for a task stack that its end shows it to have. A row is
+ * forgotten by a compaction that comes after it, so a pass for the transcript's marks starts at the loaded rows.
+ */
+import { setImmediate as breathe } from 'node:timers/promises'
+import { foldRows } from '../../../shared/fold'
+import { type Instructions, noTasks, type TaskStack } from '../../../shared/inspector/facts'
+import type { Need, Subject } from '../../../shared/ipc/inspector'
+import type { Cursor, HistoryItem } from '../../../shared/items'
+import { Failure } from '../../../shared/problem'
+import { type Row, rowId } from '../../../shared/rows'
+import type { ContextReader, ContextSource } from '../agents/context'
+import { contextSources } from '../agents/contexts'
+import type { LogFile, SessionStore } from '../agents/store'
+import { createStores } from '../agents/stores'
+import type { Environment } from '../environment'
+import { unknown } from './disk'
+import { Ledger } from './ledger'
+
+const smallLogBytes = 4 * 1024 * 1024
+const taskSearchBytes = 2 * 1024 * 1024
+
+export class Pass {
+  ledger = new Ledger()
+  /** The state of the file when it was last read to its end. */
+  readAt?: string
+  readonly #subject: Subject
+  readonly #store?: SessionStore
+  readonly #environment: Environment
+  #reader?: ContextReader
+  #file?: LogFile
+  /** Undefined is the start of the log. */
+  #start?: Cursor
+  #cursor?: Cursor
+  #reading = Promise.resolve()
+  /** The state of the file when its end last showed no tasks. */
+  #tasklessAt?: string
+
+  constructor(subject: Subject, environment: Environment) {
+    this.#subject = subject
+    this.#store = createStores(environment).find(({ agent }) => agent === subject.agent)
+    this.#environment = environment
+  }
+
+  /** Catches up with the log, after any call that is still doing so. An aborted call's work is taken up by the next. */
+  advance(signal?: AbortSignal, need: Need = 'all', loadedFrom?: Cursor): Promise<void> {
+    const read = () => this.#read(signal, need, loadedFrom)
+    return (this.#reading = this.#reading.then(read, read))
+  }
+
+  async #read(signal: AbortSignal | undefined, need: Need, loadedFrom: Cursor | undefined): Promise<void> {
+    const source = contextSources.get(this.#subject.agent)
+    const file = await this.#store?.locate(this.#subject.sessionId, this.#file?.path)
+    if (!source || !file) return
+    const state = `${file.path} ${file.size} ${file.modifiedAt}`
+    this.#file = file
+    const whole =
+      need === 'all' ||
+      (this.#reader && this.#start === undefined) ||
+      file.size <= smallLogBytes ||
+      (await this.#showsTasks(source, file, state))
+    if (!whole && need === 'tasks') return
+    const start = whole ? undefined : loadedFrom
+    if (start !== this.#start) this.#restart(start)
+    if (state === this.readAt) return
+    const { createContextReader } = await source.load()
+    for (let more = true; more; await breathe()) {
+      signal?.throwIfAborted()
+      this.#reader ??= createContextReader(this.ledger, this.#environment)
+      const batch = await this.#reader.rowsAfter(file, this.#cursor)
+      if (batch === 'stale') {
+        if (this.#cursor === undefined) throw new Failure({ key: 'logs.changed' })
+        this.#restart(this.#cursor === this.#start ? undefined : this.#start)
+        continue
+      }
+      for (const { row, items } of batch.rows) {
+        const mapped = this.ledger.note(items, this.#cursor)
+        if (row) this.#reader.take(row, mapped)
+      }
+      this.#cursor = batch.end
+      more = batch.more
+    }
+    this.readAt = state
+  }
+
+  async #showsTasks({ taskSigns }: ContextSource, file: LogFile, state: string): Promise<boolean> {
+    if (!taskSigns || state === this.#tasklessAt) return false
+    // Later looks need to cover only what was appended.
+    const page = await this.#store?.page(file, undefined, this.#tasklessAt ? undefined : taskSearchBytes)
+    if (page?.items.some((item) => taskSigns.test(nameOf(item)))) return true
+    this.#tasklessAt = state
+    return false
+  }
+
+  #restart(start: Cursor | undefined): void {
+    this.ledger = new Ledger()
+    this.#start = this.#cursor = start
+    this.#reader = this.readAt = undefined
+  }
+
+  async instructions(): Promise<Instructions> {
+    if (!this.#reader) return unknown('inspector.unknown.noLog')
+    return this.#subject.cwd ? this.#reader.instructions(this.#subject.cwd) : unknown('inspector.unknown.noFolder')
+  }
+
+  tasks(): TaskStack {
+    return (this.#start === undefined && this.#reader?.tasks?.()) || noTasks
+  }
+
+  /** Reads one message again, whole. */
+  async row(id: string): Promise<Row> {
+    // A batch that has grown since overlaps the next, which is harmless: history holds whole values only.
+    const items: HistoryItem[][] = []
+    for (const from of this.ledger.rows.batchesOf(id)) {
+      const batch = this.#file && (await this.#reader?.rowsAfter(this.#file, from))
+      if (batch && batch !== 'stale') items.push(batch.rows.flatMap((row) => row.items))
+    }
+    const row = foldRows(items.flat()).find((candidate) => rowId(candidate) === id)
+    if (!row) throw new Failure({ key: 'inspector.gone' })
+    return row
+  }
+}
+
+export async function readInstructions(
+  subject: Subject,
+  environment: Environment,
+  signal?: AbortSignal,
+): Promise<Instructions> {
+  const pass = new Pass(subject, environment)
+  await pass.advance(signal)
+  return pass.instructions()
+}
+
+function nameOf(item: HistoryItem): string {
+  if (item.type === 'user') return ''
+  const { event } = item
+  return event.type === 'tool_call' ? (event.name ?? '') : event.type === 'injected' ? event.producer : ''
+}

@@ -1,0 +1,169 @@
+/** The Context tab's facts in one piece, and as text, for `rejoin show --context`. */
+import { compareInstructions, type FileSights, latestInFolder } from '../../../shared/inspector/compare'
+import {
+  type Facts,
+  type Fold,
+  type FoldContent,
+  hasTasks,
+  type Instructions,
+  promptSize,
+  unreadable,
+} from '../../../shared/inspector/facts'
+import {
+  costFigures,
+  costNotes,
+  fileNotes,
+  foldTitle,
+  instructionsNote,
+  summaryCost,
+  taskCounts,
+} from '../../../shared/inspector/wording'
+import type { Translate } from '../../../shared/locales'
+import { printableLine } from '../../../shared/printable'
+import type { RowId } from '../../../shared/rows'
+import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../../shared/session'
+import type { Environment } from '../environment'
+import { Pass, readInstructions } from './pass'
+
+interface ContextReport extends SessionRef, Omit<Facts, 'folds' | 'forgotten'> {
+  cwd: string
+  /** The latest session of each agent in the folder. */
+  comparison: { sessions: SessionRef[]; files: FileSights[] }
+  folds: (Fold & FoldContent)[]
+  forgotten: RowId[]
+}
+
+export async function contextReport(
+  session: SessionSummary,
+  all: SessionSummary[],
+  environment: Environment,
+): Promise<ContextReport> {
+  const { cwd } = session
+  const pass = new Pass(session, environment)
+  await pass.advance()
+  const { ledger } = pass
+  const instructions = await pass.instructions()
+  const latest = latestInFolder(all, cwd)
+  const columns = await Promise.all(
+    latest.map(async (other) =>
+      sessionKey(other) === sessionKey(session) ? instructions : readInstructions(other, environment).catch(unreadable),
+    ),
+  )
+  return {
+    ...refOf(session),
+    cwd,
+    instructions,
+    comparison: {
+      sessions: latest.map(refOf),
+      files: latest.length > 0 ? compareInstructions(cwd, columns) : [],
+    },
+    tasks: pass.tasks(),
+    cost: ledger.cost(),
+    calls: ledger.calls(),
+    folds: ledger.folds().map((fold) => ({ ...fold, ...ledger.content(fold.id) })),
+    injected: ledger.rows.producers(),
+    forgotten: ledger.forgotten().rows,
+  }
+}
+
+export function contextText(report: ContextReport, t: Translate): string {
+  const { instructions, comparison, tasks, folds, injected } = report
+  const sections: [string, string[]][] = [
+    [t('inspector.instructions.title'), instructionLines(instructions, t)],
+    [
+      t('inspector.compare.title'),
+      comparison.files.map(({ path, sights }) => {
+        const cells = sights.map(
+          (sight, index) => `${comparison.sessions[index]?.agent}: ${t(`inspector.sight.${sight}`)}`,
+        )
+        return line(path, ...cells)
+      }),
+    ],
+    [
+      t('inspector.tasks.title'),
+      hasTasks(tasks)
+        ? [
+            taskCounts(tasks, t),
+            ...tasks.open.map((name, depth) => `${'  '.repeat(Math.min(depth, 20))}> ${name}`),
+            ...tasks.folding.map((name) => line(name, t('inspector.tasks.stillFolding'))),
+          ]
+        : [],
+    ],
+    [t('inspector.cost.title'), costLines(report, t)],
+    [
+      t('inspector.folds.title'),
+      folds.length > 0 ? folds.flatMap((fold) => foldLines(fold, t)) : [t('inspector.folds.empty')],
+    ],
+    [
+      t('inspector.injected.title'),
+      injected.length > 0
+        ? injected.map(({ name, messages, characters }) =>
+            line(name, t('inspector.injected.amount', { count: messages, characters })),
+          )
+        : [t('inspector.injected.empty')],
+    ],
+  ]
+  return sections
+    .flatMap(([title, lines]) => (lines.length > 0 ? [title, ...indented(lines)].join('\n') : []))
+    .join('\n\n')
+}
+
+function instructionLines(instructions: Instructions, t: Translate): string[] {
+  if (instructions.status === 'unknown') {
+    return [line(t('inspector.sight.unknown'), t(instructions.reason.key, instructions.reason.values))]
+  }
+  return [
+    ...instructions.files.flatMap((file) => [
+      line(
+        file.path ?? t('inspector.instructions.unnamed'),
+        t('inspector.instructions.observed'),
+        t(`inspector.disk.${file.disk}`),
+      ),
+      ...indented([...fileNotes(file, t), ...quoted(file.text)]),
+    ]),
+    ...present(instructionsNote(instructions, t)),
+  ]
+}
+
+function costLines({ cost, calls }: ContextReport, t: Translate): string[] {
+  const latest = calls.at(-1)
+  const peak = calls.reduce((most, call) => Math.max(most, promptSize(call)), 0)
+  const figures = costFigures(cost, t).map(({ label, value, unit = '' }) =>
+    t('inspector.cost.figure', { label, value, unit }),
+  )
+  return [
+    ...(latest
+      ? [...figures, t('inspector.cost.sizes', { latest: promptSize(latest), peak })]
+      : [t('inspector.cost.empty')]),
+    ...costNotes(cost, t),
+  ]
+}
+
+function foldLines(fold: Fold & FoldContent, t: Translate): string[] {
+  const { number, tokens, originals, inherited, error, summary } = fold
+  const facts = [
+    tokens !== undefined && t('inspector.folds.size', { tokens }),
+    number !== undefined && t('inspector.folds.originals', { count: originals.length }),
+    inherited && t('inspector.folds.inherited'),
+    error,
+  ]
+  const title = number === undefined ? foldTitle(fold, t) : `#${number} ${foldTitle(fold, t)}`
+  return [line(title, ...present(...facts)), ...indented([...present(summaryCost(fold, t)), ...quoted(summary)])]
+}
+
+function line(...parts: string[]): string {
+  return parts.map(printableLine).join(' · ')
+}
+
+function present(...texts: (string | false | undefined)[]): string[] {
+  return texts.filter((text): text is string => Boolean(text))
+}
+
+function indented(lines: string[]): string[] {
+  return lines.map((text) => `  ${text}`)
+}
+
+/** Text from a log is marked on every line, so that none of it reads as part of the report. */
+function quoted(text = ''): string[] {
+  return text ? text.split(/\r\n|[\n\r\u2028\u2029]/).map((part) => `| ${part}`.trimEnd()) : []
+}

@@ -1,0 +1,13 @@
+import type { Environment } from '../environment'
+import type { Library } from './library'
+import { remoteLibrary } from './remote'
+// oxlint-disable-next-line import/default -- the bundler makes this export
+import createWorker from './worker?nodeWorker'
+
+/** A runaway log ends the thread and not the app. Below 1 GB, V8 also lets far less garbage build up. */
+const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 768 }
+
+/** The library in a thread of its own. */
+export function startLibrary(environment: Environment, ready: Promise<unknown>): Library {
+  return remoteLibrary(environment, (workerData) => createWorker({ workerData, resourceLimits }), ready)
+}

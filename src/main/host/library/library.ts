@@ -1,0 +1,48 @@
+/**
+ * Everything that can be known from the agents' stores without an adapter.
+ * The app reaches it in a worker thread and the command line calls it directly, through this one interface.
+ * Failures are thrown as `Failure`s.
+ */
+import type { Cursor, HistoryItem, Page } from '../../../shared/items'
+import type { Language } from '../../../shared/locales'
+import type { SearchProgress, SearchQuery } from '../../../shared/search'
+import type { ListPatch, SessionRef, SessionSetup, SessionSummary } from '../../../shared/session'
+import type { Holder } from '../agents/store'
+import type { Environment } from '../environment'
+
+export type Unsubscribe = () => void
+
+/** `end` is how far the log has been read. */
+export type FollowListener = (change: HistoryItem[] | 'stale', end: Cursor) => void
+
+export type Scope = Pick<SearchQuery, 'agent' | 'cwd'>
+
+export interface Library {
+  /** Looks for the stores again, once the login shell's environment is known. */
+  setEnvironment(environment: Environment): Promise<void>
+  /** The list as patches, newest sessions first, and then every change. Has one listener at a time. */
+  watch(listener: (patch: ListPatch) => void): Unsubscribe
+  /** The newest sessions once, with every title read. Starts no watcher, and with a limit reads no older log. */
+  list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>>
+  refresh(): Promise<void>
+  /** Reads these sessions' titles before any others. */
+  prioritize(refs: SessionRef[]): Promise<void>
+  /** Does not wait for the list. Undefined when no store has that id. */
+  find(sessionId: string, agent?: string): Promise<SessionSummary | undefined>
+  page(ref: SessionRef, before?: Cursor): Promise<Page>
+  /** The end of the log as it is now. Undefined for a session that has no log. */
+  end(ref: SessionRef): Promise<Cursor | undefined>
+  /** What was written after `from`, up to now. */
+  after(ref: SessionRef, from: Cursor): Promise<HistoryItem[] | 'stale'>
+  /** What is written after `from`, each row once. Nothing follows `stale`. */
+  follow(ref: SessionRef, from: Cursor, listener: FollowListener): Unsubscribe
+  setup(ref: SessionRef): Promise<SessionSetup>
+  /** Gives a `data:` URL. */
+  image(ref: SessionRef, locator: string): Promise<string>
+  /** Live processes that have the session open at this moment. */
+  holders(ref: SessionRef): Promise<Holder[]>
+  search(query: SearchQuery, listener: (progress: SearchProgress) => void): Unsubscribe
+  /** The whole session as Markdown. */
+  markdown(ref: SessionRef, language: Language): Promise<string>
+  close(): Promise<void>
+}

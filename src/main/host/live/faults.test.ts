@@ -1,0 +1,217 @@
+/** Agents that misbehave or can do little. Every test also ends by checking that no process is left. */
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { build } from 'vite'
+import { expect, onTestFinished, test } from 'vitest'
+import { processesIn, refusal, soon, startChannels, wayward } from '../../../../e2e/support/channels'
+import { limits } from '../limits'
+
+function lower(lowered) {
+  const before = { ...limits }
+  Object.assign(limits, lowered)
+  onTestFinished(() => void Object.assign(limits, before))
+}
+
+async function start(...flags) {
+  const rig = await startChannels({ settings: wayward(...flags) })
+  return { ...rig, chat: await rig.prepare('wayward') }
+}
+
+const texts = (messages) => messages.map(({ blocks }) => blocks[0].text)
+
+test('a crash shows its last words, keeps the queue and the mode, and leaves no stubborn child', async () => {
+  lower({ terminate: 200, release: 200 })
+  const { chat, box } = await start('stubborn')
+  await chat.turn('hello')
+  await Promise.all([chat.send('die'), chat.send('waiting')])
+  await chat.reaches('failed')
+  expect(chat.state().phase.problem).toEqual({
+    key: 'chat.exited',
+    values: { agent: 'Wayward', cause: 'SIGKILL' },
+    detail: 'fatal: out of cheese with [hidden]',
+    remedies: ['reconnect'],
+  })
+  expect(chat.lines().slice(-2)).toEqual(['message: About to', '(failed)'])
+  expect(texts(chat.state().queue)).toEqual(['waiting'])
+  expect(processesIn(box.root)).toEqual([])
+
+  await chat.call('chat.connect')
+  expect(chat.lines()).toEqual(['user: hello', 'message: Echo: hello', 'user: die', 'message: Echo: die'])
+  expect([chat.option('mode').value, ...texts(chat.state().queue)]).toEqual(['yolo', 'waiting'])
+})
+
+test('an adapter that is missing, crashes or hangs at the start is named as the cause', async () => {
+  lower({ terminate: 200 })
+  const rig = await startChannels({ settings: wayward('crash') })
+  expect(await refusal(rig.prepare('wayward'))).toMatchObject({
+    key: 'chat.exited',
+    detail: expect.stringContaining('No configuration found'),
+  })
+  rig.settings.customAgents[0].command = 'no-such-program'
+  expect(await refusal(rig.prepare('wayward'))).toMatchObject({ key: 'chat.missing', remedies: ['settings'] })
+  rig.settings.customAgents[0].command = rig.box.write('not a program', '')
+  expect(await refusal(rig.prepare('wayward'))).toMatchObject({ key: 'chat.cannotStart' })
+
+  Object.assign(rig.settings, wayward('hang', 'stubborn'))
+  lower({ handshake: 700 })
+  expect(await refusal(rig.prepare('wayward'))).toMatchObject({ key: 'chat.silent' })
+  expect([rig.channels.states(), processesIn(rig.box.root)]).toEqual([[], []])
+})
+
+test('Stop gives up on a resume that hangs, and nothing is sent', async () => {
+  const { chat, settings, box } = await start()
+  await chat.turn('hello')
+  await chat.call('chat.disconnect')
+  Object.assign(settings, wayward('hang'))
+  const sends = [refusal(chat.send('one')), refusal(chat.send('two'))]
+  await soon(() => processesIn(box.root).length).toBe(1)
+  await chat.call('chat.stop')
+  expect(await Promise.all(sends)).toEqual([{ key: 'chat.stopped' }, { key: 'chat.stopped' }])
+  expect([chat.state(), processesIn(box.root)]).toEqual([undefined, []])
+})
+
+test('noise does no harm and is logged within bounds, and an over-long line ends the adapter', async () => {
+  const { chat, call } = await start()
+  expect(await chat.turn('babble')).toEqual(['message: Echo: babble', '(completed)'])
+  expect(await call('agents.traffic')).toContainEqual(
+    expect.objectContaining({ direction: 'received', text: 'Welcome!' }),
+  )
+  expect(await chat.turn('flood')).toEqual(['message: Echo: flood', '(completed)'])
+
+  await chat.send('overflow')
+  await chat.reaches('failed')
+  expect(chat.state().phase.problem).toMatchObject({ key: 'chat.tooLong', values: { megabytes: 32 } })
+  const traffic = await call('agents.traffic')
+  expect(traffic.length).toBeLessThanOrEqual(limits.trafficLines)
+  expect(Math.max(...traffic.map(({ text }) => text.length))).toBeLessThanOrEqual(limits.trafficLineLength)
+})
+
+test('an ignored Stop becomes overdue, can be forced, and the session resumes', async () => {
+  lower({ stop: 50 })
+  const { chat } = await start()
+  await chat.send('ask blindly')
+  expect((await chat.request()).call).toMatchObject({ id: 'unheard-of', title: 'Launch', command: 'launch --all' })
+  await chat.call('chat.stop')
+  await soon(() => chat.state()).toMatchObject({ phase: { kind: 'stopping', overdue: true }, requests: [] })
+  await chat.call('chat.force')
+  await chat.reaches('failed')
+  expect(chat.lines().at(-1)).toBe('(cancelled)')
+  expect(await chat.turn('hello')).toEqual(['message: Echo: hello', '(completed)'])
+})
+
+test('a queue is handed back on Disconnect, even when the next message is already on its way', async () => {
+  lower({ release: 100 })
+  const { chat, channels } = await start()
+  await chat.send('ignore')
+  await chat.send('waiting')
+  const queues = []
+  channels.events.on('state', (_, state) => queues.push(state && texts(state.queue)))
+  await Promise.all([chat.call('chat.disconnect'), chat.send('next')])
+  // The window puts the queue of a channel that is gone back in the box.
+  expect(queues[queues.indexOf(null) - 1]).toEqual(['waiting'])
+  expect(chat.option('mode').value).toBe('yolo')
+})
+
+test('an unknown mode gives way to the strictest, and nothing is sent if that fails', async () => {
+  const { settings, box, host, session } = await startChannels({ settings: wayward('stuck-mode') })
+  const chat = session({ machine: '.', agent: 'wayward', sessionId: 'earlier' })
+  box.write('earlier', 'hello\n')
+  host.find = async (ref) => (ref.sessionId === 'earlier' ? { ...ref, cwd: box.project } : undefined)
+  expect(await refusal(chat.send('risky'))).toMatchObject({ key: 'chat.modeNotSet', detail: 'The mode is stuck' })
+  expect([readFileSync(join(box.home, chat.ref.sessionId), 'utf8'), processesIn(box.root)]).toEqual(['hello\n', []])
+
+  Object.assign(settings, wayward())
+  await chat.turn('safe')
+  expect(chat.option('mode').value).toBe('ask')
+  const stranger = session({ machine: '.', agent: 'wayward', sessionId: 'unknown' })
+  expect(await refusal(stranger.send('hello'))).toMatchObject({ key: 'chat.sessionGone' })
+})
+
+test('what an agent cannot do is refused by name', async () => {
+  const { chat, channels } = await start()
+  await chat.turn('hello')
+  const blocks = [{ type: 'image', mimeType: 'image/png', data: 'AAAA' }]
+  const calls = {
+    noImages: () => chat.call('chat.send', { blocks }),
+    cannotList: () => channels.list('wayward'),
+    cannotRead: () => channels.read(chat.ref),
+    cannotRename: () => chat.call('chat.rename', { title: 'New' }),
+    cannotFork: () => chat.call('chat.fork'),
+    noResumeCommand: () => chat.call('chat.handOver'),
+  }
+  for (const [key, call] of Object.entries(calls)) expect(await refusal(call())).toMatchObject({ key: `chat.${key}` })
+  expect(chat.state().phase.kind).toBe('idle')
+})
+
+test('a list is read past empty pages, odd rows and a cursor that comes round again', async () => {
+  const { channels } = await startChannels({ settings: wayward('odd-list') })
+  expect(await channels.list('wayward')).toEqual([
+    { machine: '.', agent: 'wayward', sessionId: 'a', cwd: '/a', title: 'Two lines', updatedAt: 0 },
+    { machine: '.', agent: 'wayward', sessionId: 'b', cwd: '', updatedAt: Date.UTC(2027, 0) },
+  ])
+})
+
+test('a signed-out agent gives the prompt back, and takes it after its own sign-in', async () => {
+  const { chat, call } = await start('signed-out')
+  await chat.turn('hello')
+  expect(chat.rows().at(-1).problem).toMatchObject({ key: 'chat.signedOut', remedies: ['sign-in'] })
+  expect(texts([chat.state().unsent])).toEqual(['hello'])
+  const { signInMethods } = await call('agents.status', { agent: 'wayward' })
+  expect(signInMethods).toMatchObject([{ id: 'login', command: expect.stringMatching(/signed-out log-in$/) }])
+  await call('agents.signIn', { agent: 'wayward', method: 'login' })
+  expect(await chat.turn('hello')).toEqual(['message: Echo: hello', '(completed)'])
+})
+
+test('idle sessions are released, and past the cap the longest idle goes, but never a busy one', async () => {
+  lower({ attachedSessions: 3, release: 200 })
+  const { chat: busy, prepare, settings, channels } = await start()
+  await busy.send('ignore')
+  const open = async (text) => {
+    const chat = await prepare('wayward')
+    await (text === 'ignore' ? chat.send(text) : chat.turn(text))
+    return chat
+  }
+  const [older, newer, newest] = [await open('a'), await open('b'), await open('ignore')]
+  expect([busy, older, newer, newest].map((chat) => chat.state()?.phase.kind)).toEqual([
+    'working',
+    undefined,
+    'idle',
+    'working',
+  ])
+
+  settings.idleMinutes = 0.001
+  await newer.send('c')
+  await soon(() => newer.state()).toBeUndefined()
+  expect(channels.states()).toHaveLength(2)
+  await older.send('ignore')
+  expect(await refusal(newer.send('d'))).toMatchObject({ key: 'chat.tooMany' })
+})
+
+test.skipIf(process.platform !== 'linux')('nothing outlives a Rejoin that is killed', async () => {
+  const { box } = await startChannels()
+  const entry = box.write(
+    'app.js',
+    `import { createChannels } from ${JSON.stringify(join(import.meta.dirname, 'create.ts'))}
+    const settings = () => (${JSON.stringify({ ...wayward('stubborn'), commands: {}, idleMinutes: 10 })})
+    const channels = createChannels({ settings, environment: async () => process.env })
+    await channels.handlers['chat.prepare']({ agent: 'wayward', cwd: process.cwd() })
+    console.log('ready')`,
+  )
+  const outDir = join(box.root, 'out')
+  const output = { entryFileNames: 'app.mjs', chunkFileNames: '[name].mjs' }
+  await build({
+    configFile: false,
+    logLevel: 'silent',
+    ssr: { noExternal: true },
+    build: { ssr: entry, outDir, rollupOptions: { output } },
+  })
+  const app = spawn(process.execPath, [join(outDir, 'app.mjs')], { cwd: box.project, env: box.env })
+  onTestFinished(() => void app.kill('SIGKILL'))
+  await once(app.stdout, 'data')
+  const pids = readFileSync(join(box.home, 'pids'), 'utf8').trim().split('\n')
+  expect(pids.map((pid) => existsSync(`/proc/${pid}/cwd`))).toEqual([true, true])
+  app.kill('SIGKILL')
+  await soon(() => processesIn(box.root)).toEqual([])
+})

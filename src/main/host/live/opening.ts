@@ -1,0 +1,136 @@
+/**
+ * The three ways to a live session: new, resumed and forked. Each either gives a session that is safe to prompt, or
+ * leaves nothing behind. A session that cannot be resumed is never replaced by a new one.
+ */
+import { stat } from 'node:fs/promises'
+import { isAbsolute } from 'node:path'
+import type { ClientContext, NewSessionResponse, ResumeSessionResponse } from '@agentclientprotocol/sdk/unstable'
+import type { Cursor, HistoryItem } from '../../../shared/items'
+import { Failure, type Problem } from '../../../shared/problem'
+import type { SessionSetup } from '../../../shared/session'
+import { type Capabilities, capabilitiesOf } from '../acp/abilities'
+import { limits } from '../limits'
+import { optionsOf } from '../acp/options'
+import type { Lease, Pool } from '../acp/pool'
+import { readSession } from '../acp/stored-sessions'
+import type { Agent } from '../agents/agent'
+import { unlessAborted } from '../waiting'
+import { LiveSession } from './live-session'
+import { restoreSetup, setMode } from './setup'
+
+export interface Place {
+  pool: Pool
+  agent: Agent
+  cwd: string
+  signal: AbortSignal
+}
+
+export interface Opened {
+  session: LiveSession
+  /** Something that the user has to see before the first prompt. */
+  caveat?: Problem
+}
+
+export interface Stored {
+  sessionId: string
+  setup: SessionSetup
+  /** The end of its log. Without one, the history has to come from the agent. */
+  position?: Cursor
+  /** What an earlier attachment showed, for an agent that can give no history. */
+  remembered?: HistoryItem[]
+}
+
+interface Attempt {
+  lease: Lease
+  can: Capabilities
+  /** Makes the session that is closed again if the attempt fails. */
+  adopt(sessionId: string): LiveSession
+}
+
+export function openNew(place: Place): Promise<Opened> {
+  return attempt(place, async (steps) => {
+    const { agent, cwd } = place
+    const mode = await (await agent.permissions?.())?.configuredMode?.(cwd, steps.lease.adapter.launch.env)
+    // No servers of Rejoin's own: the agent loads the user's, as it does in a terminal.
+    const session = await create(steps, (peer) => peer.request('session/new', { cwd, mcpServers: [] }))
+    if (mode) await setMode(session, mode)
+    return { session }
+  })
+}
+
+export function openFork(place: Place, { sessionId, setup }: Stored, cursorId?: string): Promise<Opened> {
+  return attempt(place, async (steps) => {
+    if (!steps.can.abilities.fork) throw new Failure({ key: 'chat.cannotFork', values: { agent: place.agent.name } })
+    const request = { sessionId, cursorId, cwd: place.cwd, mcpServers: [] }
+    const session = await create(steps, (peer) => peer.request('session/fork', request))
+    return { session, caveat: await restoreSetup(session, setup) }
+  })
+}
+
+export function openStored(place: Place, { sessionId, setup, position, remembered }: Stored): Promise<Opened> {
+  return attempt(place, async ({ lease: { adapter }, can, adopt }) => {
+    if (!can.resume && !can.load) throw new Failure({ key: 'chat.cannotResume', values: { agent: place.agent.name } })
+    const loads = can.load && (position === undefined || !can.resume)
+    const unseen = position === undefined && !loads
+    const history = unseen && (can.read ? await readSession(adapter, sessionId) : remembered)
+    const session = adopt(sessionId)
+    if (history) session.record.add(history)
+    // A load replays the whole session, which then stands in for the log.
+    session.record.position = loads ? undefined : position
+    session.transcriber.replaying = loads
+    await adapter.listen(sessionId, session)
+    const request = { sessionId, cwd: place.cwd, mcpServers: [] }
+    const answer = await adapter.ask<ResumeSessionResponse | null>(
+      (peer) => (loads ? peer.request('session/load', request) : peer.request('session/resume', request)),
+      limits.open,
+    )
+    session.record.add(session.transcriber.place(session.transcriber.calls.abandon(true)))
+    session.transcriber.replaying = false
+    session.learn({ options: optionsOf(answer ?? {}), background: [] })
+    return { session, caveat: await restoreSetup(session, setup) }
+  })
+}
+
+/** Some adapters would go ahead in a folder that is gone. */
+export async function requireFolder(cwd: string): Promise<void> {
+  const found = isAbsolute(cwd) ? await stat(cwd).catch(() => undefined) : undefined
+  if (found?.isDirectory()) return
+  throw new Failure({ key: 'chat.folderMissing', values: { folder: cwd }, remedies: ['locate-folder'] })
+}
+
+async function create({ lease, adopt }: Attempt, question: (peer: ClientContext) => Promise<NewSessionResponse>) {
+  return lease.adapter.create(question, (answer) => {
+    const session = adopt(answer.sessionId)
+    session.learn({ options: optionsOf(answer) })
+    return session
+  })
+}
+
+async function attempt(
+  { pool, agent, cwd, signal }: Place,
+  open: (steps: Attempt) => Promise<Opened>,
+): Promise<Opened> {
+  await requireFolder(cwd)
+  signal.throwIfAborted()
+  const lease = await pool.lease(agent, cwd)
+  let session: LiveSession | undefined
+  const opening = lease.adapter.ready.then((info) => {
+    signal.throwIfAborted()
+    const can = capabilitiesOf(info)
+    const adopt = (sessionId: string) => {
+      session = new LiveSession(lease, can, sessionId)
+      session.learn({ cwd, abilities: can.abilities })
+      return session
+    }
+    return open({ lease, can, adopt })
+  })
+  try {
+    return await unlessAborted(signal, opening)
+  } catch (error) {
+    // In a shared adapter, a session can still open after the user gave up on it.
+    const closeLate = () => session?.close()
+    void opening.then(closeLate, closeLate)
+    await (signal.aborted ? lease.release() : (session?.close() ?? lease.release()))
+    throw error
+  }
+}

@@ -1,0 +1,125 @@
+/** Rejoin beside other programs that write the same session. */
+import { execFile } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { appendFileSync, globSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { expect, onTestFinished, test } from 'vitest'
+import { processesIn, refusal, soon, startChannels } from '../../../../e2e/support/channels'
+import { createChannels } from './create'
+
+function run({ box }, program, ...args) {
+  const running = promisify(execFile)(program, args, { cwd: box.project, env: box.env })
+  running.child.stdin.end()
+  return running
+}
+
+const lastSeen = ({ model }) => JSON.stringify(model.requests.findLast(({ wantsTitle }) => !wantsTitle).body)
+
+test("gives way to Claude's terminal UI, and carries on after its turns", { timeout: 90_000 }, async () => {
+  const rig = await startChannels()
+  const tmux = (...args) => run(rig, 'tmux', '-S', join(rig.box.root, 'tmux'), '-f', '/dev/null', ...args)
+  const screen = async () => (await tmux('capture-pane', '-p')).stdout
+  onTestFinished(() => tmux('kill-server').catch(() => {}))
+  const chat = await rig.prepare('claude')
+  await chat.turn('From the app')
+  const command = await chat.call('chat.handOver')
+  await chat.call('chat.setOption', { id: 'mode', value: 'plan' })
+
+  await tmux('new-session', '-d', '-x', '120', '-y', '40', command)
+  await soon(screen).toContain('You said: From the app')
+  await soon(() => rig.library.holders(chat.ref)).toHaveLength(2)
+  // The first finds the terminal while attached, and the second while attaching.
+  for (const text of ['Refused', 'Refused again']) {
+    expect(await refusal(chat.send(text))).toMatchObject({ key: 'chat.heldBy', remedies: ['retry', 'fork'] })
+    expect(chat.state()).toBeUndefined()
+  }
+  const fork = rig.session(await chat.call('chat.fork'))
+  expect(await fork.turn('In the fork')).toContain('message: You said: In the fork')
+
+  await tmux('send-keys', 'From the terminal')
+  await soon(screen).toContain('From the terminal')
+  await tmux('send-keys', 'Enter')
+  await soon(screen).toContain('You said: From the terminal')
+  await soon(async () => JSON.stringify(await rig.library.page(chat.ref))).toContain('You said: From the terminal')
+  await tmux('kill-server')
+  await soon(() => rig.library.holders(chat.ref)).toEqual([])
+
+  await chat.turn('Back in the app')
+  expect(chat.option('mode').value).toBe('plan')
+  expect(lastSeen(rig)).toContain('You said: From the terminal')
+  expect(JSON.stringify(rig.model.requests)).not.toContain('Refused')
+})
+
+test('attaches again after turns of another program, and waits for one in progress', { timeout: 90_000 }, async () => {
+  const rig = await startChannels()
+  let attachments = 0
+  rig.channels.events.on('attached', () => attachments++)
+  const chat = await rig.prepare('claude')
+  await chat.turn('One')
+  await chat.call('chat.setOption', { id: 'model', value: 'haiku' })
+  for (const text of ['One', '/usage', '/compact', 'One']) await chat.turn(text)
+  expect(attachments).toBe(1)
+
+  await run(rig, 'claude', '-p', '--resume', chat.ref.sessionId, 'From a script')
+  await soon(() => chat.state()).toBeUndefined()
+  await chat.turn('Two')
+  expect([attachments, lastSeen(rig).includes('You said: From a script')]).toEqual([2, true])
+
+  // A writer that has no process on this machine, such as one in a container.
+  const [log] = globSync(join(rig.box.home, '.claude/projects/*/*.jsonl'))
+  await soon(() => readFileSync(log, 'utf8')).toContain('You said: Two')
+  const rows = readFileSync(log, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  const prompt = { ...rows.findLast(({ type }) => type === 'user'), message: { role: 'user', content: 'Unfinished' } }
+  const place = { uuid: randomUUID(), parentUuid: rows.findLast(({ uuid }) => uuid).uuid, timestamp: new Date() }
+  appendFileSync(log, `${JSON.stringify({ ...prompt, ...place })}\n`)
+  expect(await refusal(chat.send('Three'))).toMatchObject({ key: 'chat.beingWritten' })
+})
+
+test("a turn that Claude begins by itself shows as work, and not as another program's", async () => {
+  const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
+  const rig = await startChannels({
+    scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
+  })
+  const chat = await rig.prepare('claude')
+  await chat.send('Watch')
+  await chat.answer('allow_once')
+  await chat.finish()
+  const ends = []
+  rig.channels.events.on('turnEnded', (_, reason) => ends.push(reason))
+  rig.box.write('project/go', '')
+  await soon(() => ends).toEqual(['completed'])
+  expect([chat.state().background, chat.lines().at(-1)]).toEqual([[], 'message: Done.'])
+  await chat.turn('Next')
+  expect(chat.lines()[0]).toBe('user: Watch')
+})
+
+test('a Claude that dies under its adapter is resumed', async () => {
+  const rig = await startChannels({ scenes: [{ when: 'Wait', steps: [{ text: ['Waiting', new Promise(() => {})] }] }] })
+  const chat = await rig.prepare('claude')
+  await chat.turn('One')
+  await chat.send('Wait')
+  await soon(() => chat.lines().at(-1)).toBe('message: Waiting')
+  const [{ pid }] = await rig.library.holders(chat.ref)
+  process.kill(pid, 'SIGKILL')
+  await chat.reaches('failed')
+  expect([chat.state().phase.problem.remedies, processesIn(rig.box.root)]).toEqual([['reconnect'], []])
+  expect(await chat.turn('Two')).toContain('message: You said: Two')
+})
+
+test('Codex is refused while another has the session, even when no holder shows', async () => {
+  const rig = await startChannels()
+  const chat = await rig.prepare('codex')
+  await chat.turn('One')
+  const send = async (library) => {
+    const other = createChannels({ ...rig.host, library })
+    const problem = await refusal(other.handlers['chat.send']({ ...chat.ref, blocks: [{ type: 'text', text: 'Two' }] }))
+    await other.shutdown()
+    return problem
+  }
+  expect(await send({ ...rig.library, holders: async () => [] })).toMatchObject({ key: 'chat.held' })
+  expect(await send(rig.library)).toMatchObject({ remedies: ['retry', 'fork'] })
+})

@@ -1,0 +1,92 @@
+/** The library's search, completed with what it cannot know: sessions without a log, moved folders, and live rows. */
+import { foldRows } from '../../../shared/fold'
+import { toProblem } from '../../../shared/problem'
+import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
+import { refOf, sessionKey, type SessionSummary } from '../../../shared/session'
+import type { Channels } from '../live/channels'
+import type { Library, Unsubscribe } from '../library/library'
+import { lastMatches, quotes, titleMatches } from '../library/search/matches'
+import { Query } from '../library/search/query'
+import { isWithin } from '../../paths'
+import { promptAliases } from './prompt-aliases'
+import type { SessionList } from './session-list'
+import type { Viewer } from './viewer'
+
+interface Parts {
+  library: Library
+  channels: Channels
+  sessions: SessionList
+  viewer: Viewer
+}
+
+export function searchSessions(
+  parts: Parts,
+  query: SearchQuery,
+  listener: (progress: SearchProgress) => void,
+): Unsubscribe {
+  const { library, sessions } = parts
+  const stopping = new AbortController()
+  const inScope = (session: SessionSummary) =>
+    query.session
+      ? sessionKey(session) === sessionKey(query.session)
+      : (!query.agent || session.agent === query.agent) && (!query.cwd || isWithin(session.cwd, query.cwd))
+  const report = (progress: SearchProgress) => stopping.signal.aborted || listener(progress)
+
+  async function pass(progress: SearchProgress): Promise<void> {
+    for (const result of progress.results) await restate(parts, result)
+    const results = progress.results.filter(inScope)
+    const logless = progress.done ? sessions.unstored().filter(inScope) : []
+    if (logless.length > 0) {
+      report({ ...progress, results: results.splice(0), done: false })
+      for await (const result of searchLogless(parts, logless, query, stopping.signal))
+        report({ ...progress, results: [result], done: false })
+    }
+    report({ ...progress, results })
+  }
+
+  let passing = Promise.resolve()
+  function take(progress: SearchProgress): void {
+    passing = passing
+      .then(() => pass(progress))
+      .catch((error: unknown) => void report({ ...progress, results: [], done: true, problem: toProblem(error) }))
+  }
+
+  if (query.session && !sessions.isStored(query.session)) take({ results: [], searched: 1, total: 1, done: true })
+  else {
+    // The logs of a moved folder still name the old one.
+    const stop = library.search(sessions.anyMoved() ? { ...query, cwd: undefined } : query, take)
+    stopping.signal.addEventListener('abort', stop)
+  }
+  return () => stopping.abort()
+}
+
+/** Changes a result to name its folder and its prompts as the window has them. */
+async function restate({ library, sessions, viewer }: Parts, result: SearchResult): Promise<void> {
+  const { matches } = result
+  if (result.folderMissing) result.cwd = sessions.get(result)?.cwd ?? result.cwd
+  const record = matches.some(({ source }) => source === 'user') && viewer.recordOf(result)
+  if (!record) return
+  const aliases = await promptAliases(library, refOf(result), record)
+  for (const match of matches) match.rowId &&= aliases.get(match.rowId) ?? match.rowId
+}
+
+async function* searchLogless(
+  { channels, viewer }: Parts,
+  sessions: SessionSummary[],
+  query: SearchQuery,
+  signal: AbortSignal,
+): AsyncGenerator<SearchResult> {
+  const sought = new Query(query)
+  /** Agents that cannot be read without attaching. Their sessions are found by title. */
+  const unreadable = new Set<string>()
+  for (const session of sessions.sort((a, b) => b.updatedAt - a.updatedAt)) {
+    if (signal.aborted) return
+    const items =
+      viewer.recordOf(session)?.items ??
+      (unreadable.has(session.agent) ? undefined : await channels.read(session).catch(() => undefined))
+    if (!items) unreadable.add(session.agent)
+    const inRows = lastMatches(foldRows(items ?? []), sought, query.session ? Infinity : quotes.each)
+    const matches = [...titleMatches(session.title, sought), ...inRows]
+    if (matches.length > 0) yield { ...session, matches }
+  }
+}

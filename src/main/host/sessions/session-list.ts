@@ -1,0 +1,165 @@
+/**
+ * The one list of sessions behind the rail and the tray. It joins three sources, of which the first that has a
+ * session wins: the stores, what agents report over ACP, and attached sessions that neither knows of yet.
+ */
+import type { ChannelState } from '../../../shared/channel'
+import { textOf } from '../../../shared/items'
+import { oneLine } from '../../../shared/printable'
+import type { Problem } from '../../../shared/problem'
+import {
+  type ListPatch,
+  localRef,
+  refOf,
+  type SessionKey,
+  sessionKey,
+  type SessionRef,
+  type SessionSummary,
+} from '../../../shared/session'
+import type { Channels } from '../live/channels'
+import type { Library, Unsubscribe } from '../library/library'
+import { type Moves, relocate } from './moved-folders'
+
+export class SessionList {
+  readonly #library: Library
+  readonly #channels: Channels
+  readonly #moves: () => Moves
+  readonly #allSources: () => Promise<void>
+  readonly #listeners = new Set<(patch: ListPatch) => void>()
+
+  readonly #stored = new Map<SessionKey, SessionSummary>()
+  readonly #reported = new Map<SessionKey, SessionSummary>()
+  readonly #started = new Map<SessionKey, SessionSummary>()
+  readonly #attached = new Set<SessionKey>()
+  readonly #joined = new Map<SessionKey, SessionSummary>()
+  #storeHints: Record<string, Problem> = {}
+  readonly #agentHints = new Map<string, Problem>()
+  #complete = false
+
+  /** `allSources` resolves once every place where a session could be is known. */
+  constructor(library: Library, channels: Channels, moves: () => Moves, allSources: () => Promise<void>) {
+    this.#allSources = allSources
+    this.#library = library
+    this.#channels = channels
+    this.#moves = moves
+    library.watch((patch) => this.#takeStored(patch))
+    channels.events.on('state', (ref, state) => this.#takeChannel(ref, state))
+  }
+
+  all(): SessionSummary[] {
+    return [...this.#joined.values()]
+  }
+
+  get(ref: SessionRef): SessionSummary | undefined {
+    return this.#joined.get(sessionKey(ref))
+  }
+
+  /** False for a session that only its agent can read. */
+  isStored(ref: SessionRef): boolean {
+    const key = sessionKey(ref)
+    return !this.#reported.has(key) && !this.#started.has(key)
+  }
+
+  /** Those that only their agent can read. */
+  unstored(): SessionSummary[] {
+    const keys = new Set([...this.#reported.keys(), ...this.#started.keys()])
+    return [...keys].flatMap((key) => this.#joined.get(key) ?? [])
+  }
+
+  /** Also finds a session that is not listed yet, or never is, such as a subagent's. */
+  async find(sessionId: string, agent?: string): Promise<SessionSummary | undefined> {
+    return (await this.#findNow(sessionId, agent)) ?? this.#allSources().then(() => this.#findNow(sessionId, agent))
+  }
+
+  async #findNow(sessionId: string, agent?: string): Promise<SessionSummary | undefined> {
+    const listed = agent === undefined ? undefined : this.get(localRef(agent, sessionId))
+    if (listed) return listed
+    const stored = await this.#library.find(sessionId, agent)
+    if (stored) return this.#complement(stored)
+    return agent === undefined ? this.all().find((summary) => summary.sessionId === sessionId) : undefined
+  }
+
+  snapshot(): ListPatch {
+    return this.#patch(this.all(), [])
+  }
+
+  onChange(listener: (patch: ListPatch) => void): Unsubscribe {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  /** Replaces all that an agent has reported. */
+  report(agent: string, sessions: SessionSummary[], hint?: Problem): void {
+    const earlier = [...this.#reported].filter(([, summary]) => summary.agent === agent).map(([key]) => key)
+    for (const key of earlier) this.#reported.delete(key)
+    const added = sessions.filter((summary) => !this.#stored.has(sessionKey(summary)))
+    for (const summary of added) this.#reported.set(sessionKey(summary), summary)
+    if (hint) this.#agentHints.set(agent, hint)
+    else this.#agentHints.delete(agent)
+    this.#publish([...earlier, ...added.map(sessionKey)])
+  }
+
+  anyMoved(): boolean {
+    return Object.keys(this.#moves()).length > 0
+  }
+
+  foldersMoved(): void {
+    this.#publish(this.#joined.keys())
+  }
+
+  #takeStored({ upserts, removed, hints, complete }: ListPatch): void {
+    const keys = [...removed, ...upserts.map(sessionKey)]
+    for (const key of keys) for (const source of [this.#stored, this.#reported, this.#started]) source.delete(key)
+    for (const summary of upserts) this.#stored.set(sessionKey(summary), summary)
+    this.#storeHints = hints
+    this.#complete = complete
+    this.#publish(keys)
+  }
+
+  #takeChannel(ref: SessionRef, state: ChannelState | null): void {
+    const key = sessionKey(ref)
+    const attached = state !== null && state.phase.kind !== 'failed'
+    const changed = attached !== this.#attached.has(key)
+    if (attached) this.#attached.add(key)
+    else this.#attached.delete(key)
+    const unknown = state && !state.fresh && !this.#stored.has(key) && !this.#reported.has(key)
+    if (unknown) this.#started.set(key, this.#summaryOf(state))
+    if (changed || unknown) this.#publish([key])
+  }
+
+  #summaryOf(state: ChannelState): SessionSummary {
+    const prompt = this.#channels.record(state)?.items.find((item) => item.type === 'user')
+    const title = state.title ?? (oneLine(prompt && textOf(prompt.blocks)) || undefined)
+    return { ...refOf(state), cwd: state.cwd, title, updatedAt: Date.now() }
+  }
+
+  #publish(keys: Iterable<SessionKey>): void {
+    const upserts: SessionSummary[] = []
+    const removed: SessionKey[] = []
+    for (const key of new Set(keys)) {
+      const source = this.#stored.get(key) ?? this.#reported.get(key) ?? this.#started.get(key)
+      if (source) {
+        const summary = this.#complement(source)
+        this.#joined.set(key, summary)
+        upserts.push(summary)
+      } else if (this.#joined.delete(key)) removed.push(key)
+    }
+    const patch = this.#patch(upserts, removed)
+    for (const listener of this.#listeners) listener(patch)
+  }
+
+  #patch(upserts: SessionSummary[], removed: SessionKey[]): ListPatch {
+    return {
+      upserts,
+      removed,
+      hints: { ...this.#storeHints, ...Object.fromEntries(this.#agentHints) },
+      complete: this.#complete,
+    }
+  }
+
+  /** Adds what the source cannot know: that the holder is Rejoin itself, and where a missing folder went. */
+  #complement(source: SessionSummary): SessionSummary {
+    const summary = source.held && this.#attached.has(sessionKey(source)) ? { ...source, held: false } : source
+    const cwd = source.folderMissing ? relocate(source.cwd, this.#moves()) : undefined
+    return cwd ? { ...summary, cwd, folderMissing: false } : summary
+  }
+}

@@ -1,0 +1,129 @@
+/**
+ * The session in view, as a snapshot and then numbered batches. Its new rows come from exactly one source at a time:
+ * the channel while it is attached, and the log otherwise.
+ */
+import type { Emit } from '../../../shared/ipc'
+import type { Snapshot } from '../../../shared/ipc/sessions'
+import type { Cursor, HistoryItem } from '../../../shared/items'
+import { Failure, settle } from '../../../shared/problem'
+import { type SessionRef, sessionKey } from '../../../shared/session'
+import type { Channels, LiveRecord } from '../live/channels'
+import type { Library, Unsubscribe } from '../library/library'
+import type { SessionList } from './session-list'
+
+/** In each period the first few batches go out at once, and the rest together at its end. */
+const periodMs = 16
+const batchesAtOnce = 4
+
+interface View {
+  id: number
+  ref: SessionRef
+  batch: number
+  /** Undefined when no batch went out lately. */
+  period?: { batches: number; waiting: HistoryItem[] }
+  /** The record whose rows are on screen, which stay there after a release. */
+  record?: LiveRecord
+  attached: boolean
+  unfollow?: Unsubscribe
+}
+
+export class Viewer {
+  readonly #library: Library
+  readonly #channels: Channels
+  readonly #list: SessionList
+  readonly #emit: Emit
+  #view?: View
+  #lastId = 0
+
+  constructor(library: Library, channels: Channels, list: SessionList, emit: Emit) {
+    this.#library = library
+    this.#channels = channels
+    this.#list = list
+    this.#emit = emit
+    channels.events.on('attached', (ref) => this.#markStale(this.#viewOf(ref)))
+    channels.events.on('outdated', (ref) => this.#markStale(this.#viewOf(ref)))
+    channels.events.on('items', (ref, items) => {
+      const view = this.#viewOf(ref)
+      if (!view?.record) return
+      view.record = channels.record(ref) ?? view.record
+      this.#send(view, items)
+    })
+    channels.events.on('state', (ref, state) => {
+      const view = this.#viewOf(ref)
+      if (view?.attached && (!state || state.phase.kind === 'failed')) void this.#handBack(view)
+    })
+  }
+
+  async open(ref: SessionRef): Promise<Snapshot> {
+    this.leave()
+    const record = this.#channels.record(ref)
+    // Taken now, since every later item goes out as a batch.
+    const live = record?.items ?? []
+    const view: View = { id: ++this.#lastId, ref, batch: 0, record, attached: record !== undefined }
+    this.#view = view
+    const state = this.#channels.states().find((candidate) => sessionKey(candidate) === sessionKey(ref))
+    if (record && state?.phase.kind === 'failed') void this.#handBack(view)
+    const [summary, page] = await Promise.all([
+      this.#list.find(ref.sessionId, ref.agent),
+      record && record.position === undefined ? undefined : settle(() => this.#library.page(ref, record?.position)),
+    ])
+    if (!summary) throw new Failure({ key: 'session.unknown', values: { id: ref.sessionId } })
+    const snapshot = { view: view.id, batch: 0, summary, live }
+    if (!page) return { ...snapshot, page: { items: [] } }
+    if ('value' in page) {
+      if (!record) this.#follow(view, page.value.end)
+      return { ...snapshot, page: page.value }
+    }
+    if (this.#list.isStored(ref)) throw new Failure(page.problem)
+    return { ...snapshot, page: { items: await this.#channels.read(ref) } }
+  }
+
+  leave(): void {
+    this.#view?.unfollow?.()
+    this.#view = undefined
+  }
+
+  /** The live rows that the window has for a session, or will have when it opens it. */
+  recordOf(ref: SessionRef): LiveRecord | undefined {
+    return this.#channels.record(ref) ?? this.#viewOf(ref)?.record
+  }
+
+  #viewOf(ref: SessionRef): View | undefined {
+    return this.#view && sessionKey(this.#view.ref) === sessionKey(ref) ? this.#view : undefined
+  }
+
+  /** What is on screen stays as it is, and the log takes over from its present end. */
+  async #handBack(view: View): Promise<void> {
+    view.attached = false
+    const end = await this.#library.end(view.ref).catch(() => undefined)
+    if (end !== undefined) this.#follow(view, end)
+  }
+
+  #follow(view: View, from: Cursor): void {
+    if (this.#view !== view) return
+    view.unfollow = this.#library.follow(view.ref, from, (change) =>
+      change === 'stale' ? this.#markStale(view) : this.#send(view, change),
+    )
+  }
+
+  #markStale(view: View | undefined): void {
+    if (!view || view !== this.#view) return
+    this.leave()
+    this.#emit('session.stale', { view: view.id })
+  }
+
+  #send(view: View, items: HistoryItem[]): void {
+    const period = (view.period ??= this.#startPeriod(view))
+    if (period.batches++ < batchesAtOnce) this.#emit('session.batch', { view: view.id, batch: ++view.batch, items })
+    else for (const item of items) period.waiting.push(item)
+  }
+
+  #startPeriod(view: View): NonNullable<View['period']> {
+    const waiting: HistoryItem[] = []
+    setTimeout(() => {
+      view.period = undefined
+      if (waiting.length > 0 && this.#view === view) this.#send(view, waiting)
+    }, periodMs)
+    return { batches: 0, waiting }
+  }
+}

@@ -1,0 +1,3 @@
+import type { codex as english } from '../en/codex'
+
+export const codex: typeof english = {}
