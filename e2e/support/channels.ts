@@ -58,8 +58,11 @@ export async function startChannels({
   const box = createSandbox({ model, asking })
   const library = createLibrary(box.env)
   const options = schema.parse(settings)
+  // Agents that keep no answer of their own are trusted in the sandbox's project.
+  let trusted = ['dsh', 'wayward'].map((agent) => ({ agent, folder: box.project }))
   const host = {
     library,
+    trusted: { get: () => trusted, set: async (folders) => void (trusted = folders) },
     modes: new Map(),
     settings: () => options,
     environment: async () => box.env,

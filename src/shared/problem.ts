@@ -7,7 +7,16 @@ export interface Sentence {
 }
 
 /** A next step that the window can offer as a button. */
-export type Remedy = 'retry' | 'reconnect' | 'fork' | 'sign-in' | 'install' | 'locate-folder' | 'settings' | 'doctor'
+export type Remedy =
+  | 'retry'
+  | 'reconnect'
+  | 'fork'
+  | 'trust'
+  | 'sign-in'
+  | 'install'
+  | 'locate-folder'
+  | 'settings'
+  | 'doctor'
 
 export interface Problem extends Sentence {
   /** The cause in its source's own words, such as an adapter's last stderr. Untrusted text. */

@@ -17,6 +17,7 @@ export const run: Command = async ({ flags, environment, library, t, out }) => {
   const channels = createChannels({
     library,
     settings,
+    trusted: { get: () => [], set: async () => {} },
     environment: async () => environment,
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => library.find(ref.sessionId, ref.agent),

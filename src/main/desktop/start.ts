@@ -42,6 +42,7 @@ export function startDesktop(): void {
     environment: () => environment,
     installedAdapter: (agent) => installedAdapter(folder, agent),
     modes: data.modes,
+    trusted: data.trusted,
     movedFolders: () => data.folders.value.moved,
   })
   const packageOf = (id: string) => builtInAgents.find((agent) => agent.id === id)?.package

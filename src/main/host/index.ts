@@ -27,6 +27,7 @@ export interface ServicesHost {
   installedAdapter(agent: string): Promise<string | undefined>
   movedFolders(): Moves
   modes: ChannelsHost['modes']
+  trusted: ChannelsHost['trusted']
 }
 
 export type Services = ReturnType<typeof startServices>

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Problem } from '../../shared/problem'
 import { sessionRef } from '../../shared/ipc/session-ref'
+import { trustedFolder, type TrustedFolder } from '../../shared/ipc/trust'
 import { thisMachine } from '../../shared/session'
 import { draft, marks, type Settings, settings } from '../../shared/settings'
 import { readStored } from './read-stored'
@@ -21,6 +22,7 @@ export type WindowState = z.infer<typeof windowState>
 const marksFile = z.object({ sessions: z.record(z.string(), marks).default({}) })
 const foldersFile = z.object({ moved: z.record(z.string(), z.string()).default({}) })
 const modesFile = z.object({ sessions: z.record(z.string(), z.string()).default({}) })
+const trustFile = z.object({ folders: z.array(trustedFolder).default([]) })
 const draftFile = z.object({ key: z.string().optional(), draft: draft.optional() })
 type DraftFile = StoredFile<z.infer<typeof draftFile>>
 
@@ -33,6 +35,12 @@ export class UserData {
   readonly #onProblem: (problem: Problem) => void
   readonly #drafts = new Map<string, DraftFile>()
   readonly #modes: StoredFile<z.infer<typeof modesFile>>
+  readonly #trust: StoredFile<z.infer<typeof trustFile>>
+
+  readonly trusted = {
+    get: (): TrustedFolder[] => this.#trust.value.folders,
+    set: (folders: TrustedFolder[]): Promise<void> => this.#trust.set({ folders }),
+  }
 
   readonly modes = {
     get: (key: string): string | undefined => this.#modes.value.sessions[key],
@@ -51,6 +59,7 @@ export class UserData {
     this.marks = new StoredFile(join(folder, 'marks.json'), marksFile, onProblem)
     this.folders = new StoredFile(join(folder, 'folders.json'), foldersFile, onProblem)
     this.#modes = new StoredFile(join(folder, 'modes.json'), modesFile, onProblem)
+    this.#trust = new StoredFile(join(folder, 'trust.json'), trustFile, onProblem)
     this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem)
   }
 
@@ -71,7 +80,7 @@ export class UserData {
   /** Waits for every write. Rejects if something that the user typed is still not on disk. */
   async flush(): Promise<void> {
     const typed = [this.settings, ...this.#drafts.values()].map((file) => file.flush())
-    const others = [this.marks, this.folders, this.#modes, this.window].map((file) => file.flush())
+    const others = [this.marks, this.folders, this.#modes, this.#trust, this.window].map((file) => file.flush())
     await Promise.allSettled([...typed, ...others])
     await Promise.all(typed)
   }

@@ -13,7 +13,7 @@ export type Tab = 'transcript' | 'changes' | 'context'
 
 export type DialogRequest =
   | { kind: 'search' | 'palette' | 'doctor' | 'traffic' }
-  | { kind: 'settings'; page?: 'general' | 'agents' }
+  | { kind: 'settings'; page?: 'general' | 'agents' | 'trust' }
   | { kind: 'sign-in' | 'install'; agent: string; onDone?: () => void }
   | { kind: 'repair'; from: string; to: string; onDone: () => void }
   | { kind: 'rename'; ref: SessionRef; title: string }

@@ -1,4 +1,4 @@
-import type { Remedy } from '../../shared/problem'
+import { type Problem, type Remedy } from '../../shared/problem'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { moveDraft } from '../composer/drafts'
 import { focusBox } from '../composer/focus'
@@ -11,11 +11,14 @@ export interface Subject {
   agent?: string
   session?: SessionSummary
   retry?: () => unknown
+  /** Follows the user's trusting the folder, in place of `retry`. */
+  trusted?: () => unknown
 }
 
 export function remedyAction(
   remedy: Remedy,
-  { session, agent = session?.agent, retry }: Subject,
+  { values }: Problem,
+  { session, agent = session?.agent, retry, trusted = retry }: Subject,
 ): (() => unknown) | undefined {
   switch (remedy) {
     case 'retry':
@@ -24,6 +27,8 @@ export function remedyAction(
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':
       return session && (() => forkInstead(session))
+    case 'trust':
+      return agent ? () => call('trust.grant', { agent, cwd: String(values?.cwd) }).then(trusted) : undefined
     case 'locate-folder':
       return session && (() => locateFolder(session.cwd))
     case 'sign-in':

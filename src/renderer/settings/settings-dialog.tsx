@@ -1,14 +1,16 @@
-import { Bot, SlidersHorizontal, X } from 'lucide-react'
+import { Bot, ShieldCheck, SlidersHorizontal, X } from 'lucide-react'
 import { useState } from 'react'
 import { t } from '../app/preferences'
 import { Button, IconButton } from '../ui/button'
 import { Modal } from '../ui/dialog'
 import { AgentsPage } from './agents-page'
 import { GeneralPage } from './general-page'
+import { TrustPage } from './trust-page'
 
 const pages = [
   { id: 'general', icon: SlidersHorizontal, Page: GeneralPage },
   { id: 'agents', icon: Bot, Page: AgentsPage },
+  { id: 'trust', icon: ShieldCheck, Page: TrustPage },
 ] as const
 
 interface Props {

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { CircleAlert, Info, X } from 'lucide-react'
+import { CircleAlert, Info, ShieldQuestion, X } from 'lucide-react'
 import type { Problem } from '../../shared/problem'
 import { say, t } from '../app/preferences'
 import { remedyAction, type Subject } from '../app/remedies'
@@ -21,8 +21,17 @@ interface Props extends Subject {
 }
 
 /** What happened, its source's own words, and a button for each next step. */
-export function ProblemNote({ problem, tone = 'failed', announce = tone === 'failed', onDismiss, ...subject }: Props) {
-  const Icon = tone === 'quiet' ? Info : CircleAlert
+export function ProblemNote({
+  problem,
+  tone: given = 'failed',
+  announce = given === 'failed',
+  onDismiss,
+  ...subject
+}: Props) {
+  // Nothing has gone wrong: it is a question.
+  const asksTrust = problem.remedies?.includes('trust')
+  const tone = asksTrust ? 'waiting' : given
+  const Icon = asksTrust ? ShieldQuestion : tone === 'quiet' ? Info : CircleAlert
   return (
     <div
       role={announce ? 'alert' : undefined}
@@ -34,6 +43,7 @@ export function ProblemNote({ problem, tone = 'failed', announce = tone === 'fai
       <Icon aria-hidden size={15} className={clsx('mt-1.5 shrink-0', tones[tone].icon)} />
       <div className="min-w-0 flex-1 basis-48 py-1">
         <p className="line-clamp-12 wrap-anywhere">{say(problem)}</p>
+        {asksTrust && problem.detail && <p className="mt-1.5 text-soft">{t('trust.runs')}</p>}
         {problem.detail && (
           <pre
             tabIndex={0}
@@ -45,7 +55,7 @@ export function ProblemNote({ problem, tone = 'failed', announce = tone === 'fai
       </div>
       <div className="ml-auto flex gap-1.5">
         {problem.remedies?.map((remedy) => {
-          const action = remedyAction(remedy, subject)
+          const action = remedyAction(remedy, problem, subject)
           return (
             action && (
               <Button key={remedy} onClick={() => void Promise.try(action).catch(report)}>

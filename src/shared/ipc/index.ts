@@ -6,11 +6,13 @@ import { type DesktopEvents, desktopCalls } from './desktop'
 import { doctorCalls } from './doctor'
 import { type InspectorEvents, inspectorCalls } from './inspector'
 import { type SessionEvents, sessionCalls } from './sessions'
+import { trustCalls } from './trust'
 import { workspaceCalls } from './workspace'
 
 export const calls = {
   ...sessionCalls,
   ...chatCalls,
+  ...trustCalls,
   ...workspaceCalls,
   ...inspectorCalls,
   ...doctorCalls,

@@ -8,6 +8,7 @@ import { Failure, type Problem, toProblem } from '../../../shared/problem'
 import type { SessionRef, SessionSetup } from '../../../shared/session'
 import type { Pool } from '../acp/pool'
 import { findAgent } from '../agents'
+import type { Trust } from '../trust/trust'
 import type { ChannelEvents, ChannelsHost, LiveRecord } from './channels'
 import type { LiveSession } from './live-session'
 import { holdsMessages, type Input } from './machine'
@@ -21,6 +22,7 @@ export interface AttachmentContext {
   pool: Pool
   events: EventEmitter<ChannelEvents>
   released: Released
+  trust: Trust
   folderOf(ref: SessionRef): Promise<string>
   makeRoom(ref: SessionRef): Promise<void>
 }
@@ -74,7 +76,10 @@ export class Attachment {
       const setup = wanted ?? (await released.setup(ref))
       await this.#context.makeRoom(ref)
       const stored = { sessionId: ref.sessionId, setup, position, remembered: this.record?.items }
-      const opened = await openStored({ pool, agent, cwd, signal }, stored)
+      const opened = await openStored(
+        { pool, agent, cwd, signal, admit: () => this.#context.trust.require(agent, cwd) },
+        stored,
+      )
       this.#owner.adopt(opened, position)
       return opened.session
     } catch (error) {

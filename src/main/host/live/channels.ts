@@ -3,10 +3,12 @@ import type { EventEmitter } from 'node:events'
 import type { ChannelState } from '../../../shared/channel'
 import type { Handlers } from '../../../shared/ipc'
 import type { chatCalls } from '../../../shared/ipc/chat'
+import type { trustCalls } from '../../../shared/ipc/trust'
 import type { Cursor, HistoryItem, StopReason } from '../../../shared/items'
 import type { SessionKey, SessionRef, SessionSetup, SessionSummary } from '../../../shared/session'
 import type { LaunchHost } from '../processes/launch'
 import type { Library } from '../library/library'
+import type { TrustAnswers } from '../trust/trust'
 
 /** Earlier turns come from the log, up to `position`. Without a position, `items` is the whole session. */
 export interface LiveRecord {
@@ -29,6 +31,7 @@ export interface ChannelEvents {
 
 export interface ChannelsHost extends LaunchHost {
   library: Library
+  trusted: TrustAnswers
   /** Modes that a log may not have yet, which outlast this run. A host that opens no session needs none. */
   modes?: { get(key: SessionKey): string | undefined; set(key: SessionKey, mode: string | undefined): void }
   /** The session's summary, also for one that only ACP lists. Its folder is where the session is continued. */
@@ -37,7 +40,7 @@ export interface ChannelsHost extends LaunchHost {
 
 export interface Channels {
   readonly events: EventEmitter<ChannelEvents>
-  readonly handlers: Handlers<keyof typeof chatCalls>
+  readonly handlers: Handlers<keyof typeof chatCalls | keyof typeof trustCalls>
   states(): ChannelState[]
   record(ref: SessionRef): LiveRecord | undefined
   /** What a session that is not attached would be resumed with. */

@@ -11,6 +11,8 @@ import { shellCommand } from '../processes/shell-command'
 import { agentStatus, signIn } from '../acp/sign-in'
 import { forkPoint, listSessions, readSession } from '../acp/stored-sessions'
 import { findAgent } from '../agents'
+import { findLaunch } from '../processes/launch'
+import { Trust } from '../trust/trust'
 import { Channel } from './channel'
 import type { ChannelEvents, Channels, ChannelsHost } from './channels'
 import { type Opened, openFork, openNew, requireFolder } from './opening'
@@ -22,6 +24,7 @@ export function createChannels(host: ChannelsHost): Channels {
   const pool = new Pool(host)
   const channels = new Map<SessionKey, Channel>()
   const released = new Released(host)
+  const trust = new Trust(host.trusted, async (agent) => (await findLaunch(agent, host)).launch.env)
   const quitting = new AbortController()
   let preparing: AbortController | undefined
 
@@ -29,7 +32,8 @@ export function createChannels(host: ChannelsHost): Channels {
   const existing = (ref: SessionRef) => channels.get(sessionKey(ref))
 
   function channelOf(ref: SessionRef, fresh = false): Channel {
-    const channel = existing(ref) ?? new Channel({ host, pool, events, folderOf, released, makeRoom, drop }, ref, fresh)
+    const channel =
+      existing(ref) ?? new Channel({ host, pool, events, folderOf, released, trust, makeRoom, drop }, ref, fresh)
     channels.set(sessionKey(ref), channel)
     return channel
   }
@@ -85,7 +89,10 @@ export function createChannels(host: ChannelsHost): Channels {
       const previous = [...channels.values()].filter(({ state }) => state.fresh)
       try {
         await makeRoom()
-        return adopt(await openNew({ pool, agent: agentOf(agent), cwd, signal }), true)
+        return adopt(
+          await openNew({ pool, agent: agentOf(agent), cwd, signal, admit: () => trust.require(agentOf(agent), cwd) }),
+          true,
+        )
       } finally {
         // Only now, so that a shared adapter is not ended and started again.
         for (const channel of previous) if (channel.state.fresh) void channel.release()
@@ -139,7 +146,11 @@ export function createChannels(host: ChannelsHost): Channels {
       const point =
         afterMessage && (await pool.borrow(agent, (adapter) => forkPoint(adapter, sessionId, afterMessage), sessionId))
       await makeRoom()
-      const opened = await openFork({ pool, agent, cwd, signal: quitting.signal }, { sessionId, setup }, point)
+      const opened = await openFork(
+        { pool, agent, cwd, signal: quitting.signal, admit: () => trust.require(agent, cwd) },
+        { sessionId, setup },
+        point,
+      )
       const fork = localRef(agent.id, opened.session.sessionId)
       const { record } = opened.session
       record.position = await host.library.end(fork).catch(() => undefined)
@@ -155,6 +166,10 @@ export function createChannels(host: ChannelsHost): Channels {
       await existing(ref)?.release()
       return shellCommand(words, cwd)
     },
+
+    'trust.grant': ({ agent, cwd }) => trust.grant(agentOf(agent), cwd),
+    'trust.list': () => trust.list(),
+    'trust.withdraw': (answer) => trust.withdraw(answer),
 
     'agents.status': ({ agent }) => agentStatus(agentOf(agent), pool, host),
 

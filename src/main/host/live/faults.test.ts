@@ -195,7 +195,7 @@ test.skipIf(process.platform !== 'linux')('nothing outlives a Rejoin that is kil
     'app.js',
     `import { createChannels } from ${JSON.stringify(join(import.meta.dirname, 'create.ts'))}
     const settings = () => (${JSON.stringify({ ...wayward('stubborn'), commands: {}, idleMinutes: 10 })})
-    const channels = createChannels({ settings, environment: async () => process.env })
+    const channels = createChannels({ settings, trusted: { get: () => [{ agent: 'wayward', folder: process.cwd() }] }, environment: async () => process.env })
     await channels.handlers['chat.prepare']({ agent: 'wayward', cwd: process.cwd() })
     console.log('ready')`,
   )

@@ -23,12 +23,16 @@ export interface Place {
   agent: Agent
   cwd: string
   signal: AbortSignal
+  /** Fails unless the agent may start in the folder. */
+  admit(): Promise<void>
 }
 
 export interface Opened {
   session: LiveSession
   /** Something that the user has to see before the first prompt. */
   caveat?: Problem
+  /** Why the session is held to stricter rules than it would be in a terminal. */
+  note?: Problem
 }
 
 export interface Stored {
@@ -107,10 +111,11 @@ async function create({ lease, adopt }: Attempt, question: (peer: ClientContext)
 }
 
 async function attempt(
-  { pool, agent, cwd, signal }: Place,
+  { pool, agent, cwd, signal, admit }: Place,
   open: (steps: Attempt) => Promise<Opened>,
 ): Promise<Opened> {
   await requireFolder(cwd)
+  await admit()
   signal.throwIfAborted()
   const lease = await pool.lease(agent, cwd)
   let session: LiveSession | undefined

@@ -26,6 +26,7 @@ export const common = {
     retry: 'Retry',
     reconnect: 'Reconnect',
     fork: 'Fork instead',
+    trust: 'Trust this folder',
     'sign-in': 'Sign in',
     install: 'Install',
     'locate-folder': 'Locate folder',

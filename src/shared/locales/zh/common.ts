@@ -28,6 +28,7 @@ export const common: typeof english = {
     retry: '重试',
     reconnect: '重新连接',
     fork: '改为分叉',
+    trust: '信任此文件夹',
     'sign-in': '登录',
     install: '安装',
     'locate-folder': '定位文件夹',

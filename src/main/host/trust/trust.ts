@@ -1,0 +1,64 @@
+/**
+ * No agent starts in a folder where its terminal program would ask first, until the user has answered here.
+ * Rejoin keeps these answers by itself, and never writes them into an agent's settings.
+ */
+import { realpath } from 'node:fs/promises'
+import type { TrustedFolder } from '../../../shared/ipc/trust'
+import { printableLine } from '../../../shared/printable'
+import { Failure } from '../../../shared/problem'
+import type { Agent } from '../agents/agent'
+import type { FolderTrust } from '../agents/permissions'
+import type { Environment } from '../environment'
+
+export interface TrustAnswers {
+  get(): TrustedFolder[]
+  set(folders: TrustedFolder[]): Promise<void>
+}
+
+export class Trust {
+  readonly #answers: TrustAnswers
+  readonly #environmentOf: (agent: Agent) => Promise<Environment>
+
+  constructor(answers: TrustAnswers, environmentOf: (agent: Agent) => Promise<Environment>) {
+    this.#answers = answers
+    this.#environmentOf = environmentOf
+  }
+
+  list(): TrustedFolder[] {
+    return this.#answers.get()
+  }
+
+  /** Fails with the question, if there is one. */
+  async require(agent: Agent, cwd: string): Promise<void> {
+    const { folder, asks, runs } = await this.#examine(agent, cwd)
+    if (!asks || this.list().some(isAnswerFor({ agent: agent.id, folder }))) return
+    throw new Failure({
+      key: 'trust.needed',
+      values: { agent: agent.name, folder, cwd },
+      detail: runs.map(({ file, command }) => printableLine(`${file}: ${command}`)).join('\n') || undefined,
+      remedies: ['trust'],
+    })
+  }
+
+  async grant(agent: Agent, cwd: string): Promise<void> {
+    const answer = { agent: agent.id, folder: (await this.#examine(agent, cwd)).folder }
+    await this.#answers.set([...this.#allBut(answer), answer])
+  }
+
+  withdraw(answer: TrustedFolder): Promise<void> {
+    return this.#answers.set(this.#allBut(answer))
+  }
+
+  #allBut(answer: TrustedFolder): TrustedFolder[] {
+    return this.list().filter((other) => !isAnswerFor(answer)(other))
+  }
+
+  async #examine(agent: Agent, cwd: string): Promise<FolderTrust> {
+    const [permissions, env] = await Promise.all([agent.permissions?.(), this.#environmentOf(agent)])
+    return permissions?.trust?.(cwd, env) ?? { folder: await realpath(cwd), asks: true, runs: [] }
+  }
+}
+
+function isAnswerFor({ agent, folder }: TrustedFolder): (answer: TrustedFolder) => boolean {
+  return (answer) => answer.agent === agent && answer.folder === folder
+}

@@ -1,0 +1,14 @@
+/** The folders in which the user has let an agent start. */
+import { z } from 'zod'
+import { takes } from './declare'
+
+export const trustedFolder = z.object({ agent: z.string().min(1), folder: z.string().min(1) })
+export type TrustedFolder = z.infer<typeof trustedFolder>
+
+export const trustCalls = {
+  /** Answers the problem `trust.needed`, for the folder that it names. */
+  'trust.grant': takes(z.object({ agent: z.string(), cwd: z.string().min(1) })).gives(),
+  /** Only the answers that were given in Rejoin. */
+  'trust.list': takes(z.void()).gives<TrustedFolder[]>(),
+  'trust.withdraw': takes(trustedFolder).gives(),
+}
