@@ -66,7 +66,7 @@ export function createSandbox({ model, agents = true, asking = false }: SandboxO
     const claude = resolve(`@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/package.json`)
     symlinkSync(join(dirname(claude), 'claude'), join(bin, 'claude'))
     symlinkSync(join(import.meta.dirname, 'dsh/dsh.ts'), join(bin, 'dsh'))
-    write('.codex/config.toml', codexConfig(url, asking))
+    write('.codex/config.toml', codexConfig(url, asking, project))
     write('.claude.json', JSON.stringify(claudeState(project)))
     if (asking) write('.claude/settings.json', JSON.stringify({ permissions: { defaultMode: 'default' } }))
   }
@@ -84,10 +84,13 @@ function claudeState(project: string) {
   }
 }
 
-function codexConfig(url: string, asking: boolean): string {
+function codexConfig(url: string, asking: boolean, project: string): string {
   return `model_provider = "scripted"
 check_for_update_on_startup = false
 ${asking ? 'approval_policy = "on-request"\nsandbox_mode = "read-only"\n' : ''}
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
+
 [tools.update_plan]
 enabled = true
 
