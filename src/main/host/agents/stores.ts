@@ -6,5 +6,7 @@ import { createDshStore } from './dsh/store'
 import type { SessionStore } from './store'
 
 export function createStores(environment: Environment): SessionStore[] {
-  return [createClaudeStore(environment), createCodexStore(environment), createDshStore(environment)]
+  return Object.entries({ claude: createClaudeStore, codex: createCodexStore, dsh: createDshStore }).map(
+    ([agent, create]) => Object.assign(create(environment), { agent }),
+  )
 }

@@ -16,8 +16,8 @@ import { contextSources } from '../agents/contexts'
 import type { LogFile, SessionStore } from '../agents/store'
 import { createStores } from '../agents/stores'
 import type { Environment } from '../environment'
-import { unknown } from './disk'
-import { Ledger } from './ledger'
+import { unknown } from '../agents/context/disk'
+import { Ledger } from '../agents/context/ledger'
 
 const smallLogBytes = 4 * 1024 * 1024
 const taskSearchBytes = 2 * 1024 * 1024

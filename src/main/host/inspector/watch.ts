@@ -4,7 +4,7 @@ import type { Facts, ModelCall } from '../../../shared/inspector/facts'
 import type { FactsUpdate, Need } from '../../../shared/ipc/inspector'
 import type { Cursor } from '../../../shared/items'
 import { toProblem } from '../../../shared/problem'
-import type { Ledger } from './ledger'
+import type { Ledger } from '../agents/context/ledger'
 import type { Pass } from './pass'
 
 type Update = Omit<FactsUpdate, 'id'>

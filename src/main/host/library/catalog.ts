@@ -145,7 +145,7 @@ export class Catalog {
       agent,
       sessionId,
       ...summary,
-      updatedAt: Math.max(0, Math.floor(modifiedAt)),
+      updatedAt: Math.max(0, Math.floor(Math.min(summary.updatedAt ?? modifiedAt, modifiedAt))),
     }
     if (this.#folders.isMissing(summary.cwd)) session.folderMissing = true
     if (this.#section(agent)?.held.has(sessionId)) session.held = true

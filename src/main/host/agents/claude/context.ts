@@ -6,7 +6,7 @@
  */
 import type { InstructionFile } from '../../../../shared/inspector/facts'
 import type { RowId } from '../../../../shared/rows'
-import { observe, plain, unknown } from '../../inspector/disk'
+import { observe, plain, unknown } from '../context/disk'
 import type { CreateContextReader } from '../context'
 import { type Fields, fields, list, string, strings } from '../logs/json'
 import { claudeHistory } from './log'

@@ -9,7 +9,7 @@ import type { Environment } from '../../environment'
 import { openBytes } from '../logs/bytes'
 import { agentHome, entriesOf, logFileAt } from '../logs/files'
 import { withLines } from '../logs/lines'
-import type { LogFile, SessionStore } from '../store'
+import type { LogFile, LogStore } from '../logs/store'
 import { claudeHolders } from './holders'
 import { claudeHistory, subagentLogs } from './log'
 import { setupOf, summarize } from './summary'
@@ -19,7 +19,7 @@ const logName = /^(?!agent-)([\w-]+)\.jsonl$/
 /** A subagent can start this long after its call was logged, since the call may wait for the user. */
 const quietMs = 24 * 60 * 60 * 1000
 
-export function createClaudeStore(environment: Environment): SessionStore {
+export function createClaudeStore(environment: Environment): LogStore {
   const home = agentHome(environment, 'CLAUDE_CONFIG_DIR', '.claude')
   const projects = join(home, 'projects')
   const running = join(home, 'sessions')
@@ -29,7 +29,6 @@ export function createClaudeStore(environment: Environment): SessionStore {
   const childless = new Map<string, number>()
 
   return {
-    agent: 'claude',
     roots: [projects, running],
     ...claudeHistory,
     assembledRows: ['<command-name>', '<bash-input>', '"name":"mcp__', '"tool_reference"'],

@@ -7,7 +7,7 @@
 import { promptSize } from '../../../../shared/inspector/facts'
 import { oneLine } from '../../../../shared/printable'
 import type { RowId } from '../../../../shared/rows'
-import { unknown } from '../../inspector/disk'
+import { unknown } from '../context/disk'
 import type { CreateContextReader } from '../context'
 import { type Fields, fields, isFields, records, string } from '../logs/json'
 import { traceInstructions } from './instructions'

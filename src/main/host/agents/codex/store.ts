@@ -10,8 +10,8 @@ import { createHistory, type History } from '../logs/history'
 import { type Fields, fields, string } from '../logs/json'
 import { withLines } from '../logs/lines'
 import { lockHolders } from '../logs/locks'
+import type { LogFile, LogStore } from '../logs/store'
 import { refuseLog } from '../logs/summary'
-import type { LogFile, SessionStore } from '../store'
 import { codexLog } from './log'
 import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
 import { firstPrompt, isSubagent, latestTurn, setupOf } from './summary'
@@ -20,7 +20,7 @@ import { Titles } from './titles'
 /** A session resumed in another folder has moved there, which only its later turns tell. */
 const folderReachBytes = 4 * 1024 * 1024
 
-export function createCodexStore(environment: Environment): SessionStore & History {
+export function createCodexStore(environment: Environment): LogStore & History {
   const home = agentHome(environment, 'CODEX_HOME', '.codex')
   const sessions = join(home, 'sessions')
   const archive = join(home, 'archived_sessions')
@@ -75,7 +75,6 @@ export function createCodexStore(environment: Environment): SessionStore & Histo
   }
 
   return {
-    agent: 'codex',
     roots: [sessions, archive, locks, index],
     ...history,
     assembledRows: [

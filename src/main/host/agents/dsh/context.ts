@@ -5,7 +5,7 @@
  * takes the place of older rows, so the list is not in the order of `seq`. The inbox's copies of messages are never on it.
  */
 import { type RowId, rowId } from '../../../../shared/rows'
-import { unknown } from '../../inspector/disk'
+import { unknown } from '../context/disk'
 import type { CreateContextReader } from '../context'
 import { type Fields, fields, list, number, records, string } from '../logs/json'
 import { textIn } from './content'

@@ -5,11 +5,12 @@
  */
 import { basename } from 'node:path'
 import type { Cursor, HistoryItem, Page } from '../../../../shared/items'
-import { Failure, type Problem } from '../../../../shared/problem'
-import { checksum, followBytes, writingMilliseconds } from '../logs/history'
-import { eventItem, notice, skippedRow } from '../logs/items'
-import { PageBudget } from '../logs/page-budget'
-import type { Appended, LogFile } from '../store'
+import type { Problem } from '../../../../shared/problem'
+import { checksum } from '../logs/history'
+import { eventItem, notice } from '../logs/items'
+import { followBytes, logChanged, takePage } from '../logs/pager'
+import type { LogFile } from '../logs/store'
+import type { Appended } from '../source'
 import { itemsOf } from './items'
 import { Log, type LogRow, type Place, placeOf } from './log'
 import { currentGeneration, parseLogName } from './paths'
@@ -38,24 +39,19 @@ export function readPage(file: LogFile, before?: Cursor, bytes?: number): Page {
   // Nothing of an older generation was ever shown, so nothing lies before a place in one.
   if (before !== undefined && isOfOlderLog(before)) return { items: [], end: before }
   const place = before === undefined ? { offset: log.end(), within: 0 } : placeIn(log, before)
-  if (!place) throw new Failure({ key: 'logs.changed', remedies: ['retry'] })
-
-  const groups: HistoryItem[][] = []
-  let first: Place | undefined
-  const budget = new PageBudget(before, bytes)
-  for (const row of log.rowsBefore(place)) {
-    const items = itemsOf(row, () => log.earlier(row))
-    groups.push(items)
-    if (!budget.take(items, row.size, row.batch.content.length / pagesPerFrame)) continue
-    if (row.batch.start > 0) first = placeOf(row)
-    break
-  }
-  const items = groups.reverse().flat()
-  const unfinished =
-    before === undefined && log.endsUnfinished(place.offset) && Date.now() - file.modifiedAt > writingMilliseconds
-  if (unfinished) items.push(eventItem(skippedRow(place.offset, 'unfinished')))
-  const end = before ?? cursorAt(log, place) + (unfinished ? unfinishedMark : '')
-  return first ? { items, before: cursorAt(log, first), end } : { items, end }
+  if (!place) throw logChanged()
+  return takePage(file, before, bytes, {
+    offset: place.offset,
+    rows: log.rowsBefore(place),
+    read: (row) => ({
+      items: itemsOf(row, () => log.earlier(row)),
+      bytes: row.size,
+      fewestBytes: row.batch.content.length / pagesPerFrame,
+    }),
+    cursorBefore: (row) => (row.batch.start > 0 ? cursorAt(log, placeOf(row)) : undefined),
+    endsUnfinished: () => log.endsUnfinished(place.offset),
+    cursorAtEnd: (unfinished) => cursorAt(log, place) + (unfinished ? unfinishedMark : ''),
+  })
 }
 
 export function readAfter(file: LogFile, from: Cursor): Appended | 'stale' {

@@ -6,7 +6,8 @@ import { known } from '../../../../shared/rows'
 import { namesBelow } from '../../../paths'
 import type { Environment } from '../../environment'
 import { lockHolders } from '../logs/locks'
-import type { LogFile, LogSummary, SessionStore } from '../store'
+import type { LogFile, LogStore } from '../logs/store'
+import type { StoredSummary } from '../source'
 import { isModelMissing, sessionsRoot } from './config'
 import { parseLocator } from './content'
 import { type Facts, readFacts } from './facts'
@@ -16,7 +17,7 @@ import { Log } from './log'
 import { decodeSegment, dshHome, lockName, parseLogName } from './paths'
 import { itemsAt, offsetsMatching } from './search'
 
-export function createDshStore(environment: Environment): SessionStore {
+export function createDshStore(environment: Environment): LogStore {
   const home = dshHome(environment)
   let root = join(home, 'sessions')
   const findRoot = async () => (root = await sessionsRoot(home))
@@ -31,7 +32,7 @@ export function createDshStore(environment: Environment): SessionStore {
     return facts
   }
 
-  async function summarize(file: LogFile, reach: 'glance' | 'all'): Promise<LogSummary | undefined> {
+  async function summarize(file: LogFile, reach: 'glance' | 'all'): Promise<StoredSummary | undefined> {
     using log = new Log(file.path)
     const header = log.header()
     if (header?.subagent) return undefined
@@ -60,7 +61,6 @@ export function createDshStore(environment: Environment): SessionStore {
   }
 
   return {
-    agent: 'dsh',
     get roots() {
       return [root]
     },

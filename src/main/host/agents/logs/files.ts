@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path'
 import { messageOf, type Problem } from '../../../../shared/problem'
 import { homeOf } from '../../../paths'
 import type { Environment } from '../../environment'
-import type { LogFile } from '../store'
 import { type Fields, fields, parseFields } from './json'
+import type { LogFile } from './store'
 
 /** The folder that an agent's variable names, or else its default one in the home folder. */
 export function agentHome(environment: Environment, variable: string, folder: string): string {

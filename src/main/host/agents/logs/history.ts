@@ -7,12 +7,12 @@
 import { crc32 } from 'node:zlib'
 import type { Cursor, HistoryItem, ImageBlock } from '../../../../shared/items'
 import { Failure } from '../../../../shared/problem'
-import type { LogFile, SessionStore } from '../store'
 import type { Bytes } from './bytes'
 import { eventItem, skippedRow } from './items'
 import type { Fields } from './json'
 import { type Line, type Lines, withLines } from './lines'
-import { PageBudget } from './page-budget'
+import { followBytes, logChanged, takePage } from './pager'
+import type { LogFile, LogStore } from './store'
 
 /** Stands a locator in for an image's base64. Undefined for what is not a picture. */
 export type ImageLocator = (mimeType: string | undefined, data: string | undefined) => ImageBlock | undefined
@@ -47,15 +47,12 @@ export interface RawRows {
   more: boolean
 }
 
-export interface History extends Required<Pick<SessionStore, 'page' | 'after' | 'itemsAt' | 'image'>> {
+export interface History extends Pick<LogStore, 'page' | 'after' | 'itemsAt' | 'image'> {
   /** The conversation's rows as they were written, bookkeeping included, from the start or from an earlier `end`. */
   rowsAfter(file: LogFile, from?: Cursor): Promise<RawRows | 'stale'>
 }
 
-export const followBytes = 4 * 1024 * 1024
 const checkedBytes = 1024
-/** A last line that is still incomplete after this long is not being written. */
-export const writingMilliseconds = 1000
 
 export function createHistory(open: (file: LogFile) => Log): History {
   /**
@@ -105,24 +102,17 @@ export function createHistory(open: (file: LogFile) => Log): History {
     page: async (file, before, bytes) =>
       reading(file, (lines, log) => {
         const place = before === undefined ? { offset: wholeEnd(lines), state: undefined } : placeOf(lines, before)
-        if (!place) throw new Failure({ key: 'logs.changed', remedies: ['retry'] })
+        if (!place) throw logChanged()
         const thread = log.thread(lines, place.offset, place.state)
-        const groups: HistoryItem[][] = []
-        let start = 0
-        const budget = new PageBudget(before, bytes)
-        for (const line of lines.backwards(place.offset)) {
-          const items = itemsOf(thread, line)
-          groups.push(items)
-          if (!budget.take(items, line.end - line.start)) continue
-          start = line.start
-          break
-        }
-        const items = [...groups.reverse().flat(), ...(thread.closingItems?.() ?? [])]
-        const unfinished =
-          before === undefined && place.offset < lines.size && Date.now() - file.modifiedAt > writingMilliseconds
-        if (unfinished) items.push(eventItem(skippedRow(place.offset, 'unfinished')))
-        const end = before ?? cursorAt(lines, place.offset, unfinished ? 'unfinished' : '')
-        return start > 0 ? { items, before: cursorAt(lines, start, thread.stateAt(start)), end } : { items, end }
+        return takePage(file, before, bytes, {
+          offset: place.offset,
+          rows: lines.backwards(place.offset),
+          read: (line) => ({ items: itemsOf(thread, line), bytes: line.end - line.start }),
+          cursorBefore: ({ start }) => (start > 0 ? cursorAt(lines, start, thread.stateAt(start)) : undefined),
+          closingItems: () => thread.closingItems?.() ?? [],
+          endsUnfinished: () => place.offset < lines.size,
+          cursorAtEnd: (unfinished) => cursorAt(lines, place.offset, unfinished ? 'unfinished' : ''),
+        })
       }),
 
     async after(file, from) {

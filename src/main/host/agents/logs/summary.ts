@@ -2,7 +2,7 @@
 import { type HistoryItem, textOf } from '../../../../shared/items'
 import { oneLine } from '../../../../shared/printable'
 import { Failure } from '../../../../shared/problem'
-import type { LogFile } from '../store'
+import type { LogFile } from './store'
 
 /** The first prompt is looked for this far into a log. Vendor prompts before it take about 100 KB. */
 export const headBytes = 2 * 1024 * 1024

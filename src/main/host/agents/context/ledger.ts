@@ -12,9 +12,9 @@ import {
   type ModelCall,
   promptSize,
   type Savings,
-} from '../../../shared/inspector/facts'
-import type { Compaction, Cursor, HistoryItem, TokenCounts } from '../../../shared/items'
-import { known, type RowId, rowId, rowOf } from '../../../shared/rows'
+} from '../../../../shared/inspector/facts'
+import type { Compaction, Cursor, HistoryItem, TokenCounts } from '../../../../shared/items'
+import { known, type RowId, rowId, rowOf } from '../../../../shared/rows'
 import { RowIndex } from './row-index'
 
 /** What the transcript makes of one row of a log. */

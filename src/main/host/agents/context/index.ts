@@ -2,13 +2,13 @@
  * How one agent's log tells what its model was given. A reader serves one pass over one log.
  * A pass that starts midway asks only which of its own rows are forgotten.
  */
-import type { Instructions, TaskStack } from '../../../shared/inspector/facts'
-import type { Cursor } from '../../../shared/items'
-import type { Environment } from '../environment'
-import type { Ledger, Mapped } from '../inspector/ledger'
-import type { RawRows } from './logs/history'
-import type { Fields } from './logs/json'
-import type { LogFile } from './store'
+import type { Instructions, TaskStack } from '../../../../shared/inspector/facts'
+import type { Cursor } from '../../../../shared/items'
+import type { Environment } from '../../environment'
+import type { Ledger, Mapped } from './ledger'
+import type { RawRows } from '../logs/history'
+import type { Fields } from '../logs/json'
+import type { LogFile } from '../logs/store'
 
 export interface ContextReader {
   rowsAfter(file: LogFile, from?: Cursor): Promise<RawRows | 'stale'>

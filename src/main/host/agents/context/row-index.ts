@@ -1,9 +1,9 @@
 /** One line for each message of a log, and where to read all of it again. No message is kept whole. */
-import type { Excerpt, Producer } from '../../../shared/inspector/facts'
-import type { Cursor } from '../../../shared/items'
-import { oneLine } from '../../../shared/printable'
-import { known, type Row, type RowId, rowId } from '../../../shared/rows'
-import { visibleTexts } from '../../../shared/visible-text'
+import type { Excerpt, Producer } from '../../../../shared/inspector/facts'
+import type { Cursor } from '../../../../shared/items'
+import { oneLine } from '../../../../shared/printable'
+import { known, type Row, type RowId, rowId } from '../../../../shared/rows'
+import { visibleTexts } from '../../../../shared/visible-text'
 
 interface Entry extends Excerpt {
   /** The starts of the batches that hold the row's first and last parts. Undefined is the start of the log. */
