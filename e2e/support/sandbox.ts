@@ -79,6 +79,7 @@ export function createSandbox({ model, agents = true, asking = false }: SandboxO
 function claudeState(project: string) {
   return {
     hasCompletedOnboarding: true,
+    hasSeenAutoDefaultNudge: true,
     customApiKeyResponses: { approved: [apiKey.slice(-20)], rejected: [] },
     projects: { [project]: { hasTrustDialogAccepted: true } },
   }
