@@ -111,10 +111,12 @@ export class Client<Api extends Methods<Api>> {
 function connect<Remote extends object, Local extends object>(port: Port, local: Local) {
   const rpc = createBirpc<Remote, Local, false>(local, {
     post: (message) => port.post(message),
-    on: (receive) =>
+    // birpc would hold calls back until it had awaited whatever this gave.
+    on(receive) {
       port.listen((message) => {
         if (typeof message === 'object' && message !== null && !rpc.$closed) receive(message)
-      }),
+      })
+    },
     // `e` is where birpc puts what was thrown.
     serialize: (message: { e?: unknown }) => (message.e ? { ...message, e: toProblem(message.e) } : message),
     deserialize: (message: { e?: Problem }) => (message.e ? { ...message, e: new Failure(message.e) } : message),
