@@ -8,6 +8,8 @@ export interface FolderTrust {
   asks: boolean
   /** What the folder's own files would run or allow, with the file that says so. Untrusted text. */
   runs: { file: string; command: string }[]
+  /** What the terminal program asks about one by one, also in a trusted folder. An answer covers only those it was given for. */
+  approvals?: string[]
 }
 
 export interface Permissions {

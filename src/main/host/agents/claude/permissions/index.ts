@@ -1,3 +1,4 @@
 import type { Permissions } from '../../permissions'
+import { trust } from './trust'
 
-export const permissions: Permissions = {}
+export const permissions: Permissions = { trust }

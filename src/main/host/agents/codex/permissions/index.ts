@@ -1,4 +1,5 @@
 import type { Permissions } from '../../permissions'
 import { configuredMode } from '../configured-mode'
+import { trust } from './trust'
 
-export const permissions: Permissions = { configuredMode }
+export const permissions: Permissions = { trust, configuredMode }
