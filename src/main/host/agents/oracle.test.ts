@@ -133,9 +133,11 @@ describe.each([claude, codex])('$name', (agent) => {
     const items = []
     const listener = {
       update: (notification) => items.push(...transcriber.update(notification)),
-      permission: async ({ options }) => ({
-        outcome: { outcome: 'selected', optionId: options.find(({ kind }) => kind === 'allow_once').optionId },
-      }),
+      requests: {
+        permission: async ({ options }) => ({
+          outcome: { outcome: 'selected', optionId: options.find(({ kind }) => kind === 'allow_once').optionId },
+        }),
+      },
     }
     await adapter.listen(sessionId, listener)
     transcriber.replaying = true

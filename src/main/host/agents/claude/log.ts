@@ -5,12 +5,14 @@ import { openBytes } from '../logs/bytes'
 import { entriesOf, readFields } from '../logs/files'
 import { createHistory, skippedLine, type Thread } from '../logs/history'
 import { eventItem, notice } from '../logs/items'
-import { type Fields, fields, number, records, string } from '../logs/json'
+import { type Fields, fields, number, records, string, time } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
 import type { LogFile } from '../store'
 import { Branch } from './branch'
+import { isTakenLater, takenAt } from './queue'
 import { isTypedCompaction, rowItems, type Surroundings } from './rows'
 import { changesTasks, tasksAt } from './tasks'
+import { userItems } from './user-row'
 
 /** How many lines may lie between two rows of one reply. */
 const replyGap = 50
@@ -28,6 +30,7 @@ function threadOf(file: LogFile, lines: Lines, end: number, tip: number | undefi
   let tasksChangedAt = 0
   return {
     shows: (line) => branch.shows(line),
+    showsElsewhere: (line) => isTakenLater(lines, line),
     stateAt: (offset) => branch.tipBefore(offset),
     continues(offset) {
       const last = branch.rowBefore(offset)
@@ -38,6 +41,11 @@ function threadOf(file: LogFile, lines: Lines, end: number, tip: number | undefi
       if (line.head.startsWith('{"type":"api-request')) return []
       const { row } = line
       if (!row) return skippedLine(line)
+      if (row.type === 'queue-operation') {
+        return takenAt(lines, line).flatMap((queued) =>
+          userItems(`queued:${queued.start}`, queued.row?.content, {}, time(queued.row?.timestamp), image),
+        )
+      }
       if (!branch.shows(line)) {
         const id = `branch:${string(row.uuid) ?? line.start}`
         return branch.forksAt(line) ? [eventItem(notice(id, 'info', { key: 'logs.otherBranch' }))] : []

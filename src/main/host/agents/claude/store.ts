@@ -31,7 +31,7 @@ export function createClaudeStore(environment: Environment): LogStore {
   return {
     roots: [projects, running],
     ...claudeHistory,
-    assembledRows: ['<command-name>', '<bash-input>', '"name":"mcp__', '"tool_reference"'],
+    assembledRows: ['<command-name>', '<bash-input>', '"name":"mcp__', '"tool_reference"', '](file:'],
 
     relatedLogs: (file) => (childless.get(file.path) === file.size ? [] : subagentLogs(file)),
 

@@ -22,6 +22,8 @@ export interface Thread {
   /** A line outside the conversation gives nothing, or a notice that there is more. */
   itemsOf(line: Line, image: ImageLocator): HistoryItem[]
   shows(line: Line): boolean
+  /** Whether the line's text shows among the items of another line, or in a session below this one. */
+  showsElsewhere?(line: Line): boolean
   /** What a thread that ends at this offset needs to know of the lines after it. */
   stateAt(offset: number): number
   /** Whether all that the conversation held at this earlier offset is still part of it. */
@@ -140,6 +142,7 @@ export function createHistory(open: (file: LogFile) => Log): History {
         for (const offset of offsets.toSorted((a, b) => b - a)) {
           if (offset >= limit) continue
           const line = lines.at(offset)
+          if (thread.showsElsewhere?.(line)) return undefined
           groups.push(itemsOf(thread, line))
           limit = line.start
         }

@@ -1,8 +1,9 @@
 /** Both adapters write a prompt's attachments into the log as text. This turns them back into what the user attached. */
+import { unescape } from 'node:querystring'
 import type { HistoryItem, PromptBlock } from '../../../../shared/items'
 import { eventItem } from './items'
 
-const attachedFile = /^\[@([^\]\n]{1,500})\]\(([a-z][\w+.-]*:[^\s]{0,4000})\)(?=\n<context ref="|$)/
+const attachedFile = /^\[@([^\]\n]{1,500})\]\(([a-z][\w+.-]*:[^\s]{0,4000})\)(?=\n<context ref="|\n?$)/
 
 /** Gathers one row of the user's side: their own words, and the context that was put in with them. */
 export class Prompt {
@@ -10,8 +11,8 @@ export class Prompt {
   readonly #injected: { producer: string; text: string }[] = []
 
   addText(text: string): void {
-    const [link = '', name, uri] = attachedFile.exec(text) ?? []
-    if (name !== undefined) this.blocks.push({ type: 'file', name, uri })
+    const [link = '', name, uri = ''] = attachedFile.exec(text) ?? []
+    if (name !== undefined) this.blocks.push({ type: 'file', name: fileName(name, uri), uri })
     const rest = text.slice(link.length)
     if (rest.startsWith('\n<context ref="') && rest.endsWith('</context>')) this.inject('attachment', rest)
     else if (rest.trim()) this.blocks.push({ type: 'text', text: rest })
@@ -32,4 +33,9 @@ export class Prompt {
     if (this.blocks.length === 0) return injected
     return [{ type: 'user', id, blocks: this.blocks, ...(at === undefined ? {} : { at }) }, ...injected]
   }
+}
+
+/** A name that the adapter cut from the end of the address is still percent-encoded. */
+function fileName(name: string, uri: string): string {
+  return uri.endsWith(`/${name}`) ? unescape(name) : name
 }
