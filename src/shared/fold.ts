@@ -26,11 +26,11 @@ const emptySegment: Segment = { rows: [], positions: new Map() }
 export const emptyTranscript: Transcript = { settled: emptySegment, active: emptySegment }
 
 export function fold(transcript: Transcript, items: Iterable<HistoryItem>): Transcript {
-  const draft = new Draft(transcript)
+  const builder = new TranscriptBuilder(transcript)
   let { plan, usage } = transcript
   for (const item of items) {
     const row = rowOf(item)
-    if (row) draft.upsert(row)
+    if (row) builder.upsert(row)
     else if (item.type === 'event' && item.parent === undefined) {
       if (item.event.type === 'plan') plan = item.event.entries
       if (item.event.type === 'usage') {
@@ -39,19 +39,19 @@ export function fold(transcript: Transcript, items: Iterable<HistoryItem>): Tran
       }
     }
   }
-  return { ...draft.finish(), plan, usage }
+  return { ...builder.finish(), plan, usage }
 }
 
 /** Joins stretches of one session, oldest first. The result equals one fold over them all. */
 export function join(...stretches: Transcript[]): Transcript {
-  const draft = new Draft(emptyTranscript)
+  const builder = new TranscriptBuilder(emptyTranscript)
   let { plan, usage } = emptyTranscript
   for (const stretch of stretches) {
-    for (const row of rowsOf(stretch)) draft.upsert(row)
+    for (const row of rowsOf(stretch)) builder.upsert(row)
     plan = stretch.plan ?? plan
     if (stretch.usage) usage = { ...usage, ...stretch.usage }
   }
-  return { ...draft.finish(), plan, usage }
+  return { ...builder.finish(), plan, usage }
 }
 
 export function rowsOf({ settled, active }: Transcript): Row[] {
@@ -66,13 +66,13 @@ export function findRow({ settled, active }: Transcript, id: RowId): Row | undef
   return active.rows[active.positions.get(id) ?? -1] ?? settled.rows[settled.positions.get(id) ?? -1]
 }
 
-class Draft {
-  readonly #settled: SegmentDraft
-  #active: SegmentDraft
+class TranscriptBuilder {
+  readonly #settled: SegmentBuilder
+  #active: SegmentBuilder
 
   constructor({ settled, active }: Transcript) {
-    this.#settled = new SegmentDraft(settled)
-    this.#active = new SegmentDraft(active)
+    this.#settled = new SegmentBuilder(settled)
+    this.#active = new SegmentBuilder(active)
   }
 
   upsert(row: Row): void {
@@ -80,7 +80,7 @@ class Draft {
     if (this.#active.update(id, row) || this.#settled.update(id, row)) return
     if (row.type === 'user' && row.parent === undefined) {
       for (const finished of this.#active.finish().rows) this.#settled.append(rowId(finished), finished)
-      this.#active = new SegmentDraft(emptySegment)
+      this.#active = new SegmentBuilder(emptySegment)
     }
     this.#active.append(id, row)
   }
@@ -91,7 +91,7 @@ class Draft {
 }
 
 /** Copies each part of its segment on the first write to it. */
-class SegmentDraft {
+class SegmentBuilder {
   readonly #base: Segment
   #rows?: Row[]
   #positions?: Map<RowId, number>

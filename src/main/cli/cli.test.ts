@@ -1,6 +1,9 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { createSandbox } from '../../../e2e/support/sandbox.ts'
 import { writers } from '../../../e2e/support/writers/index.ts'
+import { dataFolder } from '../storage/data-folder'
 import { main } from './main'
 
 const box = createSandbox({ agents: false })
@@ -43,6 +46,21 @@ test('list gives the newest first, and can be narrowed', async () => {
       .split('\n')
       .map((line) => line.split('\t').length),
   ).toEqual([5, 5])
+})
+
+test('reads an agent’s sessions from where its command in Settings puts them', async () => {
+  const home = `${box.home}/work`
+  const { sessionId } = writers.codex(home, {
+    cwd: box.project,
+    turns: [{ prompt: 'At work', steps: [{ say: 'Yes' }] }],
+  })
+  const env = { XDG_CONFIG_HOME: home, APPDATA: home, HOME: home, CODEX_HOME: `${box.home}/.codex` }
+  const codex = { command: 'codex-acp', env: { CODEX_HOME: '~/.codex' } }
+  mkdirSync(dataFolder(env), { recursive: true })
+  writeFileSync(join(dataFolder(env), 'settings.json'), JSON.stringify({ commands: { codex } }))
+  const printed = async (...args) => JSON.parse((await rejoin([...args, '--json'], env)).stdout)
+  expect(await printed('list', '--agent', 'codex')).toMatchObject([{ sessionId }])
+  expect((await printed('show', sessionId, '--context')).calls).toHaveLength(1)
 })
 
 test('search takes its words literally', async () => {

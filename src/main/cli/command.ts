@@ -1,5 +1,6 @@
 /** What a subcommand is given, and what it gives back. */
 import type { Language, Translate } from '../../shared/locales'
+import type { AgentEnvironments } from '../host/agents/environment'
 import type { Environment } from '../host/environment'
 import type { Library } from '../host/library/library'
 
@@ -33,6 +34,7 @@ export interface Invocation {
   operands: string[]
   flags: Flags
   environment: Environment
+  byAgent: AgentEnvironments
   library: Library
   language: Language
   t: Translate

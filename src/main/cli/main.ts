@@ -3,7 +3,9 @@ import { parseArgs } from 'node:util'
 import { version } from '../../../package.json'
 import { type Language, type Translate, translator } from '../../shared/locales'
 import { Failure, toProblem } from '../../shared/problem'
-import { createStores } from '../host/agents/stores'
+import type { Settings } from '../../shared/settings'
+import { builtInAgents } from '../host/agents'
+import { agentEnvironments } from '../host/agents/environment'
 import type { Environment } from '../host/environment'
 import { createLibrary } from '../host/library/create'
 import { dataFolder } from '../storage/data-folder'
@@ -15,10 +17,10 @@ import { createOutput, sentence, type Streams } from './output'
 class Misuse extends Failure {}
 
 export async function main(args: string[], environment: Environment, streams: Streams): Promise<number> {
-  const language = languageOf(environment)
+  const settings = readSettings(dataFolder(environment))
+  const language = languageOf(settings, environment)
   const t = translator(language)
   const out = createOutput(streams)
-  const library = createLibrary(environment)
   try {
     const { flags, words } = parse(args)
     const [name, ...operands] = words[0] === 'help' ? words.slice(1) : words
@@ -26,21 +28,21 @@ export async function main(args: string[], environment: Environment, streams: St
     if (flags.version) out.line(version)
     else if (name === undefined || flags.help || words[0] === 'help') out.line(help(name, t))
     else {
-      check(name, operands, flags, environment, t)
+      check(name, operands, flags, t)
+      const byAgent = agentEnvironments(settings, environment)
+      const library = createLibrary(environment, byAgent)
       const { run } = await commands[name].load()
-      return (await run({ operands, flags, environment, library, language, t, out })) ?? 0
+      const invocation = { operands, flags, environment, byAgent, library, language, t, out }
+      return (await run(invocation).finally(library.close)) ?? 0
     }
     return 0
   } catch (error) {
     out.warn(sentence(toProblem(error), t))
     return error instanceof Misuse ? 2 : 1
-  } finally {
-    await library.close()
   }
 }
 
-function languageOf(environment: Environment): Language {
-  const { language } = readSettings(dataFolder(environment))
+function languageOf({ language }: Settings, environment: Environment): Language {
   if (language !== 'system') return language
   const { LC_ALL, LC_MESSAGES, LANG } = environment
   return /^zh/i.test(LC_ALL || LC_MESSAGES || LANG || '') ? 'zh' : 'en'
@@ -65,7 +67,7 @@ function isCommand(name: string): name is CommandName {
   return Object.hasOwn(commands, name)
 }
 
-function check(name: CommandName, operands: string[], flags: Flags, environment: Environment, t: Translate): void {
+function check(name: CommandName, operands: string[], flags: Flags, t: Translate): void {
   const {
     operands: [fewest, most],
     options: allowed,
@@ -76,7 +78,7 @@ function check(name: CommandName, operands: string[], flags: Flags, environment:
     throw new Misuse({ key: 'cli.usage', values: { usage: t(`cli.help.${name}.usage`) } })
   }
   if (flags.limit !== undefined && !/^[1-9]\d*$/.test(flags.limit)) throw new Misuse({ key: 'cli.badLimit' })
-  const agents = createStores(environment).map(({ agent }) => agent)
+  const agents = builtInAgents.flatMap(({ id, source }) => (source ? id : []))
   if (flags.agent !== undefined && !agents.includes(flags.agent)) {
     throw new Misuse({ key: 'cli.unknownAgent', values: { agent: flags.agent, agents: agents.join(', ') } })
   }

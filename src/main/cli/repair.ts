@@ -8,8 +8,8 @@ import type { Command } from './command'
 import { sentence } from './output'
 
 /** Only a terminal is asked. Elsewhere the plan is printed, and carried out with `--yes`. */
-export const run: Command = async ({ operands: [from = '', to = ''], flags, environment, t, out }) => {
-  const plans = await planRepairs(environment, { from, to })
+export const run: Command = async ({ operands: [from = '', to = ''], flags, environment, byAgent, t, out }) => {
+  const plans = await planRepairs(environment, { from, to }, byAgent)
   const skipped = plans.flatMap((plan) => plan.skipped)
   const obstacles = plans.flatMap((plan) => plan.obstacles)
   for (const plan of plans.filter(hasChanges)) out.line(describe(plan, t))
@@ -18,7 +18,7 @@ export const run: Command = async ({ operands: [from = '', to = ''], flags, envi
 
   if (!plans.some(hasChanges)) out.line(t('doctor.repair.nothing', { from }))
   else if (flags.yes || (out.columns && process.stdin.isTTY && (await confirm(t)))) {
-    for (const { sessions, backup } of (await applyRepairs(environment, { from, to })).filter(hasChanges)) {
+    for (const { sessions, backup } of (await applyRepairs(environment, { from, to }, byAgent)).filter(hasChanges)) {
       out.line(t('doctor.repair.done', { count: sessions.length, backup }))
     }
   } else out.line(t('doctor.repair.notApplied'))

@@ -18,11 +18,11 @@ export const run: Command = async (invocation) => {
 
 async function showContext(
   session: SessionSummary,
-  { flags, library, environment, t, out }: Invocation,
+  { flags, library, environment, byAgent, t, out }: Invocation,
 ): Promise<void> {
   const { contextReport, contextText } = await import('../host/inspector/report')
   const neighbours = session.cwd ? (await library.list({ cwd: session.cwd })).upserts : []
-  const report = await contextReport(session, neighbours, environment)
+  const report = await contextReport(session, neighbours, environment, byAgent)
   if (flags.json) out.json(report)
   else out.line(contextText(report, t))
 }

@@ -3,20 +3,22 @@
  * The file is replaced in one step, so a crash or a full disk leaves the last good version.
  * A file that could not be read in full is set aside, never overwritten.
  */
-import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, realpath, rename, rm } from 'node:fs/promises'
 import { basename, dirname } from 'node:path'
 import type { z } from 'zod'
 import { Failure, messageOf, type Problem } from '../../shared/problem'
+import { TaskQueue } from '../../shared/task-queue'
 import { formatVersion, readStored } from './read-stored'
+import { replaceFile } from './replace-file'
 
 export class StoredFile<T extends object> {
   readonly #path: string
   readonly #schema: z.ZodType<T>
   readonly #onProblem: (problem: Problem) => void
+  readonly #queue = new TaskQueue()
   #value: T
   #mistake?: string
   #pending?: 'write' | 'delete'
-  #queue: Promise<unknown> = Promise.resolve()
 
   constructor(path: string, schema: z.ZodType<T>, onProblem: (problem: Problem) => void) {
     this.#path = path
@@ -46,7 +48,7 @@ export class StoredFile<T extends object> {
   }
 
   flush(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#queue.run(async () => {
       const pending = this.#pending
       this.#pending = undefined
       try {
@@ -62,19 +64,13 @@ export class StoredFile<T extends object> {
 
   /** Takes up edits by hand. A file with a mistake stays in place, as its author may still be at work on it. */
   reload(): Promise<void> {
-    return this.#inTurn(() => {
+    return this.#queue.run(() => {
       if (this.#pending) return
       const { value, mistake } = readStored(this.#path, this.#schema)
       if (!mistake) this.#value = value
       else if (mistake !== this.#mistake) this.#reportMistake(mistake)
       this.#mistake = mistake
     })
-  }
-
-  #inTurn(work: () => void | Promise<void>): Promise<void> {
-    const done = this.#queue.then(work)
-    this.#queue = Promise.allSettled([done])
-    return done
   }
 
   #reportMistake(detail: string): void {
@@ -84,17 +80,14 @@ export class StoredFile<T extends object> {
   async #save(action: 'write' | 'delete'): Promise<void> {
     // Settings that are linked from a dotfiles folder stay linked.
     const target = await realpath(this.#path).catch(() => this.#path)
-    const temporary = `${target}.tmp`
-    try {
-      if (action === 'delete') return await rm(target, { force: true })
-      await mkdir(dirname(target), { recursive: true, mode: 0o700 })
-      const text = `${JSON.stringify({ version: formatVersion, ...this.#value }, null, 2)}\n`
-      await writeFile(temporary, text, { mode: 0o600, flush: true })
-      await this.#setAsideIfDamaged(target)
-      await rename(temporary, target)
-    } finally {
-      await rm(temporary, { force: true })
+    if (action === 'delete') {
+      // A write that a crash cut short may have left the value behind.
+      for (const path of [target, `${target}.tmp`]) await rm(path, { force: true })
+      return
     }
+    await mkdir(dirname(target), { recursive: true, mode: 0o700 })
+    const text = `${JSON.stringify({ version: formatVersion, ...this.#value }, null, 2)}\n`
+    await replaceFile(target, text, { beforeReplacing: () => this.#setAsideIfDamaged(target) })
   }
 
   async #setAsideIfDamaged(target: string): Promise<void> {

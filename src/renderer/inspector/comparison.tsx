@@ -22,9 +22,10 @@ interface Props {
   session: SessionSummary
   /** Those of `session`, which are kept current. The other sessions' are read once. */
   instructions: Instructions
+  usualFiles: string[]
 }
 
-export function Comparison({ session, instructions }: Props) {
+export function Comparison({ session, instructions, usualFiles }: Props) {
   const byKey = useSessions((sessions) => sessions.byKey)
   const latest = useMemo(() => latestInFolder(byKey.values(), session.cwd), [byKey, session.cwd])
   const isThis = (other: SessionSummary) => sessionKey(other) === sessionKey(session)
@@ -50,7 +51,7 @@ export function Comparison({ session, instructions }: Props) {
               </tr>
             </thead>
             <tbody>
-              {compareInstructions(session.cwd, columns).map((file) => (
+              {compareInstructions(session.cwd, columns, usualFiles).map((file) => (
                 <tr key={file.path} className="border-t *:h-9 *:truncate *:px-3">
                   <th scope="row" title={file.path} className="font-mono text-code font-normal">
                     {shortPath(file.path, session.cwd)}

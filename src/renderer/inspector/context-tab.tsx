@@ -9,7 +9,7 @@ import { Reading, Trouble } from './parts'
 
 export function ContextTab({ session }: { session: SessionSummary }) {
   useNeed('all')
-  const { instructions, calls, cost, folds, injected, problem } = useFacts()
+  const { instructions, usualFiles = [], calls, cost, folds, injected, problem } = useFacts()
   return (
     <div className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable_both-edges]">
       <div className="column flex flex-col gap-7 py-6">
@@ -17,7 +17,7 @@ export function ContextTab({ session }: { session: SessionSummary }) {
         {instructions && calls && cost && folds && injected ? (
           <>
             <InstructionsSection instructions={instructions} cwd={session.cwd} />
-            <Comparison session={session} instructions={instructions} />
+            <Comparison session={session} instructions={instructions} usualFiles={usualFiles} />
             <CostSection session={session} calls={calls} cost={cost} folds={folds} />
             <FoldsSection session={session} folds={folds} />
             <InjectedSection producers={injected} />

@@ -11,8 +11,6 @@ export interface FileSights {
   sights: Sight[]
 }
 
-const wellKnown = ['AGENTS.md', 'CLAUDE.md']
-
 /** One session per agent, ordered by agent. */
 export function latestInFolder(sessions: Iterable<SessionSummary>, cwd: string): SessionSummary[] {
   const here = [...sessions].filter((session) => cwd !== '' && session.cwd === cwd)
@@ -21,12 +19,10 @@ export function latestInFolder(sessions: Iterable<SessionSummary>, cwd: string):
   return [...latest.values()].sort((a, b) => a.agent.localeCompare(b.agent))
 }
 
-export function compareInstructions(cwd: string, sessions: Instructions[]): FileSights[] {
+/** The files named in `usual` are listed even if no session saw them. */
+export function compareInstructions(cwd: string, sessions: Instructions[], usual: readonly string[]): FileSights[] {
   const observed = sessions.flatMap((session) => (session.status === 'observed' ? session.files : []))
-  const paths = new Set([
-    ...wellKnown.map((name) => inFolder(cwd, name)),
-    ...observed.flatMap(({ path }) => path ?? []),
-  ])
+  const paths = new Set([...usual.map((name) => inFolder(cwd, name)), ...observed.flatMap(({ path }) => path ?? [])])
   return [...paths].map((path) => ({ path, sights: sessions.map((session) => sightOf(path, session)) }))
 }
 

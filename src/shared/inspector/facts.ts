@@ -99,6 +99,8 @@ export interface Forgotten {
 
 export interface Facts {
   instructions: Instructions
+  /** The names of the files in a project that the agents take instructions from. */
+  usualFiles: string[]
   tasks: TaskStack
   folds: Fold[]
   calls: ModelCall[]

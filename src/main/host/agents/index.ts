@@ -1,4 +1,4 @@
-/** The list of agents. It is read at start-up, so a definition imports anything heavy only when it is used. */
+/** The list of agents. Nothing else imports an agent's folder. */
 import type { AgentInfo } from '../../../shared/agents'
 import { Failure } from '../../../shared/problem'
 import type { Settings } from '../../../shared/settings'
@@ -8,6 +8,10 @@ import { codex } from './codex'
 import { dsh } from './dsh'
 
 export const builtInAgents: readonly Agent[] = [claude, codex, dsh]
+
+export function builtInAgent(id: string): Agent | undefined {
+  return builtInAgents.find((agent) => agent.id === id)
+}
 
 export function listAgents(settings: Settings): AgentInfo[] {
   return definitions(settings).map((agent) => ({

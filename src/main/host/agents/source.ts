@@ -1,5 +1,54 @@
-import type { Cursor, HistoryItem } from '../../../shared/items'
-import type { SessionSummary } from '../../../shared/session'
+/**
+ * An agent's stored sessions, whatever they are stored in. A source takes no lock, changes nothing and starts no agent.
+ * Sources run off the main thread and in the command line, so they import nothing of ACP or Electron.
+ */
+import type { Cursor, HistoryItem, Page } from '../../../shared/items'
+import type { Problem } from '../../../shared/problem'
+import type { SessionSetup, SessionSummary } from '../../../shared/session'
+
+/** A source is handed back only the sessions that it gave, so it may keep more in them. */
+export interface SessionSource<Session extends StoredSession = StoredSession> {
+  /** Opaque. Equal for two sources of an agent that read the same sessions. */
+  readonly identity: string
+  /** Every top-level session, without reading any. The problems say why some may be missing. */
+  list(): Promise<{ sessions: Session[]; problems: Problem[] }>
+  /** One session as it is now, a subagent's too. The id is untrusted. What it was `earlier` may save a search. */
+  locate(sessionId: string, earlier?: Session): Promise<Session | undefined>
+  /** Reads a bounded part. Undefined for a session that is not listed, such as one with no prompt. */
+  summarize(session: Session): Promise<StoredSummary | undefined>
+  /** The page that ends at `before`, or at the last whole row. It holds about `budget` characters, or else one row. */
+  page(session: Session, before?: Cursor, budget?: number): Promise<Page>
+  /** Whole rows written after `from`. `stale` when the session was cut, replaced or branched since. */
+  after(session: Session, from: Cursor): Promise<Appended | 'stale'>
+  /**
+   * Tells what may have changed, and resolves once it has begun to. It misses nothing, so it polls where it has no
+   * events. The listener resolves once it has looked, which lets a poll pace itself.
+   */
+  watch(listener: (change: Change) => Promise<void>, signal: AbortSignal): Promise<void>
+  /** Gives the session anew soon after each change since `session`, and undefined once it is gone. */
+  watchSession(session: Session, listener: (now: Session | undefined) => void, signal: AbortSignal): void
+
+  /** Without it, search reads every session in full. Sources may share one, which then gets all their sessions at once. */
+  readonly search?: CandidateSearch<Session>
+  /** Where the true title costs a pass over the whole session: completes what `summarize` gave. */
+  refine?(session: Session): Promise<StoredSummary | undefined>
+  setup?(session: Session): Promise<SessionSetup>
+  /** The bytes behind an image's `locator`, which is untrusted. */
+  image?(session: Session, locator: string): Promise<{ mimeType: string; data: Uint8Array }>
+  /** Sessions that a live process has open, Rejoin's own adapters included. */
+  holders?(): Promise<Holder[]>
+}
+
+/** What is known of a session without reading it. */
+export interface StoredSession {
+  readonly sessionId: string
+  /** Opaque. It changes with anything that the source can tell of the session. */
+  readonly revision: string
+  /** When it was last written, in epoch milliseconds. None of its turns is later. */
+  readonly modifiedAt: number
+  /** Reading all of it takes long enough to notice. */
+  readonly isLarge?: boolean
+}
 
 export interface StoredSummary extends Pick<SessionSummary, 'cwd' | 'title' | 'archived' | 'hint'> {
   /** The time of the last turn, in epoch milliseconds. It counts in place of `modifiedAt`, unless it is later. */
@@ -13,8 +62,36 @@ export interface Appended {
   more: boolean
 }
 
+/** One session, which sessions there are, or who has them open. */
+export type Change = { sessionId: string } | 'list' | 'holders'
+
 export interface Holder {
   sessionId: string
   /** Absent where the system does not tell. */
   pid?: number
+}
+
+/** Narrows a search to the rows that may match. It may choose too many, and never too few. */
+export interface CandidateSearch<Session extends StoredSession = StoredSession> {
+  start(
+    sessions: readonly Session[],
+    sought: { text: string; toolOutput: boolean },
+    signal: AbortSignal,
+  ): Promise<CandidateRun<Session>>
+}
+
+export interface CandidateRun<Session extends StoredSession = StoredSession> {
+  /** Called once for each session, in the order given. Undefined when the session has to be read in full. */
+  next(session: Session): Promise<Candidates | undefined>
+  /** How many sessions were taken to have no candidate, and then turned out to be unreadable. */
+  missed(): number
+}
+
+/** The places in one session where a match can be. */
+export interface Candidates {
+  count: number
+  /** The title can only match if there is such a place. */
+  includeTitle?: boolean
+  /** The items at the last few places. Undefined when the session has to be read in full after all. */
+  last(count: number): Promise<HistoryItem[] | undefined>
 }

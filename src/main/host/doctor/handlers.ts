@@ -16,12 +16,12 @@ export function doctorHandlers(host: Host): Handlers<keyof typeof doctorCalls> {
   // A job blocks its thread, so each gets its own.
   const thread = () => new OnDemand<Jobs>({ start, environment, lingerMs: 0, crash: { key: 'common.threadCrashed' } })
   return {
-    'doctor.check': () => examine(host, () => thread().call('check')),
-    'repair.plan': (move) => thread().call('plan', move),
+    'doctor.check': () => examine(host, () => thread().call('check', host.settings())),
+    'repair.plan': (move) => thread().call('plan', move, host.settings()),
     // Even a repair that fails may have moved some sessions.
     'repair.apply': (move) =>
       thread()
-        .call('apply', move)
+        .call('apply', move, host.settings())
         .finally(() => library.refresh()),
   }
 }

@@ -3,11 +3,11 @@
  * The thread starts when something on screen needs it, and ends, with all that it holds, soon after nothing does.
  */
 import type { Emit, Handlers } from '../../../shared/ipc'
-import type { FactsUpdate } from '../../../shared/ipc/inspector'
-import { contextSources } from '../agents/contexts'
+import { builtInAgent } from '../agents'
+import type { CommandSettings } from '../agents/environment'
 import type { Environment } from '../environment'
 import { OnDemand } from '../threads/on-demand'
-import type { InspectorCall } from './inspector'
+import type { Inspector, InspectorCall } from './inspector'
 // oxlint-disable-next-line import/default -- the bundler makes this export
 import createWorker from './worker?nodeWorker'
 
@@ -18,31 +18,38 @@ const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 1
 
 interface Host {
   environment(): Promise<Environment>
+  settings?(): CommandSettings
   emit: Emit
 }
 
-export function inspectorHandlers({ environment, emit }: Host): Handlers<InspectorCall> {
+export function inspectorHandlers({ environment, settings, emit }: Host): Handlers<InspectorCall> {
   /** The id of the watch that is running. */
   let watch: number | undefined
-  const thread = new OnDemand<Handlers<InspectorCall>, FactsUpdate>({
+  const thread = new OnDemand<Inspector>({
     environment,
     lingerMs,
     start: (options) => createWorker({ ...options, resourceLimits }),
     crash: { key: 'inspector.crashed' },
     isNeeded: () => watch !== undefined,
-    event: (update) => emit('inspector.update', update),
-    ended(problem) {
+    started: (current) => current.subscribe('onUpdate', [(update) => emit('inspector.update', update)]),
+    crashed(problem) {
       if (watch !== undefined) emit('inspector.update', { id: watch, facts: {}, problem })
       watch = undefined
     },
   })
 
+  /** The thread, told of Settings as they are now. If that fails, so does the call that follows. */
+  function configured(): OnDemand<Inspector> {
+    if (settings) thread.call('setCommands', settings()).catch(() => {})
+    return thread
+  }
+
   return {
     async 'inspector.watch'(input) {
-      const need = input.need === 'tasks' && !contextSources.get(input.agent)?.taskSigns ? undefined : input.need
+      const need = input.need === 'tasks' && !builtInAgent(input.agent)?.context?.taskSigns ? undefined : input.need
       const running = watch !== undefined
       watch = need && input.id
-      if (need || running) await thread.call('inspector.watch', { ...input, need })
+      if (need || running) await configured().call('inspector.watch', { ...input, need })
     },
     async 'inspector.leave'() {
       watch = undefined
@@ -51,7 +58,7 @@ export function inspectorHandlers({ environment, emit }: Host): Handlers<Inspect
     'inspector.fold': (input) => thread.call('inspector.fold', input),
     'inspector.injected': (input) => thread.call('inspector.injected', input),
     'inspector.row': (input) => thread.call('inspector.row', input),
-    'inspector.instructions': (input) => thread.call('inspector.instructions', input),
-    'inspector.digest': (input) => thread.call('inspector.digest', input),
+    'inspector.instructions': (input) => configured().call('inspector.instructions', input),
+    'inspector.digest': (input) => configured().call('inspector.digest', input),
   }
 }

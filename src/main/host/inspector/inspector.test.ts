@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -11,7 +11,7 @@ import { digestRows, joinDigests, promptsOf } from '../../../shared/inspector/di
 import { translator } from '../../../shared/locales'
 import { rowId } from '../../../shared/rows'
 import { Lines } from '../agents/logs/lines'
-import { createStores } from '../agents/stores'
+import { builtInAgent } from '../agents'
 import { readItems } from '../library/read-all'
 import { createInspector } from './inspector'
 import { Pass } from './pass'
@@ -32,7 +32,8 @@ function written(agent: string, turns) {
   const log = writers[agent](box.home, { cwd: box.project, turns })
   const subject = { machine: '.', agent, sessionId: log.sessionId, cwd: box.project }
   const updates = []
-  const inspector = createInspector(box.env, (update) => updates.push(structuredClone(update)))
+  const inspector = createInspector(box.env)
+  inspector.onUpdate((update) => updates.push(structuredClone(update)))
   onTestFinished(() => inspector['inspector.leave']())
   const next = () => vi.waitUntil(() => updates.shift(), { timeout: 10_000 })
   return { box, log, subject, inspector, next }
@@ -66,14 +67,14 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     const noise = turn(1, { steps: [{ shell: 'noise', output: randomBytes(4_400_000).toString('base64') }] })
     const later = [2, 3, 4, 5].map((number) => turn(number, number % 2 ? { compaction: 'So far.' } : {}))
     const { box, subject } = written(agent, [noise, ...later, turn(6)])
-    const store = createStores(box.env).find((candidate) => candidate.agent === agent)
-    const file = await store.locate(subject.sessionId)
+    const source = await builtInAgent(agent).source(box.env)
+    const file = await source.locate(subject.sessionId)
     const pass = new Pass(subject, box.env)
     const marks = []
     const loaded = new Set()
     let before
     for (let page; !loaded.has('Prompt 2'); before = page.before) {
-      page = await store.page(file, before, 1)
+      page = await source.page(file, before, 1)
       for (const row of foldRows(page.items)) loaded.add(rowId(row)).add(row.blocks?.[0].text)
       await pass.advance(undefined, 'forgotten', page.before)
       marks.push([new Set(loaded), pass.ledger.forgotten().rows.filter((id) => loaded.has(id))])
@@ -129,9 +130,9 @@ describe.each(Object.keys(writers))('%s', (agent) => {
       agent,
       Array.from({ length: 20 }, (_, index) => noisy(index + 1)),
     )
-    const store = createStores(box.env).find((candidate) => candidate.agent === agent)
-    const file = await store.locate(subject.sessionId)
-    const { items, before } = await store.page(file)
+    const source = await builtInAgent(agent).source(box.env)
+    const file = await source.locate(subject.sessionId)
+    const { items, before } = await source.page(file)
     const digest = joinDigests([
       await inspector['inspector.digest']({ ...subject, before }),
       digestRows(foldRows(items)),
@@ -143,12 +144,12 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     const files = changedFiles(digest, box.project)
     expect(files).toMatchObject([0, 1].map((n) => ({ path: join(box.project, `file${n}.ts`), added: 20, removed: 10 })))
     const { step, turn: number } = files[1].changes[0]
-    const row = foldRows((await store.page(file, step.page.before)).items).find(
+    const row = foldRows((await source.page(file, step.page.before)).items).find(
       ({ id, type }) => id === step.id && type === step.type,
     )
     expect([number, row.diffs[0].oldText.trim()]).toEqual([1, 'old 1'])
 
-    const all = await readItems((cursor) => store.page(file, cursor))
+    const all = await readItems((cursor) => source.page(file, cursor))
     await fc.assert(
       fc.property(fc.nat(all.length), (cut) => {
         const joined = joinDigests([all.slice(0, cut), all.slice(cut)].map((part) => digestRows(foldRows(part))))
@@ -157,6 +158,14 @@ describe.each(Object.keys(writers))('%s', (agent) => {
       { seed: 7, numRuns: 25 },
     )
   })
+})
+
+test('reads the store that the agent’s command in Settings names', async () => {
+  const { box, subject, inspector } = written('claude', [turn(1)])
+  renameSync(join(box.home, '.claude'), join(box.home, 'work'))
+  expect(await inspector['inspector.digest'](subject)).toEqual([])
+  inspector.setCommands({ commands: { claude: { env: { CLAUDE_CONFIG_DIR: '~/work' } } }, customAgents: [] })
+  expect(promptsOf(await inspector['inspector.digest'](subject))).toHaveLength(1)
 })
 
 test('a detail that is asked for before the log has been read waits for it', async () => {

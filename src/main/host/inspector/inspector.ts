@@ -1,4 +1,4 @@
-/** Answers the inspector's calls from the agents' stores. The app runs it in a thread of its own. */
+/** Answers the inspector's calls from the agents' sources. The app runs it in a thread of its own. */
 import { setImmediate as breathe } from 'node:timers/promises'
 import { foldRows } from '../../../shared/fold'
 import { type Digest, digestRows, joinDigests } from '../../../shared/inspector/digest'
@@ -7,19 +7,27 @@ import type { FactsUpdate, inspectorCalls } from '../../../shared/ipc/inspector'
 import type { Cursor } from '../../../shared/items'
 import { Failure } from '../../../shared/problem'
 import { sessionKey } from '../../../shared/session'
-import type { LogFile, SessionStore } from '../agents/store'
-import { createStores } from '../agents/stores'
+import { builtInAgent } from '../agents'
+import { agentEnvironment, type CommandSettings } from '../agents/environment'
+import type { SessionSource, StoredSession } from '../agents/source'
 import type { Environment } from '../environment'
+import type { Unsubscribe } from '../rpc'
 import { Pass, readInstructions } from './pass'
 import { watchPass } from './watch'
 
 export type InspectorCall = keyof typeof inspectorCalls
 
-export function createInspector(
-  environment: Environment,
-  send: (update: FactsUpdate) => void,
-): Handlers<InspectorCall> {
-  const stores = createStores(environment)
+export interface Inspector extends Handlers<InspectorCall> {
+  /** Has one listener at a time. */
+  onUpdate(listener: (update: FactsUpdate) => void): Unsubscribe
+  /** Counts from the next call on. */
+  setCommands(settings: CommandSettings): void
+}
+
+export function createInspector(inherited: Environment): Inspector {
+  let settings: CommandSettings = { commands: {}, customAgents: [] }
+  let send: ((update: FactsUpdate) => void) | undefined
+  const environmentOf = (agent: string) => agentEnvironment(agent, settings, inherited)
   let visit = new AbortController()
   let watched: { key: string; pass: Pass; stop: AbortController } | undefined
 
@@ -32,14 +40,24 @@ export function createInspector(
   }
 
   return {
+    onUpdate(listener) {
+      send = listener
+      return () => (send = undefined)
+    },
+
+    setCommands(next) {
+      settings = next
+    },
+
     'inspector.watch'({ id, need, loadedFrom, ...subject }) {
-      const key = `${sessionKey(subject)} ${subject.cwd}`
+      const environment = environmentOf(subject.agent)
+      const key = JSON.stringify([sessionKey(subject), subject.cwd, environment])
       const earlier = watched
       earlier?.stop.abort()
       const pass = earlier?.key === key ? earlier.pass : new Pass(subject, environment)
       const stop = new AbortController()
       watched = { key, pass, stop }
-      if (need) void watchPass(pass, need, loadedFrom, (update) => send({ id, ...update }), stop.signal)
+      if (need) void watchPass(pass, need, loadedFrom, (update) => send?.({ id, ...update }), stop.signal)
     },
 
     'inspector.leave'() {
@@ -52,20 +70,20 @@ export function createInspector(
     'inspector.fold': async ({ id }) => (await watchedPass()).ledger.content(id),
     'inspector.injected': async ({ producer }) => (await watchedPass()).ledger.rows.injectedBy(producer),
     'inspector.row': async ({ id }) => (await watchedPass()).row(id),
-    'inspector.instructions': (subject) => readInstructions(subject, environment, visit.signal),
+    'inspector.instructions': (subject) => readInstructions(subject, environmentOf(subject.agent), visit.signal),
 
     async 'inspector.digest'({ agent, sessionId, before }) {
       const { signal } = visit
-      const store = stores.find((candidate) => candidate.agent === agent)
-      const file = await store?.locate(sessionId)
-      return store && file ? readDigest(store, file, before, signal) : []
+      const source = await builtInAgent(agent)?.source?.(environmentOf(agent))
+      const session = await source?.locate(sessionId)
+      return source && session ? readDigest(source, session, before, signal) : []
     },
   }
 }
 
 async function readDigest(
-  store: SessionStore,
-  file: LogFile,
+  source: SessionSource,
+  session: StoredSession,
   from: Cursor | undefined,
   signal: AbortSignal,
 ): Promise<Digest> {
@@ -73,8 +91,8 @@ async function readDigest(
   let cursor = from
   do {
     signal.throwIfAborted()
-    const { items, before, end } = await store.page(file, cursor)
-    stretches.push(digestRows(foldRows(items), { sessionId: file.sessionId, before: end }))
+    const { items, before, end } = await source.page(session, cursor)
+    stretches.push(digestRows(foldRows(items), { sessionId: session.sessionId, before: end }))
     cursor = before
     await breathe()
   } while (cursor !== undefined)

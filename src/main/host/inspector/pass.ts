@@ -11,65 +11,65 @@ import type { Need, Subject } from '../../../shared/ipc/inspector'
 import type { Cursor, HistoryItem } from '../../../shared/items'
 import { Failure } from '../../../shared/problem'
 import { type Row, rowId } from '../../../shared/rows'
+import { TaskQueue } from '../../../shared/task-queue'
+import { builtInAgent, builtInAgents } from '../agents'
 import type { ContextReader, ContextSource } from '../agents/context'
-import { contextSources } from '../agents/contexts'
-import type { LogFile, SessionStore } from '../agents/store'
-import { createStores } from '../agents/stores'
-import type { Environment } from '../environment'
 import { unknown } from '../agents/context/disk'
 import { Ledger } from '../agents/context/ledger'
+import type { SessionSource, StoredSession } from '../agents/source'
+import type { Environment } from '../environment'
 
-const smallLogBytes = 4 * 1024 * 1024
 const taskSearchBytes = 2 * 1024 * 1024
+
+export const usualFiles = [...new Set(builtInAgents.flatMap(({ context }) => context?.instructionFile ?? []))].sort()
 
 export class Pass {
   ledger = new Ledger()
-  /** The state of the file when it was last read to its end. */
+  /** The session's revision when it was last read to its end. */
   readAt?: string
   readonly #subject: Subject
-  readonly #store?: SessionStore
   readonly #environment: Environment
+  readonly #reads = new TaskQueue()
+  #source?: SessionSource
   #reader?: ContextReader
-  #file?: LogFile
+  #session?: StoredSession
   /** Undefined is the start of the log. */
   #start?: Cursor
   #cursor?: Cursor
-  #reading = Promise.resolve()
-  /** The state of the file when its end last showed no tasks. */
+  /** The session's revision when its end last showed no tasks. */
   #tasklessAt?: string
 
+  /** `environment` is that of the subject's agent. */
   constructor(subject: Subject, environment: Environment) {
     this.#subject = subject
-    this.#store = createStores(environment).find(({ agent }) => agent === subject.agent)
     this.#environment = environment
   }
 
   /** Catches up with the log, after any call that is still doing so. An aborted call's work is taken up by the next. */
   advance(signal?: AbortSignal, need: Need = 'all', loadedFrom?: Cursor): Promise<void> {
-    const read = () => this.#read(signal, need, loadedFrom)
-    return (this.#reading = this.#reading.then(read, read))
+    return this.#reads.run(() => this.#read(signal, need, loadedFrom))
   }
 
   async #read(signal: AbortSignal | undefined, need: Need, loadedFrom: Cursor | undefined): Promise<void> {
-    const source = contextSources.get(this.#subject.agent)
-    const file = await this.#store?.locate(this.#subject.sessionId, this.#file?.path)
-    if (!source || !file) return
-    const state = `${file.path} ${file.size} ${file.modifiedAt}`
-    this.#file = file
+    const { context, source } = builtInAgent(this.#subject.agent) ?? {}
+    this.#source ??= await source?.(this.#environment)
+    const session = await this.#source?.locate(this.#subject.sessionId, this.#session)
+    if (!context || !session) return
+    this.#session = session
     const whole =
       need === 'all' ||
       (this.#reader && this.#start === undefined) ||
-      file.size <= smallLogBytes ||
-      (await this.#showsTasks(source, file, state))
+      !session.isLarge ||
+      (await this.#showsTasks(context, session))
     if (!whole && need === 'tasks') return
     const start = whole ? undefined : loadedFrom
     if (start !== this.#start) this.#restart(start)
-    if (state === this.readAt) return
-    const { createContextReader } = await source.load()
+    if (session.revision === this.readAt) return
+    const { createContextReader } = await context.load()
     for (let more = true; more; await breathe()) {
       signal?.throwIfAborted()
       this.#reader ??= createContextReader(this.ledger, this.#environment)
-      const batch = await this.#reader.rowsAfter(file, this.#cursor)
+      const batch = await this.#reader.rowsAfter(session, this.#cursor)
       if (batch === 'stale') {
         if (this.#cursor === undefined) throw new Failure({ key: 'logs.changed' })
         this.#restart(this.#cursor === this.#start ? undefined : this.#start)
@@ -82,15 +82,15 @@ export class Pass {
       this.#cursor = batch.end
       more = batch.more
     }
-    this.readAt = state
+    this.readAt = session.revision
   }
 
-  async #showsTasks({ taskSigns }: ContextSource, file: LogFile, state: string): Promise<boolean> {
-    if (!taskSigns || state === this.#tasklessAt) return false
+  async #showsTasks({ taskSigns }: ContextSource, session: StoredSession): Promise<boolean> {
+    if (!taskSigns || session.revision === this.#tasklessAt) return false
     // Later looks need to cover only what was appended.
-    const page = await this.#store?.page(file, undefined, this.#tasklessAt ? undefined : taskSearchBytes)
+    const page = await this.#source?.page(session, undefined, this.#tasklessAt ? undefined : taskSearchBytes)
     if (page?.items.some((item) => taskSigns.test(nameOf(item)))) return true
-    this.#tasklessAt = state
+    this.#tasklessAt = session.revision
     return false
   }
 
@@ -114,7 +114,7 @@ export class Pass {
     // A batch that has grown since overlaps the next, which is harmless: history holds whole values only.
     const items: HistoryItem[][] = []
     for (const from of this.ledger.rows.batchesOf(id)) {
-      const batch = this.#file && (await this.#reader?.rowsAfter(this.#file, from))
+      const batch = this.#session && (await this.#reader?.rowsAfter(this.#session, from))
       if (batch && batch !== 'stale') items.push(batch.rows.flatMap((row) => row.items))
     }
     const row = foldRows(items.flat()).find((candidate) => rowId(candidate) === id)

@@ -7,8 +7,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { startModel } from '../../../../e2e/support/model.ts'
 import { createSandbox } from '../../../../e2e/support/sandbox.ts'
 import { compareInstructions } from '../../../shared/inspector/compare'
-import { createStores } from '../agents/stores'
-import { Pass } from './pass'
+import { builtInAgent } from '../agents'
+import { Pass, usualFiles } from './pass'
 
 async function terminal(agent: string, folder = '') {
   const model = await startModel([
@@ -21,14 +21,14 @@ async function terminal(agent: string, folder = '') {
     box.remove()
   })
   const cwd = join(box.project, folder)
-  const store = createStores(box.env).find((candidate) => candidate.agent === agent)
+  const source = await builtInAgent(agent).source(box.env)
 
   /** Runs the agent, and reads the session that it wrote last. */
   async function run(...args: string[]) {
     const running = promisify(execFile)(join(box.bin, agent), args, { env: box.env, cwd })
     running.child.stdin.end()
     await running
-    const [{ sessionId }] = (await store.scan()).files.sort((a, b) => b.modifiedAt - a.modifiedAt)
+    const [{ sessionId }] = (await source.list()).sessions.sort((a, b) => b.modifiedAt - a.modifiedAt)
     const pass = new Pass({ machine: '.', agent, sessionId, cwd }, box.env)
     await pass.advance()
     return pass
@@ -62,7 +62,7 @@ test('Claude Code: files through a change, a compaction and a fork', async () =>
     '.claude/…/memory/MEMORY.md unchanged cut',
     'project/sub/CLAUDE.md unchanged',
   ])
-  const [agents, claude] = compareInstructions(box.project, [await first.instructions()])
+  const [agents, claude] = compareInstructions(box.project, [await first.instructions()], usualFiles)
   expect([agents.sights, claude.sights]).toEqual([['seen'], ['seen']])
   expect(first.ledger.cost().totals).toMatchObject({ calls: 2, input: 2400 })
 
@@ -127,5 +127,5 @@ test('Codex: one text, traced to the files that it came from', async () => {
   ])
   box.write(relative(box.home, own), 'Rewritten too.\n')
   expect(await files(later)).toEqual([`${user} unchanged`, '? changed'])
-  expect(compareInstructions(box.project, [await later.instructions()])[0].sights).toEqual(['unknown'])
+  expect(compareInstructions(box.project, [await later.instructions()], usualFiles)[0].sights).toEqual(['unknown'])
 })

@@ -22,10 +22,11 @@ import type { Translate } from '../../../shared/locales'
 import { printableLine } from '../../../shared/printable'
 import type { RowId } from '../../../shared/rows'
 import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../../shared/session'
+import type { AgentEnvironments } from '../agents/environment'
 import type { Environment } from '../environment'
-import { Pass, readInstructions } from './pass'
+import { Pass, readInstructions, usualFiles } from './pass'
 
-interface ContextReport extends SessionRef, Omit<Facts, 'folds' | 'forgotten'> {
+interface ContextReport extends SessionRef, Omit<Facts, 'folds' | 'forgotten' | 'usualFiles'> {
   cwd: string
   /** The latest session of each agent in the folder. */
   comparison: { sessions: SessionRef[]; files: FileSights[] }
@@ -36,17 +37,21 @@ interface ContextReport extends SessionRef, Omit<Facts, 'folds' | 'forgotten'> {
 export async function contextReport(
   session: SessionSummary,
   all: SessionSummary[],
-  environment: Environment,
+  inherited: Environment,
+  byAgent: AgentEnvironments = {},
 ): Promise<ContextReport> {
   const { cwd } = session
-  const pass = new Pass(session, environment)
+  const environmentOf = ({ agent }: SessionRef) => byAgent[agent] ?? inherited
+  const pass = new Pass(session, environmentOf(session))
   await pass.advance()
   const { ledger } = pass
   const instructions = await pass.instructions()
   const latest = latestInFolder(all, cwd)
   const columns = await Promise.all(
     latest.map(async (other) =>
-      sessionKey(other) === sessionKey(session) ? instructions : readInstructions(other, environment).catch(unreadable),
+      sessionKey(other) === sessionKey(session)
+        ? instructions
+        : readInstructions(other, environmentOf(other)).catch(unreadable),
     ),
   )
   return {
@@ -55,7 +60,7 @@ export async function contextReport(
     instructions,
     comparison: {
       sessions: latest.map(refOf),
-      files: latest.length > 0 ? compareInstructions(cwd, columns) : [],
+      files: latest.length > 0 ? compareInstructions(cwd, columns, usualFiles) : [],
     },
     tasks: pass.tasks(),
     cost: ledger.cost(),

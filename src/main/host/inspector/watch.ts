@@ -5,7 +5,7 @@ import type { FactsUpdate, Need } from '../../../shared/ipc/inspector'
 import type { Cursor } from '../../../shared/items'
 import { toProblem } from '../../../shared/problem'
 import type { Ledger } from '../agents/context/ledger'
-import type { Pass } from './pass'
+import { type Pass, usualFiles } from './pass'
 
 type Update = Omit<FactsUpdate, 'id'>
 
@@ -28,7 +28,9 @@ export async function watchPass(
       told = pass.readAt
       const update = changed ? differ.ofLog(pass, need) : { facts: {} }
       // A file on disk can change while the log does not.
-      if (need === 'all') Object.assign(update.facts, differ.changed({ instructions: await pass.instructions() }))
+      if (need === 'all') {
+        Object.assign(update.facts, differ.changed({ instructions: await pass.instructions(), usualFiles }))
+      }
       signal.throwIfAborted()
       if (Object.keys(update.facts).length > 0) send(update)
       rest = changed ? restMs.shortest : Math.min(restMs.longest, rest * 1.2)

@@ -1,7 +1,7 @@
 /**
- * The list of all agents' sessions, as patches. Each store is read on its own, so a slow one holds up no other.
- * File events are only hints to look again, and whatever has no event (a holder that died, a folder that went, a log
- * beyond the watcher's limit) is polled for.
+ * The list of all agents' sessions, as patches. Each source is read on its own, so a slow one holds up no other.
+ * What a source reports is only a hint to look again, and what has no event (a holder that died, a folder that went)
+ * is polled for.
  */
 import { setMaxListeners } from 'node:events'
 import {
@@ -12,28 +12,27 @@ import {
   type SessionSummary,
   thisMachine,
 } from '../../../shared/session'
-import type { LogFile, LogSummary, SessionStore } from '../agents/store'
 import { isWithin } from '../../paths'
+import type { Change, StoredSession, StoredSummary } from '../agents/source'
+import { coalesce, poll } from '../pacing'
 import { Folders } from './folders'
 import type { Scope } from './library'
-import { coalesce, poll } from './pacing'
 import { Refiner } from './refiner'
-import { type Entry, newestFirst, Shelf } from './shelf'
-import { TreeWatcher } from './tree-watcher'
+import type { Sources } from './sources'
+import { type Entry, newestFirst, StoredList, timeOf } from './stored-list'
 
 /** Changes short of a milestone gather this long into one patch. */
 const patchMs = 150
 const holderPollMs = 2000
 const folderPollMs = 5000
-const unwatchedPollMs = 4000
 
 export interface Listed {
-  shelf: Shelf
+  list: StoredList
   entry: Entry
 }
 
 interface Section {
-  shelf: Shelf
+  list: StoredList
   refiner: Refiner
   held: Set<string>
   /** Sessions that have changed since the last patch. */
@@ -43,6 +42,7 @@ interface Section {
 }
 
 export class Catalog {
+  readonly sources: Sources
   readonly #sections: Section[]
   readonly #lifetime = new AbortController()
   readonly #folders = new Folders((cwd) => this.#folderChanged(cwd))
@@ -50,20 +50,26 @@ export class Catalog {
   #lastStatus?: string
   #timer?: NodeJS.Timeout
 
-  /** With `only`, each store is read just as far as its newest sessions in that scope. */
-  constructor(stores: readonly SessionStore[], only?: { scope: Scope; limit: number }) {
+  /** With `only`, each source is read just as far as its newest sessions in that scope. */
+  constructor(sources: Sources, only?: { scope: Scope; limit: number }) {
     const { signal } = this.#lifetime
     setMaxListeners(0, signal)
-    this.#sections = stores.map((store) => {
-      const inScope = new Set<string>()
-      const shelf: Shelf = new Shelf(
-        store,
+    this.sources = sources
+    this.#sections = Array.from(sources, ([agent, source]) => {
+      const timesInScope: number[] = []
+      const list: StoredList = new StoredList(
+        agent,
+        source,
         {
           changed: (sessionId) => {
-            if (only && isListedIn(only.scope, shelf.entries.get(sessionId))) inScope.add(sessionId)
+            const entry = list.entries.get(sessionId)
+            if (only && entry && isListedIn(only.scope, entry)) timesInScope.push(timeOf(entry))
             this.#touch(section, sessionId)
           },
-          hasEnough: () => only !== undefined && inScope.size >= only.limit,
+          hasEnough: (latest) =>
+            only !== undefined &&
+            timesInScope.length >= only.limit &&
+            timesInScope.filter((time) => time >= latest).length >= only.limit,
           milestone: () => {
             this.#publish()
             if (this.#listener) section.refiner.wake()
@@ -71,8 +77,8 @@ export class Catalog {
         },
         signal,
       )
-      const refiner = new Refiner(shelf, signal)
-      const section: Section = { shelf, refiner, held: new Set(), changed: new Set(), published: new Set() }
+      const refiner = new Refiner(list, signal)
+      const section: Section = { list, refiner, held: new Set(), changed: new Set(), published: new Set() }
       return section
     })
   }
@@ -87,41 +93,41 @@ export class Catalog {
   async refresh(): Promise<void> {
     await Promise.all([
       this.#folders.checkAll(),
-      ...this.#sections.flatMap((section) => [section.shelf.rescan(true), this.#checkHolders(section)]),
+      ...this.#sections.flatMap((section) => [section.list.rescan(true), this.#checkHolders(section)]),
     ])
     this.#publish()
   }
 
   /** Takes in every change that is known of, without the usual rests. With no watcher, that needs a scan. */
   async catchUp(agent?: string): Promise<void> {
-    await Promise.all(this.#sectionsOf(agent).map(({ shelf }) => shelf.catchUp(!this.#listener && shelf.complete)))
+    await Promise.all(this.#sectionsOf(agent).map(({ list }) => list.catchUp(!this.#listener && list.complete)))
   }
 
   prioritize(refs: SessionRef[]): void {
-    for (const { shelf, refiner } of this.#sections) {
-      refiner.prioritize(refs.filter(({ agent }) => agent === shelf.store.agent).map(({ sessionId }) => sessionId))
+    for (const { list, refiner } of this.#sections) {
+      refiner.prioritize(refs.filter(({ agent }) => agent === list.agent).map(({ sessionId }) => sessionId))
     }
   }
 
   /** The sessions in scope, newest first, once all are known. */
   async listed(scope: Scope): Promise<Listed[]> {
     const sections = this.#sectionsOf(scope.agent)
-    await Promise.all(sections.map(({ shelf }) => shelf.load()))
+    await Promise.all(sections.map(({ list }) => list.load()))
     return sections
-      .flatMap(({ shelf }) => Array.from(shelf.entries.values(), (entry) => ({ shelf, entry })))
+      .flatMap(({ list }) => Array.from(list.entries.values(), (entry) => ({ list, entry })))
       .filter(({ entry }) => isListedIn(scope, entry))
-      .sort((a, b) => newestFirst(a.entry.file, b.entry.file))
+      .sort((a, b) => newestFirst(a.entry, b.entry))
   }
 
   /** The newest sessions in scope, as they are now, with every title and mark. */
   async list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>> {
     await this.catchUp(scope.agent)
     const listed = (await this.listed(scope)).slice(0, limit)
-    for (const { shelf, entry } of listed) await shelf.refine(entry)
+    for (const { list, entry } of listed) await list.refine(entry)
     const cwds = listed.map(({ entry }) => entry.summary?.cwd ?? '')
     await this.checkMarks(cwds, scope.agent)
-    const upserts = listed.flatMap(({ shelf, entry: { file, summary } }) =>
-      summary ? [this.describe(shelf.store.agent, file, summary)] : [],
+    const upserts = listed.flatMap(({ list, entry: { session, summary } }) =>
+      summary ? [this.describe(list.agent, session, summary)] : [],
     )
     return { upserts, hints: this.hints() }
   }
@@ -136,16 +142,17 @@ export class Catalog {
   }
 
   entry({ agent, sessionId }: SessionRef): Entry | undefined {
-    return this.#section(agent)?.shelf.entries.get(sessionId)
+    return this.#section(agent)?.list.entries.get(sessionId)
   }
 
-  describe(agent: string, { sessionId, modifiedAt }: LogFile, summary: LogSummary): SessionSummary {
+  describe(agent: string, stored: StoredSession, summary: StoredSummary): SessionSummary {
+    const { sessionId } = stored
     const session: SessionSummary = {
       machine: thisMachine,
       agent,
       sessionId,
       ...summary,
-      updatedAt: Math.max(0, Math.floor(Math.min(summary.updatedAt ?? modifiedAt, modifiedAt))),
+      updatedAt: timeOf({ session: stored, summary }),
     }
     if (this.#folders.isMissing(summary.cwd)) session.folderMissing = true
     if (this.#section(agent)?.held.has(sessionId)) session.held = true
@@ -153,9 +160,7 @@ export class Catalog {
   }
 
   hints(): ListPatch['hints'] {
-    return Object.fromEntries(
-      this.#sections.flatMap(({ shelf: { store, hint } }) => (hint ? [[store.agent, hint]] : [])),
-    )
+    return Object.fromEntries(this.#sections.flatMap(({ list: { agent, hint } }) => (hint ? [[agent, hint]] : [])))
   }
 
   close(): void {
@@ -165,43 +170,35 @@ export class Catalog {
   }
 
   #sectionsOf(agent: string | undefined): Section[] {
-    return this.#sections.filter(({ shelf }) => agent === undefined || shelf.store.agent === agent)
+    return this.#sections.filter(({ list }) => agent === undefined || list.agent === agent)
   }
 
   #section(agent: string): Section | undefined {
-    return this.#sections.find(({ shelf }) => shelf.store.agent === agent)
+    return this.#sections.find(({ list }) => list.agent === agent)
   }
 
   async #keepCurrent(section: Section): Promise<void> {
-    const { shelf } = section
+    const { list } = section
     const { signal } = this.#lifetime
-    await shelf.load()
+    await list.load()
     if (signal.aborted) return
     const checkHolders = coalesce(() => this.#checkHolders(section), holderPollMs / 4)
-    const changed = (path: string): void => {
-      const affected = shelf.store.affects(path)
-      if (affected === 'holders') void checkHolders()
-      else if (affected === 'titles') void shelf.retitle()
-      else if (affected === 'unknown') void shelf.rescan()
-      else if (affected) {
-        void shelf.reread(affected.sessionId)
-        // Taking a lock has no event, but whoever writes a log may well hold it.
-        if (!section.held.has(affected.sessionId)) void checkHolders()
-      }
+    const changed = (change: Change): Promise<void> => {
+      if (change === 'holders') return checkHolders()
+      if (change === 'list') return list.rescan()
+      // Taking a lock has no event, but whoever writes a session may well hold it.
+      if (!section.held.has(change.sessionId)) void checkHolders()
+      return list.reread(change.sessionId)
     }
-    const reshaped = (): void => void shelf.rescan()
-    const watchers = shelf.store.roots.map((root) => new TreeWatcher(root, { changed, reshaped }))
-    signal.addEventListener('abort', () => watchers.forEach((watcher) => watcher.close()))
-    await Promise.all([checkHolders(), ...watchers.map((watcher) => watcher.start())])
+    await Promise.all([checkHolders(), list.source.watch(changed, signal)])
     // For what was written between the first scan and the first watch.
-    await shelf.rescan()
-    poll(() => this.#checkHolders(section), holderPollMs, signal)
-    poll(async () => (watchers.some(({ partial }) => partial) ? shelf.rescan() : undefined), unwatchedPollMs, signal)
+    await list.rescan()
+    if (list.source.holders) poll(() => this.#checkHolders(section), holderPollMs, signal)
   }
 
   async #checkHolders(section: Section): Promise<void> {
-    const holders = await section.shelf.store.holders().catch(() => [])
-    const held = new Set(holders.map(({ sessionId }) => sessionId))
+    const holders = await section.list.source.holders?.().catch(() => [])
+    const held = new Set(holders?.map(({ sessionId }) => sessionId))
     const changed = held.symmetricDifference(section.held)
     section.held = held
     for (const sessionId of changed) this.#touch(section, sessionId)
@@ -209,7 +206,7 @@ export class Catalog {
 
   #folderChanged(cwd: string): void {
     for (const section of this.#sections) {
-      for (const [sessionId, { summary }] of section.shelf.entries) {
+      for (const [sessionId, { summary }] of section.list.entries) {
         if (summary?.cwd === cwd) this.#touch(section, sessionId)
       }
     }
@@ -218,7 +215,7 @@ export class Catalog {
   #touch(section: Section, sessionId: string): void {
     section.changed.add(sessionId)
     // Each patch costs the window a sort of the whole list, so a long one arrives in ever larger parts.
-    const { complete, entries } = section.shelf
+    const { complete, entries } = section.list
     const delayMs = complete ? patchMs : Math.max(patchMs, entries.size / 10)
     if (this.#listener) this.#timer ??= setTimeout(() => this.#publish(), delayMs)
   }
@@ -227,14 +224,14 @@ export class Catalog {
     clearTimeout(this.#timer)
     this.#timer = undefined
     if (!this.#listener) return
-    const complete = this.#sections.every(({ shelf }) => shelf.complete)
+    const complete = this.#sections.every(({ list }) => list.complete)
     const patch: ListPatch = { upserts: [], removed: [], hints: this.hints(), complete }
-    for (const { shelf, changed, published } of this.#sections) {
-      const { agent } = shelf.store
+    for (const { list, changed, published } of this.#sections) {
+      const { agent } = list
       for (const sessionId of changed) {
-        const entry = shelf.entries.get(sessionId)
+        const entry = list.entries.get(sessionId)
         if (entry?.summary) {
-          patch.upserts.push(this.describe(agent, entry.file, entry.summary))
+          patch.upserts.push(this.describe(agent, entry.session, entry.summary))
           published.add(sessionId)
         } else if (published.delete(sessionId)) patch.removed.push(sessionKey(localRef(agent, sessionId)))
       }
@@ -248,6 +245,6 @@ export class Catalog {
   }
 }
 
-function isListedIn({ cwd }: Scope, entry: Entry | undefined): boolean {
-  return entry?.summary !== undefined && (cwd === undefined || isWithin(entry.summary.cwd, cwd))
+function isListedIn({ cwd }: Scope, entry: Entry): boolean {
+  return entry.summary !== undefined && (cwd === undefined || isWithin(entry.summary.cwd, cwd))
 }

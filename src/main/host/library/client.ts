@@ -1,3 +1,4 @@
+import type { AgentEnvironments } from '../agents/environment'
 import type { Environment } from '../environment'
 import type { Library } from './library'
 import { remoteLibrary } from './remote'
@@ -8,6 +9,6 @@ import createWorker from './worker?nodeWorker'
 const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 768 }
 
 /** The library in a thread of its own. */
-export function startLibrary(environment: Environment, ready: Promise<unknown>): Library {
-  return remoteLibrary(environment, (workerData) => createWorker({ workerData, resourceLimits }), ready)
+export function startLibrary(inherited: Environment, ready: Promise<unknown>, byAgent?: AgentEnvironments): Library {
+  return remoteLibrary([{ ...inherited }, byAgent], (workerData) => createWorker({ workerData, resourceLimits }), ready)
 }

@@ -2,43 +2,48 @@
 import type { HistoryItem } from '../../../shared/items'
 import { Failure } from '../../../shared/problem'
 import { localRef, type SessionRef, type SessionSummary } from '../../../shared/session'
-import type { SessionStore } from '../agents/store'
-import { createStores } from '../agents/stores'
+import { builtInAgents } from '../agents'
+import type { AgentEnvironments } from '../agents/environment'
 import type { Environment } from '../environment'
 import { Catalog } from './catalog'
 import { appended, follow } from './follow'
 import type { Library, Unsubscribe } from './library'
 import { acrossRestarts } from './list-feed'
-import { readConversation } from './read-all'
-import type { Target } from './search/scan'
+import { readConversation, type Target } from './read-all'
 import { Searcher } from './search/searcher'
-import { isSameLog } from './shelf'
+import { areSame, openSources, type StoringAgent } from './sources'
 
 export function createLibrary(
-  environment: Environment,
-  storesOf: (environment: Environment) => readonly SessionStore[] = createStores,
+  inherited: Environment,
+  byAgent: AgentEnvironments = {},
+  agents: readonly StoringAgent[] = builtInAgents,
 ): Library {
-  let stores = storesOf(environment)
-  let catalog = new Catalog(stores)
+  /** Each change to it follows the last, and every call waits for the changes before it. */
+  let catalog = openSources(agents, inherited, byAgent).then((sources) => new Catalog(sources))
   let feed: ReturnType<typeof acrossRestarts> | undefined
   const searcher = new Searcher({ catalog: () => catalog, open, describe })
   const subscriptions = new Set<Unsubscribe>()
 
-  const storeOf = (agent: string) => stores.find((store) => store.agent === agent)
-  const locate = async (ref: SessionRef) => storeOf(ref.agent)?.locate(ref.sessionId, catalog.entry(ref)?.file.path)
-
-  async function open(ref: SessionRef): Promise<Target> {
-    const store = storeOf(ref.agent)
-    const file = await locate(ref)
-    if (store && file) return { store, file }
-    throw new Failure({ key: 'library.noLog', values: { id: ref.sessionId } })
+  async function locate(ref: SessionRef): Promise<Target | undefined> {
+    const current = await catalog
+    const source = current.sources.get(ref.agent)
+    const session = await source?.locate(ref.sessionId, current.entry(ref)?.session)
+    return source && session && { agent: ref.agent, source, session }
   }
 
-  function startOver(): void {
-    catalog.close()
-    catalog = new Catalog(stores)
-    feed?.restarted()
-    if (feed) catalog.watch(feed.take)
+  async function open(ref: SessionRef): Promise<Target> {
+    const target = await locate(ref)
+    if (!target) throw new Failure({ key: 'library.noLog', values: { id: ref.sessionId } })
+    return target
+  }
+
+  function startOver(earlier: Catalog, sources = earlier.sources): Catalog {
+    earlier.close()
+    const next = new Catalog(sources)
+    const own = feed
+    own?.restarted()
+    if (own) next.watch((patch) => feed === own && own.take(patch))
+    return next
   }
 
   function track(stop: Unsubscribe): Unsubscribe {
@@ -49,63 +54,67 @@ export function createLibrary(
     }
   }
 
-  async function describe({ store, file }: Target): Promise<SessionSummary> {
-    const entry = catalog.entry(localRef(store.agent, file.sessionId))
-    // A log that is not listed, or is damaged at its start, can still be opened by its id.
-    const summary = (isSameLog(file, entry?.file) && entry?.summary) ||
-      (await store.summarize(file).catch(() => undefined)) || { cwd: '' }
-    await catalog.checkMarks([summary.cwd], store.agent)
-    return catalog.describe(store.agent, file, summary)
+  async function describe({ agent, source, session }: Target): Promise<SessionSummary> {
+    const current = await catalog
+    const entry = current.entry(localRef(agent, session.sessionId))
+    // A session that is not listed, or is damaged at its start, can still be opened by its id.
+    const summary = (session.revision === entry?.session.revision && entry.summary) ||
+      (await source.summarize(session).catch(() => undefined)) || { cwd: '' }
+    await current.checkMarks([summary.cwd], agent)
+    return current.describe(agent, session, summary)
   }
 
   return {
-    async setEnvironment(next) {
-      const found = storesOf(next)
-      const rootsOf = (all: readonly SessionStore[]) => all.flatMap(({ roots }) => roots).join('\0')
-      if (rootsOf(found) === rootsOf(stores)) return
-      stores = found
-      startOver()
+    async setEnvironment(nextInherited, nextByAgent = {}) {
+      const opening = openSources(agents, nextInherited, nextByAgent)
+      catalog = catalog.then(async (current) => {
+        const sources = await opening
+        return areSame(sources, current.sources) ? current : startOver(current, sources)
+      })
+      await catalog
     },
 
     watch(listener) {
       const own = (feed = acrossRestarts(listener))
-      startOver()
+      catalog = catalog.then(startOver)
       return () => {
         if (feed !== own) return
         feed = undefined
-        startOver()
+        catalog = catalog.then(startOver)
       }
     },
 
-    list: (scope, limit) => (limit === undefined ? catalog : new Catalog(stores, { scope, limit })).list(scope, limit),
-    refresh: () => catalog.refresh(),
+    async list(scope, limit) {
+      const current = await catalog
+      return (limit === undefined ? current : new Catalog(current.sources, { scope, limit })).list(scope, limit)
+    },
 
-    prioritize: async (refs) => catalog.prioritize(refs),
+    refresh: async () => (await catalog).refresh(),
+    prioritize: async (refs) => (await catalog).prioritize(refs),
 
     async find(sessionId, agent) {
-      for (const store of stores.filter((candidate) => agent === undefined || candidate.agent === agent)) {
-        const file = await locate(localRef(store.agent, sessionId)).catch(() => undefined)
-        if (file) return describe({ store, file })
+      for (const id of agent === undefined ? (await catalog).sources.keys() : [agent]) {
+        const target = await locate(localRef(id, sessionId)).catch(() => undefined)
+        if (target) return describe(target)
       }
       return undefined
     },
 
     async page(ref, before) {
-      const { store, file } = await open(ref)
-      return store.page(file, before)
+      const { source, session } = await open(ref)
+      return source.page(session, before)
     },
 
     async end(ref) {
-      const file = await locate(ref)
-      return file && (await storeOf(ref.agent)?.page(file, undefined, 1))?.end
+      const target = await locate(ref)
+      return (await target?.source.page(target.session, undefined, 1))?.end
     },
 
     async after(ref, from) {
-      const store = storeOf(ref.agent)
-      const file = await locate(ref)
-      if (!store || !file) return 'stale'
+      const target = await locate(ref)
+      if (!target) return 'stale'
       const stretches: HistoryItem[][] = []
-      for await (const change of appended(store, file, from)) {
+      for await (const change of appended(target.source, target.session, from)) {
         if (change === 'stale') return change
         stretches.push(change.items)
       }
@@ -113,30 +122,24 @@ export function createLibrary(
     },
 
     follow(ref, from, listener) {
-      const store = storeOf(ref.agent)
-      if (!store) return () => {}
-      let path = catalog.entry(ref)?.file.path
-      const relocate = async () => {
-        const file = await store.locate(ref.sessionId, path)
-        path = file?.path
-        return file
-      }
-      return track(follow(store, relocate, from, listener))
+      if (!agents.some((agent) => agent.id === ref.agent && agent.source)) return () => {}
+      return track(follow(open(ref), from, listener))
     },
 
     async setup(ref) {
-      const file = await locate(ref)
-      return (file && (await storeOf(ref.agent)?.setup(file))) ?? {}
+      const target = await locate(ref)
+      return (await target?.source.setup?.(target.session)) ?? {}
     },
 
     async image(ref, locator) {
-      const { store, file } = await open(ref)
-      const { mimeType, data } = await store.image(file, locator)
+      const { source, session } = await open(ref)
+      if (!source.image) throw new Failure({ key: 'logs.imageGone' })
+      const { mimeType, data } = await source.image(session, locator)
       return `data:${mimeType};base64,${Buffer.from(data).toString('base64')}`
     },
 
     async holders({ agent, sessionId }) {
-      const holders = (await storeOf(agent)?.holders()) ?? []
+      const holders = (await (await catalog).sources.get(agent)?.holders?.()) ?? []
       return holders.filter((holder) => holder.sessionId === sessionId)
     },
 
@@ -148,21 +151,23 @@ export function createLibrary(
     },
 
     async markdown(ref, language) {
-      const { store, file } = await open(ref)
-      const [{ sessionMarkdown }, { translator }, session, { rows }] = await Promise.all([
+      const target = await open(ref)
+      const { source, session } = target
+      const [{ sessionMarkdown }, { translator }, summary, { rows }] = await Promise.all([
         import('../../../shared/markdown'),
         import('../../../shared/locales'),
-        describe({ store, file }),
-        readConversation(store, file),
+        describe(target),
+        readConversation(source, session),
       ])
-      const title = (await store.refine?.(file))?.title ?? session.title
-      return sessionMarkdown({ ...session, title }, rows, translator(language))
+      const title = (await source.refine?.(session))?.title ?? summary.title
+      return sessionMarkdown({ ...summary, title }, rows, translator(language))
     },
 
     async close() {
-      catalog.close()
+      feed = undefined
       searcher.close()
       for (const stop of subscriptions) stop()
+      ;(await catalog).close()
     },
   }
 }

@@ -1,78 +1,53 @@
-/** Reads a log as it is written. Events make it prompt, and a poll makes it certain. */
-import { type FSWatcher, watch } from 'node:fs'
-import { basename, dirname } from 'node:path'
+/** Reads a session as it is written. */
 import type { Cursor, HistoryItem } from '../../../shared/items'
-import type { LogFile, SessionStore } from '../agents/store'
+import type { SessionSource, StoredSession } from '../agents/source'
+import { coalesce } from '../pacing'
 import type { FollowListener, Unsubscribe } from './library'
-import { coalesce } from './pacing'
-import { isSameLog } from './shelf'
+import type { Target } from './read-all'
 
-const pollMs = 500
-
-export function follow(
-  store: SessionStore,
-  locate: () => Promise<LogFile | undefined>,
-  from: Cursor,
-  listener: FollowListener,
-): Unsubscribe {
+export function follow(opening: Promise<Target>, from: Cursor, listener: FollowListener): Unsubscribe {
+  const controller = new AbortController()
+  const { signal } = controller
   let cursor = from
-  let seen: LogFile | undefined
-  let watcher: FSWatcher | undefined
-  let stopped = false
 
-  const stop = (): void => {
-    stopped = true
-    watcher?.close()
-    clearInterval(timer)
+  function endAsStale(): void {
+    if (signal.aborted) return
+    controller.abort()
+    listener('stale', cursor)
   }
 
-  /** False once the log no longer continues what was read. */
-  const readNews = async (): Promise<boolean> => {
-    const file = await locate()
-    if (!file || file.path !== (seen ?? file).path) return false
-    if (stopped || isSameLog(file, seen)) return true
-    if (!seen) {
-      watcher = watchFile(file.path, () => void check())
-      // For what was written between the look and the watch.
-      void check()
-    }
-    seen = file
-    for await (const change of appended(store, file, cursor)) {
-      if (change === 'stale') return false
-      if (stopped) break
+  async function readNews(source: SessionSource, session: StoredSession | undefined): Promise<void> {
+    if (!session || signal.aborted) return endAsStale()
+    for await (const change of appended(source, session, cursor)) {
+      if (change === 'stale' || signal.aborted) return endAsStale()
       cursor = change.end
       if (change.items.length > 0) listener(change.items, cursor)
     }
-    return true
   }
 
-  const check = coalesce(async () => {
-    if (stopped || (await readNews().catch(() => false)) || stopped) return
-    stop()
-    listener('stale', cursor)
-  })
-  const timer = setInterval(() => void check(), pollMs)
-  void check()
-  return stop
+  function start({ source, session }: Target): void {
+    if (signal.aborted) return
+    let latest: StoredSession | undefined
+    const read = coalesce(() => readNews(source, latest).catch(endAsStale))
+    const take = (now: StoredSession | undefined): void => {
+      latest = now
+      void read()
+    }
+    take(session)
+    source.watchSession(session, take, signal)
+  }
+
+  opening.then(start).catch(endAsStale)
+  return () => controller.abort()
 }
 
-/** All that the log holds after `from`, a bounded stretch at a time. */
+/** All that the session holds after `from`, a bounded stretch at a time. */
 export async function* appended(
-  store: SessionStore,
-  file: LogFile,
+  source: SessionSource,
+  session: StoredSession,
   from: Cursor,
 ): AsyncGenerator<{ items: HistoryItem[]; end: Cursor } | 'stale'> {
-  let change = await store.after(file, from)
+  let change = await source.after(session, from)
   yield change
-  while (change !== 'stale' && change.more) yield (change = await store.after(file, change.end))
-}
-
-/** Watches the folder, since a watch on the file itself would end with its replacement. */
-function watchFile(path: string, changed: () => void): FSWatcher | undefined {
-  try {
-    return watch(dirname(path), (_, name) => name === basename(path) && changed()).on('error', changed)
-  } catch {
-    // The system is out of watchers, which leaves the poll.
-    return undefined
-  }
+  while (change !== 'stale' && change.more) yield (change = await source.after(session, change.end))
 }

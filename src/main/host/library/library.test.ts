@@ -4,60 +4,39 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { MessageChannel } from 'node:worker_threads'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
-import { serve } from '../threads/serve'
+import { serveThread } from '../threads/thread'
 import { createLibrary } from './create'
-import { PlainStore } from './fixtures/plain-store'
-import { servedLibrary } from './protocol'
+import { followPrompts, watchList } from './fixtures/listeners'
+import { itemsOf, MemorySource } from './fixtures/memory-source'
 import { remoteLibrary } from './remote'
 
-vi.mock('node:fs', async (original) => {
-  const real = await original()
-  return { ...real, watch: vi.fn(real.watch) }
-})
+let source, other, library
 
-let home, store, other, library
+const libraryOf = (sources) =>
+  createLibrary(
+    {},
+    {},
+    Object.entries(sources).map(([id, source]) => ({ id, source: async () => source })),
+  )
 
 beforeEach(() => {
-  home = fs.mkdtempSync(join(tmpdir(), 'rejoin-library-'))
-  store = new PlainStore('one', join(home, 'one/deep/logs'))
-  other = new PlainStore('two', join(home, 'two'))
-  library = createLibrary({}, () => [store, other])
+  source = new MemorySource()
+  other = new MemorySource()
+  library = libraryOf({ one: source, two: other })
 })
 
-afterEach(async () => {
-  await library.close()
-  vi.mocked(fs.watch).mockReset()
-  fs.rmSync(home, { recursive: true })
-})
+afterEach(() => library.close())
 
 const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 10 })
 const ref = { machine: '.', agent: 'one', sessionId: 'a' }
 
-function watchList() {
-  const list = { patches: [], sessions: new Map(), titles: () => [...list.sessions.values()].map(({ title }) => title) }
-  library.watch((patch) => {
-    list.patches.push(patch)
-    for (const key of patch.removed) list.sessions.delete(key)
-    for (const session of patch.upserts) list.sessions.set(`${session.agent}:${session.sessionId}`, session)
-  })
-  return list
-}
-
-async function followLog() {
-  const seen = []
-  library.follow(ref, await library.end(ref), (change) =>
-    seen.push(...(change === 'stale' ? [change] : change.map(({ id }) => id))),
-  )
-  return seen
-}
-
 describe('the list', () => {
-  test('sends the newest sessions before it has read the rest, and reads each log once', async () => {
-    for (let index = 1; index <= 300; index++) store.write(`s${index}`, `Title ${index}\n`, index)
+  test('sends the newest sessions before it has read the rest, and reads each once', async () => {
+    for (let index = 1; index <= 300; index++) source.write(`s${index}`, [`Title ${index}`], index)
     let readByFirstRows
     const patches = []
     library.watch((patch) => {
-      if (patch.upserts.length > 0) readByFirstRows ??= store.summarized.length
+      if (patch.upserts.length > 0) readByFirstRows ??= source.summarized.length
       patches.push(patch)
     })
     await eventually(() => patches.at(-1)?.complete).toBe(true)
@@ -65,130 +44,131 @@ describe('the list', () => {
     expect(readByFirstRows).toBeLessThan(50)
     expect(upserts.map(({ title }) => title)).toEqual(Array.from({ length: 300 }, (_, index) => `Title ${300 - index}`))
     await library.list({})
-    expect(store.summarized).toHaveLength(300)
+    expect(source.summarized).toHaveLength(300)
   })
 
-  test('a list with a limit reads few logs, and as many more as its folder takes', async () => {
-    for (let index = 1; index <= 300; index++) store.write(`s${index}`, `Title ${index}\n`, index)
+  test('a list with a limit reads few sessions, and as many more as its folder takes', async () => {
+    for (let index = 1; index <= 300; index++) source.write(`s${index}`, [`Title ${index}`], index)
     const { upserts } = await library.list({}, 2)
     expect(upserts.map(({ title }) => title)).toEqual(['Title 300', 'Title 299'])
-    expect(store.summarized.length).toBeLessThan(10)
+    expect(source.summarized.length).toBeLessThan(10)
 
-    store.summarize = async ({ sessionId }) => ({ cwd: sessionId.length === 2 ? '/old' : '/new', title: sessionId })
+    source.summarize = async ({ sessionId }) => ({ cwd: sessionId.length === 2 ? '/old' : '/new', title: sessionId })
     expect((await library.list({ cwd: '/old' }, 2)).upserts.map(({ title }) => title)).toEqual(['s9', 's8'])
   })
 
-  test('a damaged log, a failing store and a silent one hide nothing else', async () => {
-    store.write('a', 'Fine\n')
-    store.write('b', 'damaged\n')
-    store.write('empty', '')
-    other.scan = () => Promise.reject(new Error('Broken'))
-    const silent = Object.assign(new PlainStore('three', home), { scan: () => new Promise(() => {}) })
-    library = createLibrary({}, () => [silent, store, other])
-    const list = watchList()
+  test('goes by the last turn, also under a limit, though old sessions were written to since', async () => {
+    for (let index = 1; index <= 300; index++) source.write(`s${index}`, [`Title ${index}`], index, index)
+    for (let index = 1; index <= 20; index++) source.write(`s${index}`, [], 1000 + index, index)
+    source.write('s100', [], 100, 5000)
+    const { upserts } = await library.list({}, 2)
+    expect(upserts.map(({ updatedAt }) => updatedAt)).toEqual([300, 299])
+    expect(source.summarized.length).toBeLessThan(30)
+    const times = (await library.list({})).upserts.map(({ updatedAt }) => updatedAt)
+    expect(times).toEqual(Array.from({ length: 300 }, (_, index) => 300 - index))
+  })
+
+  test('a change that moves no turn is no news', async () => {
+    source.write('a', ['Title'], 10, 10)
+    const list = watchList(library)
+    await eventually(() => list.patches.at(-1)?.complete).toBe(true)
+    source.write('a', [], 20, 10)
+    await eventually(() => source.summarized).toHaveLength(2)
+    source.write('a', ['More'], 30, 30)
+    const times = () => list.patches.flatMap(({ upserts }) => upserts.map(({ updatedAt }) => updatedAt))
+    await eventually(times).toEqual([10, 30])
+  })
+
+  test('a damaged session, and a source that fails, is silent or cannot be opened, hide nothing else', async () => {
+    source.write('a', ['Fine'])
+    source.write('b', ['damaged'])
+    source.write('empty', [])
+    other.list = () => Promise.reject(new Error('Broken'))
+    const silent = Object.assign(new MemorySource(), { list: () => new Promise(() => {}) })
+    library = libraryOf({ three: silent, one: source, two: other, four: Promise.reject(new Error('Locked')) })
+    const list = watchList(library)
     await eventually(list.titles).toEqual(['Fine'])
     await eventually(() => list.patches.at(-1).hints).toMatchObject({
-      one: { key: 'library.unreadable', values: { count: 1 }, detail: 'b: Not a log' },
+      one: { key: 'library.unreadable', values: { count: 1 }, detail: 'b: Not a session' },
       two: { values: { cause: 'Broken' } },
+      four: { values: { cause: 'Locked' } },
     })
   })
 
-  test('follows a store that is made, deleted and made again after launch, past a symlink loop', async () => {
-    const list = watchList()
-    await eventually(() => list.patches.at(-1)?.complete).toBe(true)
-    for (const title of ['First', 'Second']) {
-      store.write('a', `${title}\n`)
-      fs.symlinkSync(store.roots[0], join(store.roots[0], 'folder/loop'))
-      await eventually(list.titles).toEqual([title])
-      const path = store.write('b', 'Another\n')
-      await eventually(list.titles).toEqual([title, 'Another'])
-      fs.rmSync(path)
-      await eventually(list.titles).toEqual([title])
-      fs.rmSync(join(home, 'one'), { recursive: true })
-      await eventually(list.titles).toEqual([])
-    }
-  })
-
-  test('moves to the stores of a new environment', async () => {
-    store.write('a', 'Old\n')
-    other.write('b', 'New\n')
-    library = createLibrary({}, ({ MOVED }) => [MOVED ? other : store])
-    const list = watchList()
+  test('moves to the source that an agent’s environment names', async () => {
+    source.write('a', ['Old'])
+    other.write('b', ['New'])
+    library = createLibrary({}, {}, [{ id: 'one', source: async ({ MOVED }) => (MOVED ? other : source) }])
+    const list = watchList(library)
+    await eventually(list.titles).toEqual(['Old'])
+    await library.setEnvironment({}, { one: { MOVED: '1' } })
+    await eventually(list.titles).toEqual(['New'])
+    await library.setEnvironment({}, { two: { MOVED: '1' } })
     await eventually(list.titles).toEqual(['Old'])
     await library.setEnvironment({ MOVED: '1' })
     await eventually(list.titles).toEqual(['New'])
   })
 
   test('refines the rows on screen ahead of newer ones', async () => {
-    for (let index = 1; index <= 20; index++) store.write(`s${index}`, 'Rough\n', index)
+    for (let index = 1; index <= 20; index++) source.write(`s${index}`, ['Rough'], index)
     const order = []
-    store.refine = async ({ sessionId }) => {
+    source.refine = async ({ sessionId }) => {
       if (order.push(sessionId) === 1) await library.prioritize([{ machine: '.', agent: 'one', sessionId: 's3' }])
       return { cwd: '', title: 'Refined' }
     }
-    const list = watchList()
+    const list = watchList(library)
     await eventually(list.titles).toEqual(Array(20).fill('Refined'))
     expect(order.slice(0, 3)).toEqual(['s20', 's3', 's19'])
   })
 
-  test('with no watcher to be had, polls find new sessions and turns, a dead holder and a lost folder', async () => {
-    vi.mocked(fs.watch).mockImplementation(() => {
-      throw Object.assign(new Error('System limit for number of file watchers reached'), { code: 'ENOSPC' })
-    })
-    fs.mkdirSync((store.cwd = join(home, 'project')))
-    store.held = [{ sessionId: 'a' }]
-    store.write('a', 'First\n')
-    const list = watchList()
-    const seen = await followLog()
+  test('polls find a dead holder and a lost folder', async () => {
+    source.cwd = fs.mkdtempSync(join(tmpdir(), 'rejoin-library-'))
+    source.held = [{ sessionId: 'a' }]
+    source.write('a', ['First'])
+    const list = watchList(library)
     await eventually(() => list.sessions.get('one:a')?.held).toBe(true)
     expect(list.sessions.get('one:a').folderMissing).toBeUndefined()
 
-    store.held = []
-    fs.rmdirSync(store.cwd)
-    store.write('a', 'More\n')
-    store.write('b', 'Second\n')
-    await eventually(() => seen).toEqual(['More'])
-    await eventually(list.titles).toEqual(['First', 'Second'])
+    source.held = []
+    fs.rmdirSync(source.cwd)
     await eventually(() => list.sessions.get('one:a').folderMissing).toBe(true)
     await eventually(() => list.sessions.get('one:a').held).toBeUndefined()
   })
 })
 
-describe('following', () => {
-  test('gives each row once, and waits for a half-written one', async () => {
-    store.write('a', 'Old\n')
-    const seen = await followLog()
-    store.write('a', 'One\nTw')
-    await eventually(() => seen).toEqual(['One'])
-    store.write('a', 'o\nThree\n')
-    await eventually(() => seen).toEqual(['One', 'Two', 'Three'])
-  })
-
-  test.each(
-    Object.entries({
-      truncated: (path) => fs.truncateSync(path, 2),
-      deleted: (path) => fs.rmSync(path),
-      replaced: (path) => {
-        fs.writeFileSync(`${path}.new`, 'Something else entirely\n')
-        fs.renameSync(`${path}.new`, path)
-      },
-    }),
-  )('ends as stale when the log is %s', async (_, harm) => {
-    const path = store.write('a', 'Old\n')
-    const seen = await followLog()
-    store.write('a', 'One\n')
-    await eventually(() => seen).toEqual(['One'])
-    harm(path)
-    await eventually(() => seen).toEqual(['One', 'stale'])
-  })
+test('following gives each row once, and ends as stale when the session goes', async () => {
+  source.write('a', ['Old'])
+  const seen = await followPrompts(library, ref)
+  source.write('a', ['One'])
+  source.write('a', ['Two', 'Three'])
+  await eventually(() => seen).toEqual(['One', 'Two', 'Three'])
+  source.delete('a')
+  await eventually(() => seen).toEqual(['One', 'Two', 'Three', 'stale'])
 })
 
-test('after its thread crashes, the list and a followed log carry on, and a call in flight says why it failed', async () => {
+test('search reads only a source’s candidates, and all of a source that has none to give', async () => {
+  source.write('a', ['Title', 'A needle'], 2)
+  other.write('b', ['Title', 'Another needle'], 1)
+  const page = vi.spyOn(source, 'page')
+  const candidates = { count: 1, last: async () => itemsOf(['Title', 'A needle']) }
+  source.search = { start: async () => ({ next: async () => candidates, missed: () => 0 }) }
+  const results = []
+  await new Promise((resolve) =>
+    library.search({ text: 'needle' }, (progress) => {
+      results.push(...progress.results)
+      if (progress.done) resolve()
+    }),
+  )
+  expect(results).toMatchObject([{ matches: [{ before: 'A ' }] }, { matches: [{ before: 'Another ' }] }])
+  expect(page).not.toHaveBeenCalled()
+})
+
+test('after its thread crashes, the list and a followed session carry on, and a call in flight says why it failed', async () => {
   let crash
-  library = remoteLibrary({}, () => {
+  library = remoteLibrary([{}], () => {
     const { port1, port2 } = new MessageChannel()
-    const inner = createLibrary({}, () => [store])
-    serve((emit) => servedLibrary({ ...inner, setup: () => new Promise(() => {}) }, emit), port2)
+    const inner = libraryOf({ one: source })
+    serveThread({ ...inner, setup: () => new Promise(() => {}) }, port2)
     const worker = Object.assign(new EventEmitter(), {
       postMessage: (request) => port1.postMessage(request),
       async terminate() {
@@ -201,18 +181,18 @@ test('after its thread crashes, the list and a followed log carry on, and a call
     crash = () => worker.emit('error', new Error('Out of memory')) && worker.terminate()
     return worker
   })
-  store.write('a', 'Kept\n', 2)
-  const gone = store.write('b', 'Gone\n', 1)
-  const list = watchList()
-  const seen = await followLog()
-  store.write('a', 'Before\n')
+  source.write('a', ['Kept'], 2)
+  source.write('b', ['Gone'], 1)
+  const list = watchList(library)
+  const seen = await followPrompts(library, ref)
+  source.write('a', ['Before'])
   await eventually(() => seen).toEqual(['Before'])
   await eventually(list.titles).toEqual(['Kept', 'Gone'])
 
   const inFlight = library.setup(ref).catch(({ problem }) => problem)
   await crash()
-  fs.rmSync(gone)
-  store.write('a', 'Meanwhile\n')
+  source.delete('b')
+  source.write('a', ['Meanwhile'])
   expect(await inFlight).toMatchObject({ key: 'library.crashed', detail: 'Out of memory' })
   await eventually(() => seen).toEqual(['Before', 'Meanwhile'])
   await eventually(list.titles).toEqual(['Kept'])

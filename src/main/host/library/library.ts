@@ -1,5 +1,5 @@
 /**
- * Everything that can be known from the agents' stores without an adapter.
+ * Everything that can be known from the agents' stored sessions without an adapter.
  * The app reaches it in a worker thread and the command line calls it directly, through this one interface.
  * Failures are thrown as `Failure`s.
  */
@@ -7,10 +7,12 @@ import type { Cursor, HistoryItem, Page } from '../../../shared/items'
 import type { Language } from '../../../shared/locales'
 import type { SearchProgress, SearchQuery } from '../../../shared/search'
 import type { ListPatch, SessionRef, SessionSetup, SessionSummary } from '../../../shared/session'
-import type { Holder } from '../agents/store'
+import type { AgentEnvironments } from '../agents/environment'
+import type { Holder } from '../agents/source'
 import type { Environment } from '../environment'
+import type { Unsubscribe } from '../rpc'
 
-export type Unsubscribe = () => void
+export type { Unsubscribe }
 
 /** `end` is how far the log has been read. */
 export type FollowListener = (change: HistoryItem[] | 'stale', end: Cursor) => void
@@ -18,16 +20,16 @@ export type FollowListener = (change: HistoryItem[] | 'stale', end: Cursor) => v
 export type Scope = Pick<SearchQuery, 'agent' | 'cwd'>
 
 export interface Library {
-  /** Looks for the stores again, once the login shell's environment is known. */
-  setEnvironment(environment: Environment): Promise<void>
+  /** Opens the sources again, once the login shell's environment is known and when Settings change. */
+  setEnvironment(inherited: Environment, byAgent?: AgentEnvironments): Promise<void>
   /** The list as patches, newest sessions first, and then every change. Has one listener at a time. */
   watch(listener: (patch: ListPatch) => void): Unsubscribe
-  /** The newest sessions once, with every title read. Starts no watcher, and with a limit reads no older log. */
+  /** The newest sessions once, with every title read. Starts no watcher, and with a limit reads few older ones. */
   list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>>
   refresh(): Promise<void>
   /** Reads these sessions' titles before any others. */
   prioritize(refs: SessionRef[]): Promise<void>
-  /** Does not wait for the list. Undefined when no store has that id. */
+  /** Does not wait for the list. Undefined when no source has that id. */
   find(sessionId: string, agent?: string): Promise<SessionSummary | undefined>
   page(ref: SessionRef, before?: Cursor): Promise<Page>
   /** The end of the log as it is now. Undefined for a session that has no log. */

@@ -1,22 +1,23 @@
-import { EventEmitter } from 'node:events'
 import { setImmediate } from 'node:timers/promises'
-import { expect, test, vi } from 'vitest'
+import { MessageChannel } from 'node:worker_threads'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { serveThread } from '../threads/thread'
 import { remoteLibrary } from './remote'
 
 test('starts no thread until it may, and then serves what was asked meanwhile', async () => {
-  const postMessage = vi.fn()
-  const thread = Object.assign(new EventEmitter(), { postMessage })
-  const spawn = vi.fn(() => thread)
+  const { port1, port2 } = new MessageChannel()
+  onTestFinished(() => port1.close())
+  const watch = vi.fn(() => () => {})
+  serveThread({ watch, find: (id: string) => `session ${id}` }, port2)
+  const spawn = vi.fn(() => port1)
   const ready = Promise.withResolvers()
-  const library = remoteLibrary({}, spawn, ready.promise)
+  const library = remoteLibrary([{}], spawn, ready.promise)
   library.watch(() => {})
   const found = library.find('a')
   await setImmediate()
   expect(spawn).not.toHaveBeenCalled()
 
   ready.resolve()
-  await setImmediate()
-  expect(postMessage.mock.calls.flat()).toMatchObject([{ args: [1, 'watch', []] }, { name: 'find', args: ['a'] }])
-  thread.emit('message', { id: postMessage.mock.lastCall[0].id, outcome: { value: 'the session' } })
-  expect(await found).toBe('the session')
+  expect(await found).toBe('session a')
+  expect(watch).toHaveBeenCalledOnce()
 })

@@ -5,72 +5,58 @@
 import type { Worker } from 'node:worker_threads'
 import { Failure, type Problem } from '../../../shared/problem'
 import type { SearchProgress } from '../../../shared/search'
-import type { Environment } from '../environment'
+import type { Subscription } from '../rpc'
 import { Thread } from '../threads/thread'
 import type { FollowListener, Library, Unsubscribe } from './library'
 import { acrossRestarts } from './list-feed'
-import type { Call, Heard, ServedLibrary, Subscription } from './protocol'
 
 /** The pause before a restart doubles while threads keep dying young. */
 const restartMs = { first: 50, longest: 30_000 }
 const crash: Problem = { key: 'library.crashed', remedies: ['retry'] }
 
-type LibraryThread = Thread<ServedLibrary, Heard>
+export type Environments = Parameters<Library['setEnvironment']>
+
+type Call = Exclude<keyof Library, Subscription<Library> | 'close'>
 
 interface Subscriber {
-  subscribe: Subscription
-  /** Asked again for each new thread. */
-  args(): unknown[]
-  listener(...event: never[]): void
-  crashed?(problem: Problem): void
+  /** Called again for each new thread. */
+  start(thread: Thread<Library>): Unsubscribe
+  stop?: Unsubscribe
 }
 
 /** No thread is started before `ready`, if that is given. Calls and subscriptions wait for it. */
 export function remoteLibrary(
-  initial: Environment,
-  spawn: (environment: Environment) => Worker,
+  initial: Environments,
+  spawn: (environments: Environments) => Worker,
   ready?: Promise<unknown>,
 ): Library {
-  const subscribers = new Map<number, Subscriber>()
-  let environment = { ...initial }
-  let thread: LibraryThread | undefined
+  const subscribers = new Set<Subscriber>()
+  let environments = initial
+  let thread: Thread<Library> | undefined
   let timer: NodeJS.Timeout | undefined
   let pauseMs = restartMs.first
-  let lastId = 0
   let closed = false
   let waiting = ready?.then(() => {
     waiting = undefined
     running()
   })
 
-  function running(): LibraryThread | undefined {
+  function running(): Thread<Library> | undefined {
     if (thread || closed || waiting) return thread
     clearTimeout(timer)
     const started = Date.now()
-    thread = new Thread(spawn(environment), crash, {
-      event({ id, args }) {
-        const subscriber = subscribers.get(id)
-        if (subscriber) Reflect.apply(subscriber.listener, undefined, args)
-      },
-      ended(problem) {
-        thread = undefined
-        if (closed) return
-        pauseMs = Date.now() - started > restartMs.longest ? restartMs.first : Math.min(pauseMs * 2, restartMs.longest)
-        timer = setTimeout(running, pauseMs)
-        for (const subscriber of subscribers.values()) subscriber.crashed?.(problem)
-      },
+    thread = new Thread(spawn(environments), crash, () => {
+      thread = undefined
+      if (closed) return
+      pauseMs = Date.now() - started > restartMs.longest ? restartMs.first : Math.min(pauseMs * 2, restartMs.longest)
+      timer = setTimeout(running, pauseMs)
     })
-    for (const [id, subscriber] of subscribers) tell('subscribe', id, subscriber.subscribe, subscriber.args())
+    for (const subscriber of subscribers) subscriber.stop = subscriber.start(thread)
     return thread
   }
 
-  /** If the thread dies first, the next one is told of every subscription anyway. */
-  function tell<Name extends 'subscribe' | 'unsubscribe'>(name: Name, ...args: Parameters<ServedLibrary[Name]>): void {
-    thread?.call(name, ...args).catch(() => {})
-  }
-
   function remote<Name extends Call>(name: Name): Library[Name] {
-    const method = async (...args: Parameters<ServedLibrary[Name]>): Promise<unknown> => {
+    const method = async (...args: Parameters<Library[Name]>): Promise<unknown> => {
       if (waiting) await waiting
       const current = running()
       if (!current) throw new Failure(crash)
@@ -79,13 +65,12 @@ export function remoteLibrary(
     return method as Library[Name]
   }
 
-  function subscribe(subscriber: Subscriber): Unsubscribe {
-    const id = ++lastId
-    running()
-    subscribers.set(id, subscriber)
-    tell('subscribe', id, subscriber.subscribe, subscriber.args())
+  function subscribe(start: Subscriber['start']): Unsubscribe {
+    const current = running()
+    const subscriber: Subscriber = { start, stop: current && start(current) }
+    subscribers.add(subscriber)
     return () => {
-      if (subscribers.delete(id)) tell('unsubscribe', id)
+      if (subscribers.delete(subscriber)) subscriber.stop?.()
     }
   }
 
@@ -103,14 +88,17 @@ export function remoteLibrary(
     holders: remote('holders'),
     markdown: remote('markdown'),
 
-    setEnvironment(next) {
-      environment = { ...next }
-      return remote('setEnvironment')(environment)
+    setEnvironment(inherited, byAgent) {
+      environments = [{ ...inherited }, byAgent]
+      return remote('setEnvironment')(...environments)
     },
 
     watch(listener) {
       const feed = acrossRestarts(listener)
-      return subscribe({ subscribe: 'watch', args: () => [], listener: feed.take, crashed: feed.restarted })
+      return subscribe((current) => {
+        feed.restarted()
+        return current.subscribe('watch', [feed.take])
+      })
     },
 
     follow(ref, from, listener) {
@@ -120,7 +108,7 @@ export function remoteLibrary(
         if (change === 'stale') stop()
         listener(change, end)
       }
-      const stop = subscribe({ subscribe: 'follow', args: () => [ref, cursor], listener: take })
+      const stop = subscribe((current) => current.subscribe('follow', [ref, cursor, take]))
       return stop
     },
 
@@ -130,12 +118,13 @@ export function remoteLibrary(
         listener(progress)
       }
       const crashed = (problem: Problem): void => take({ results: [], searched: 0, total: 0, done: true, problem })
-      const stop = subscribe({ subscribe: 'search', args: () => [query], listener: take, crashed })
+      const stop = subscribe((current) => current.subscribe('search', [query, take], crashed))
       return stop
     },
 
     async close() {
       closed = true
+      for (const { stop } of subscribers) stop?.()
       clearTimeout(timer)
       await thread?.end()
     },

@@ -1,7 +1,7 @@
-/** The library's thread. Its environment comes as `workerData`. */
+/** The library's thread. Its `workerData` is what `setEnvironment` takes. */
 import { workerData } from 'node:worker_threads'
-import { serve } from '../threads/serve'
+import { serveThread } from '../threads/thread'
 import { createLibrary } from './create'
-import { type Heard, servedLibrary } from './protocol'
+import type { Environments } from './remote'
 
-serve((emit: (heard: Heard) => void) => servedLibrary(createLibrary(workerData), emit))
+serveThread(createLibrary(...(workerData as Environments)))

@@ -4,10 +4,15 @@ import { OnDemand } from './on-demand'
 
 const script = `
 const { parentPort, threadId, workerData } = require('node:worker_threads')
-parentPort.on('message', ({ id, name }) => {
-  if (name === 'crash') throw new Error('Out of memory')
-  parentPort.postMessage({ id, outcome: { value: workerData.NAME + threadId } })
-})`
+const call = (name) => {
+  if (name === 'name') return workerData.NAME + threadId
+  process.nextTick(() => {
+    throw new Error('Out of memory')
+  })
+  return new Promise(() => {})
+}
+const answer = (receive) => void parentPort.on('message', receive)
+import('birpc').then(({ createBirpc }) => createBirpc({ call }, { post: (data) => parentPort.postMessage(data), on: answer }))`
 
 function onDemand(options) {
   const workers = []
@@ -20,8 +25,8 @@ function onDemand(options) {
 
 test('calls share one thread, which stays while it is needed and then ends quietly', async () => {
   let needed = true
-  const ended = vi.fn()
-  const { thread, running } = onDemand({ isNeeded: () => needed, ended })
+  const crashed = vi.fn()
+  const { thread, running } = onDemand({ isNeeded: () => needed, crashed })
   expect(thread.isActive).toBe(false)
   const [first, second] = await Promise.all([thread.call('name'), thread.call('name')])
   expect([second, await thread.call('name')]).toEqual([first, first])
@@ -30,15 +35,15 @@ test('calls share one thread, which stays while it is needed and then ends quiet
   await thread.call('name')
   await expect.poll(running, { timeout: 20_000 }).toBe(0)
   expect(await thread.call('name')).not.toBe(first)
-  expect(ended).not.toHaveBeenCalled()
+  expect(crashed).not.toHaveBeenCalled()
 })
 
 test('a crash fails the calls in flight with its cause, and the next call gets a new thread', async () => {
-  const ended = vi.fn()
-  const { thread } = onDemand({ ended })
+  const crashed = vi.fn()
+  const { thread } = onDemand({ crashed })
   const problem = { key: 'common.threadCrashed', detail: 'Out of memory' }
-  const outcomes = await Promise.allSettled([thread.call('crash'), thread.call('name')])
+  const outcomes = await Promise.allSettled([thread.call('crash'), thread.call('crash')])
   expect(outcomes).toMatchObject([{ reason: { problem } }, { reason: { problem } }])
-  expect(ended).toHaveBeenCalledExactlyOnceWith(problem)
+  expect(crashed).toHaveBeenCalledExactlyOnceWith(problem)
   expect(await thread.call('name')).toMatch(/^thread \d+$/)
 })

@@ -2,26 +2,29 @@
 import type { Worker } from 'node:worker_threads'
 import type { Problem } from '../../../shared/problem'
 import type { Environment } from '../environment'
-import type { Methods, Result } from './serve'
-import { Thread, type ThreadListener } from './thread'
+import type { Methods, Result } from '../rpc'
+import { Thread } from './thread'
 
-interface Options<Event> extends ThreadListener<Event> {
+interface Options<Api extends Methods<Api>> {
   environment(): Promise<Environment>
   /** The thread is given the environment as its `workerData`. */
   start(options: { workerData: Environment }): Worker
+  /** The place to subscribe. */
+  started?(thread: Thread<Api>): void
+  crashed?(problem: Problem): void
   crash: Problem
   lingerMs: number
   /** Keeps the thread between calls. It is asked after each. */
   isNeeded?(): boolean
 }
 
-export class OnDemand<Api extends Methods<Api>, Event = never> {
-  readonly #options: Options<Event>
-  #thread?: Thread<Api, Event>
+export class OnDemand<Api extends Methods<Api>> {
+  readonly #options: Options<Api>
+  #thread?: Thread<Api>
   #calls = 0
   #timer?: NodeJS.Timeout
 
-  constructor(options: Options<Event>) {
+  constructor(options: Options<Api>) {
     this.#options = options
   }
 
@@ -41,16 +44,14 @@ export class OnDemand<Api extends Methods<Api>, Event = never> {
     }
   }
 
-  #start(workerData: Environment): Thread<Api, Event> {
-    const { start, crash, event, ended } = this.#options
-    const thread: Thread<Api, Event> = new Thread(start({ workerData }), crash, {
-      event,
-      ended: (problem) => {
-        if (this.#thread !== thread) return
-        this.#thread = undefined
-        ended?.(problem)
-      },
+  #start(workerData: Environment): Thread<Api> {
+    const { start, started, crashed, crash } = this.#options
+    const thread: Thread<Api> = new Thread(start({ workerData }), crash, (problem) => {
+      if (this.#thread !== thread) return
+      this.#thread = undefined
+      crashed?.(problem)
     })
+    started?.(thread)
     return thread
   }
 

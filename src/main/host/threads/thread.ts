@@ -1,47 +1,35 @@
-/** One worker thread, whose methods are called as if they were here. When it dies, calls in flight fail with the cause. */
-import type { Worker } from 'node:worker_threads'
-import { messageOf, type Outcome, type Problem, unwrap } from '../../../shared/problem'
-import type { Methods, Reply, Request, Result } from './serve'
+/** The two ends of a worker thread that serves an object. */
+import { type MessagePort, parentPort, type Worker } from 'node:worker_threads'
+import { messageOf, type Problem } from '../../../shared/problem'
+import { Client, type Methods, type Port, serve } from '../rpc'
 
-export interface ThreadListener<Event> {
-  event?(event: Event): void
-  ended?(problem: Problem): void
-}
-
-export class Thread<Api extends Methods<Api>, Event = never> {
+/** When the thread dies, calls in flight fail with the cause. */
+export class Thread<Api extends Methods<Api>> extends Client<Api> {
   readonly #worker: Worker
-  readonly #calls = new Map<number, (outcome: Outcome<unknown>) => void>()
-  #lastId = 0
 
-  /** `crash` is what to say if it dies. */
-  constructor(worker: Worker, crash: Problem, listener: ThreadListener<Event>) {
+  /** `crash` is what to say if it dies. `ended` is called before anything fails for that. */
+  constructor(worker: Worker, crash: Problem, ended: (problem: Problem) => void) {
+    super(portOf(worker))
     let detail: string | undefined
     this.#worker = worker
-      .on('message', (reply: Reply<Event>) => {
-        if ('event' in reply) listener.event?.(reply.event)
-        else this.#answer(reply.id, reply.outcome)
-      })
       .on('error', (error) => (detail = messageOf(error)))
       .on('exit', () => {
         const problem = { ...crash, detail }
-        for (const id of this.#calls.keys()) this.#answer(id, { problem })
-        listener.ended?.(problem)
+        ended(problem)
+        this.close(problem)
       })
-  }
-
-  async call<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Result<Api[Name]> {
-    const id = ++this.#lastId
-    this.#worker.postMessage({ id, name, args } satisfies Request<Api>)
-    const outcome = await new Promise<Outcome<unknown>>((resolve) => this.#calls.set(id, resolve))
-    return unwrap(outcome) as Awaited<ReturnType<Api[Name]>>
   }
 
   async end(): Promise<void> {
     await this.#worker.terminate()
   }
+}
 
-  #answer(id: number, outcome: Outcome<unknown>): void {
-    this.#calls.get(id)?.(outcome)
-    this.#calls.delete(id)
-  }
+export function serveThread<Api extends Methods<Api>>(api: Api, port = parentPort): void {
+  if (!port) throw new Error('This is not a worker thread')
+  serve(portOf(port), api)
+}
+
+function portOf(end: Worker | MessagePort): Port {
+  return { post: (message) => end.postMessage(message), listen: (receive) => end.on('message', receive) }
 }

@@ -1,6 +1,6 @@
 /** The thread that keeps the index of the folder that was last asked about. */
 import { workerData } from 'node:worker_threads'
-import { serve } from '../threads/serve'
+import { serveThread } from '../threads/thread'
 import { FileIndex } from './file-index'
 
 let index: FileIndex | undefined
@@ -14,4 +14,4 @@ const files = {
 
 export type Files = typeof files
 
-serve(() => files)
+serveThread(files)

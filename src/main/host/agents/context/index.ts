@@ -8,10 +8,12 @@ import type { Environment } from '../../environment'
 import type { Ledger, Mapped } from './ledger'
 import type { RawRows } from '../logs/history'
 import type { Fields } from '../logs/json'
-import type { LogFile } from '../logs/store'
+import type { StoredLog } from '../logs/stored-log'
+import type { StoredSession } from '../source'
 
-export interface ContextReader {
-  rowsAfter(file: LogFile, from?: Cursor): Promise<RawRows | 'stale'>
+/** `Session` is what the agent's source gives. */
+export interface ContextReader<Session extends StoredSession = StoredSession> {
+  rowsAfter(session: Session, from?: Cursor): Promise<RawRows | 'stale'>
   /** Takes each row once, in order. It reads and writes no file. */
   take(row: Fields, mapped: Mapped): void
   /** As of the last row taken, compared with the disk as it is now. */
@@ -19,10 +21,15 @@ export interface ContextReader {
   tasks?(): TaskStack
 }
 
-export type CreateContextReader = (ledger: Ledger, environment: Environment) => ContextReader
+export type CreateContextReader<Session extends StoredSession = StoredLog> = (
+  ledger: Ledger,
+  environment: Environment,
+) => ContextReader<Session>
 
 export interface ContextSource {
+  /** The file in a project that the agent takes its instructions from. */
+  instructionFile: string
   /** For an agent whose sessions can have a task stack: the names of the tools and producers that show one in use. */
   taskSigns?: RegExp
-  load(): Promise<{ createContextReader: CreateContextReader }>
+  load(): Promise<{ createContextReader: CreateContextReader<StoredSession> }>
 }

@@ -1,8 +1,7 @@
 /** The prose of the newest sessions, in memory only, within a fixed budget. What is here is known to be current. */
 import type { HistoryItem } from '../../../../shared/items'
-import type { LogFile, SessionStore } from '../../agents/store'
-import { readConversation } from '../read-all'
-import { isSameLog } from '../shelf'
+import type { StoredSession } from '../../agents/source'
+import { readConversation, type Reading, type Target } from '../read-all'
 import { Prose } from './prose'
 
 const budgetBytes = 96 * 1024 * 1024
@@ -11,61 +10,70 @@ const overheadBytes = 1024
 /** A subagent can write on while its parent's log stands still, but not for this long. */
 const settledMs = 6 * 60 * 60 * 1000
 
-interface Cached {
-  file: LogFile
+interface Cached extends Target {
   prose: Prose
-  /** Subagents' logs that may still grow. */
-  unsettled: LogFile[]
+  /** Subagents' sessions that may still grow. */
+  unsettled: StoredSession[]
 }
 
 export class ProseCache {
-  readonly #byPath = new Map<string, Cached>()
+  readonly #cached = new Map<string, Cached>()
   #bytes = 0
-  /** Logs that were last written at or before this time are known not to fit. */
+  /** Sessions that were last written at or before this time are known not to fit. */
   #cutoff = -Infinity
 
   /** `get` can still come up empty, when a subagent has written on. */
-  has(file: LogFile): boolean {
-    return isSameLog(file, this.#byPath.get(file.path)?.file)
+  has(target: Target): boolean {
+    return this.#current(target) !== undefined
   }
 
-  async get(store: SessionStore, file: LogFile): Promise<Prose | undefined> {
-    const cached = this.#byPath.get(file.path)
-    if (!cached || !isSameLog(file, cached.file)) return undefined
-    for (const child of cached.unsettled) {
-      if (!isSameLog(child, await store.locate(child.sessionId, child.path))) return undefined
+  async get(target: Target): Promise<Prose | undefined> {
+    const cached = this.#current(target)
+    for (const child of cached?.unsettled ?? []) {
+      if (child.revision !== (await target.source.locate(child.sessionId, child))?.revision) return undefined
     }
-    return cached.prose
+    return cached?.prose
   }
 
-  hasRoomFor(file: LogFile): boolean {
-    return file.modifiedAt > this.#cutoff
+  hasRoomFor(session: StoredSession): boolean {
+    return session.modifiedAt > this.#cutoff
   }
 
   /** Reads the whole session, and keeps it if there is room. */
-  async read(store: SessionStore, file: LogFile, signal: AbortSignal): Promise<Prose> {
-    const { rows, children } = await readConversation(store, file, { keep: withoutOutput, signal })
+  async read({ agent, source, session }: Target, reading: Reading): Promise<Prose> {
+    const { rows, children } = await readConversation(source, session, { ...reading, keep: withoutOutput })
     const prose = new Prose(rows)
-    this.#delete(file.path)
-    if (!this.hasRoomFor(file) || prose.bytes > budgetBytes / 4) return prose
+    const key = keyOf({ agent, session })
+    this.#delete(key)
+    if (!this.hasRoomFor(session) || prose.bytes > budgetBytes / 4) return prose
     const unsettled = children.filter(({ modifiedAt }) => Date.now() - modifiedAt < settledMs)
-    this.#byPath.set(file.path, { file, prose, unsettled })
+    this.#cached.set(key, { agent, source, session, prose, unsettled })
     this.#bytes += prose.bytes + overheadBytes
     while (this.#bytes > budgetBytes) this.#evictOldest()
     return prose
   }
 
-  #evictOldest(): void {
-    const { file } = this.#byPath.values().reduce((a, b) => (b.file.modifiedAt < a.file.modifiedAt ? b : a))
-    this.#cutoff = file.modifiedAt
-    this.#delete(file.path)
+  #current(target: Target): Cached | undefined {
+    const cached = this.#cached.get(keyOf(target))
+    if (cached?.source.identity !== target.source.identity) return undefined
+    return cached.session === target.session || cached.session.revision === target.session.revision ? cached : undefined
   }
 
-  #delete(path: string): void {
-    const cached = this.#byPath.get(path)
-    if (cached) this.#bytes -= cached.prose.bytes + overheadBytes
-    this.#byPath.delete(path)
+  #evictOldest(): void {
+    const oldest = this.#cached.values().reduce((a, b) => (b.session.modifiedAt < a.session.modifiedAt ? b : a))
+    this.#cutoff = oldest.session.modifiedAt
+    this.#delete(keyOf(oldest))
   }
+
+  #delete(key: string): void {
+    const cached = this.#cached.get(key)
+    if (cached) this.#bytes -= cached.prose.bytes + overheadBytes
+    this.#cached.delete(key)
+  }
+}
+
+function keyOf({ agent, session }: Pick<Target, 'agent' | 'session'>): string {
+  return `${agent}:${session.sessionId}`
 }
 
 /** Lets go of the bulk of a log while its other pages are read. */

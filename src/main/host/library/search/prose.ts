@@ -2,11 +2,12 @@
  * One session's visible text, packed for scanning again and again. It lies outside the JavaScript heap, twice: reduced
  * to its gist for a fast byte search, and as written for checking and quoting what that finds.
  */
+import { linkEnd, markdownMark } from '../../../../shared/markdown-marks'
 import type { Row } from '../../../../shared/rows'
 import type { SearchMatch } from '../../../../shared/search'
 import { visibleTexts } from '../../../../shared/visible-text'
 import { firstMatch, type Place, placer } from './matches'
-import { linkEnd, markdownMark, type Query } from './query'
+import type { Query } from './query'
 
 const marks = new RegExp(markdownMark, 'g')
 const linkEnds = new RegExp(linkEnd, 'g')

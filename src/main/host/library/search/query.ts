@@ -1,11 +1,8 @@
-/** What a search looks for. A reply is matched as it reads on screen, so a phrase may run across Markdown's marks. */
+/** What a search looks for. */
+import { linkEnd, markdownMark, unmarkedRuns } from '../../../../shared/markdown-marks'
 import type { Row } from '../../../../shared/rows'
 import type { SearchQuery } from '../../../../shared/search'
 import { textPattern } from '../../../../shared/text-pattern'
-
-/** Emphasis, code and the start of a link. */
-export const markdownMark = /[*_~`]|\[/
-export const linkEnd = /\]\(([^\s\])]{0,2000})\)/
 
 export class Query {
   readonly text: string
@@ -24,19 +21,4 @@ export class Query {
   patternFor(source: Row['type']): RegExp {
     return source === 'message' || source === 'thought' ? this.#inMarkdown : this.literal
   }
-}
-
-/**
- * Cuts a text wherever marks could lie: anywhere but inside a word. Beside a mark that was typed there is no cut,
- * which leaves a pattern only one way to match.
- */
-export function unmarkedRuns(text: string): string[] {
-  const runs: string[] = []
-  let previous = ''
-  for (const character of text) {
-    const joined = /^[\p{Cased}\d]{2}$|[*_~`[\]]/u.test(previous + character)
-    runs.push((joined ? (runs.pop() ?? '') : '') + character)
-    previous = character
-  }
-  return runs
 }

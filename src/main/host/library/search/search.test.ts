@@ -6,13 +6,13 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { headerOf, writeLog } from '../../../../../e2e/support/dsh/files'
 import { hasRecordings, loadRecording, recordedNames } from '../../../../../e2e/support/dsh/recordings'
 import { RowMaker } from '../../../../../e2e/support/dsh/rows'
-import { scratchStore } from '../../../../../e2e/support/stores'
+import { scratchStore, storeOf } from '../../../../../e2e/support/stores'
 import { writers } from '../../../../../e2e/support/writers/index.ts'
 import { rowId } from '../../../../shared/rows'
 import { longestQuery } from '../../../../shared/search'
 import { textPattern } from '../../../../shared/text-pattern'
 import { visibleTexts } from '../../../../shared/visible-text'
-import { createStores } from '../../agents/stores'
+import { logSource } from '../../agents/logs/source'
 import { createLibrary } from '../create'
 import { readConversation } from '../read-all'
 import { caseless } from './prose'
@@ -22,9 +22,10 @@ const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process
 
 function scratch() {
   const home = mkdtempSync(join(tmpdir(), 'rejoin-search-'))
-  const stores = createStores({ HOME: home })
+  const stores = Object.fromEntries(Object.keys(writers).map((agent) => [agent, storeOf(agent, home).store]))
+  const agents = Object.entries(stores).map(([id, store]) => ({ id, source: async () => logSource(store) }))
   const fresh = () => {
-    const library = createLibrary({}, () => stores)
+    const library = createLibrary({}, {}, agents)
     onTestFinished(() => library.close())
     return library
   }
@@ -105,7 +106,7 @@ const script = fc.record({
 describe.each(Object.keys(writers))('%s', (agent) => {
   test('finds what a plain scan of the visible text finds, from disk and from memory', async () => {
     const { home, stores, fresh } = scratch()
-    const store = stores.find((candidate) => candidate.agent === agent)
+    const store = stores[agent]
     for (const [index, session] of (await fc.sample(script, { seed: runs.seed, numRuns: 12 })).entries()) {
       const { path } = writers[agent](home, { ...session, cwd: home, updatedAt: 1e12 + index * 1e6 })
       // As a tool that writes only ASCII would save it.
@@ -203,9 +204,9 @@ test.each(Object.keys(writers))(
   '%s: a first search pages no log, a later one reads none, and a stopped one says no more',
   async (name) => {
     const { home, stores, fresh } = scratch()
-    const store = stores.find(({ agent }) => agent === name)
+    const store = stores[name]
     for (let index = 0; index < 20; index++)
-      writers[store.agent](home, { cwd: home, turns: [saying('Hello', `Number${index}.`)] })
+      writers[name](home, { cwd: home, turns: [saying('Hello', `Number${index}.`)] })
     const [page, itemsAt] = [vi.spyOn(store, 'page'), vi.spyOn(store, 'itemsAt')]
     const library = fresh()
 
@@ -223,7 +224,7 @@ test.each(Object.keys(writers))(
 describe('logs that the agents wrote', () => {
   /** Searches a library with nothing in memory for a few phrases of each row that can be seen. */
   async function missedPhrases(home, agent, sessionId) {
-    const store = createStores({ HOME: home }).find((candidate) => candidate.agent === agent)
+    const { store } = storeOf(agent, home)
     const { rows } = await readConversation(store, await store.locate(sessionId))
     const texts = rows.flatMap((row) => visibleTexts(row, false))
     const phrases = new Set(texts.flatMap((whole) => [whole.slice(0, 24), whole.slice(-24)]))

@@ -7,33 +7,34 @@ import type { SearchProgress, SearchQuery } from '../../../../shared/search'
 import type { SessionRef, SessionSummary } from '../../../../shared/session'
 import { Slices } from '../../slices'
 import type { Catalog, Listed } from '../catalog'
+import type { Target } from '../read-all'
 import { quotes, titleMatches } from './matches'
 import { Progress } from './progress'
 import { ProseCache } from './prose-cache'
 import { Query } from './query'
-import { Scan, type Target } from './scan'
+import { Scan } from './scan'
 
 const warmAfterMs = 300
 const forgetAfterMs = 30 * 60 * 1000
 
 type Listener = (progress: SearchProgress) => void
 
-export interface Sources {
-  catalog(): Catalog
+interface Sessions {
+  catalog(): Promise<Catalog>
   open(ref: SessionRef): Promise<Target>
   describe(target: Target): Promise<SessionSummary>
 }
 
 export class Searcher {
-  readonly #sources: Sources
+  readonly #sessions: Sessions
   #cache = new ProseCache()
   #running = 0
   /** Aborts what is done between searches. */
   #idle = new AbortController()
   #wantsWarming = false
 
-  constructor(sources: Sources) {
-    this.#sources = sources
+  constructor(sessions: Sessions) {
+    this.#sessions = sessions
   }
 
   async search(query: SearchQuery, listener: Listener, signal: AbortSignal): Promise<void> {
@@ -56,13 +57,13 @@ export class Searcher {
   }
 
   async #within(ref: SessionRef, scan: Scan, report: Listener): Promise<void> {
-    const target = await this.#sources.open(ref)
-    const [session, matches] = await Promise.all([this.#sources.describe(target), scan.inWhole(target, Infinity)])
+    const target = await this.#sessions.open(ref)
+    const [session, matches] = await Promise.all([this.#sessions.describe(target), scan.inWhole(target, Infinity)])
     report({ results: matches.length > 0 ? [{ ...session, matches }] : [], searched: 1, total: 1, done: true })
   }
 
   async #across(query: SearchQuery, scan: Scan, report: Listener, signal: AbortSignal): Promise<void> {
-    const catalog = this.#sources.catalog()
+    const catalog = await this.#sessions.catalog()
     await catalog.catchUp(query.agent)
     const targets = (await catalog.listed(query)).map(targetOf)
     await scan.start(targets)
@@ -71,16 +72,16 @@ export class Searcher {
     let unreadable = 0
     for (const target of targets) {
       signal.throwIfAborted()
-      const { shelf, entry, store } = target
+      const { list, entry, source } = target
       const wanted = progress.found < quotes.newest ? quotes.each : quotes.older
       const inRows = await scan.next(target, wanted).catch(() => {
         unreadable++
         return []
       })
-      if (inRows && store.refine) await shelf.refine(entry)
+      if (inRows && source.refine) await list.refine(entry)
       const matches = inRows ? [...titleMatches(entry.summary?.title, scan.query), ...inRows] : []
       const summary = matches.length > 0 ? entry.summary : undefined
-      progress.add(summary && { ...catalog.describe(store.agent, entry.file, summary), matches })
+      progress.add(summary && { ...catalog.describe(list.agent, entry.session, summary), matches })
       if (slices.isOver) await slices.next()
     }
     unreadable += scan.missed
@@ -102,12 +103,13 @@ export class Searcher {
   async #warm(signal: AbortSignal): Promise<void> {
     if (!this.#wantsWarming) return
     const cache = this.#cache
-    for (const { store, file } of (await this.#sources.catalog().listed({})).map(targetOf)) {
-      if (!cache.hasRoomFor(file)) break
-      // A log that cannot be read is reported by the search that meets it.
+    const catalog = await this.#sessions.catalog()
+    for (const target of (await catalog.listed({})).map(targetOf)) {
+      if (!cache.hasRoomFor(target.session)) break
+      // A session that cannot be read is reported by the search that meets it.
       await cache
-        .get(store, file)
-        .then((prose) => prose ?? cache.read(store, file, signal))
+        .get(target)
+        .then((prose) => prose ?? cache.read(target, { signal }))
         .catch(() => undefined)
       if (signal.aborted) return
     }
@@ -116,5 +118,5 @@ export class Searcher {
 }
 
 function targetOf(listed: Listed): Listed & Target {
-  return { ...listed, store: listed.shelf.store, file: listed.entry.file }
+  return { ...listed, agent: listed.list.agent, source: listed.list.source, session: listed.entry.session }
 }

@@ -1,13 +1,11 @@
+import type { Upkeep } from '../../agent'
 import { checkStore } from './check'
+import { placesOf } from './places'
 import { planRepair } from './plan'
 import { repair } from './repair'
-import { placesOf } from './places'
-import type { Move } from '../../../../../shared/doctor'
-import type { Environment } from '../../../environment'
 
-export const dshUpkeep = {
-  agent: 'dsh',
-  check: async (environment: Environment) => checkStore(await placesOf(environment)),
-  plan: async (environment: Environment, move: Move) => planRepair(await placesOf(environment), move).summary,
-  repair: async (environment: Environment, move: Move) => repair(await placesOf(environment), move),
+export const dshUpkeep: Upkeep = {
+  check: async (environment) => checkStore(await placesOf(environment)),
+  plan: async (environment, move) => planRepair(await placesOf(environment), move).summary,
+  repair: async (environment, move) => repair(await placesOf(environment), move),
 }

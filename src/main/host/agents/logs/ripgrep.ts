@@ -8,7 +8,7 @@ import { spawn } from 'node:child_process'
 import { availableParallelism } from 'node:os'
 import { PassThrough } from 'node:stream'
 import { text as readText } from 'node:stream/consumers'
-import { batches } from '../pacing'
+import { batches } from '../../pacing'
 
 /** Starting a process from Electron takes as long as searching this much. */
 const bytesPerLane = 32 * 1024 * 1024
