@@ -9,14 +9,20 @@ export interface ProcessRow {
   parent: number
   /** Windows has no process groups, so there each process is a group of its own. */
   group: number
+  /** In the system's own units. A pid is reused, so only the two together name a process. */
+  started: number
 }
 
-const windowsListing = 'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) $($_.ProcessId) R" }'
+const windowsListing =
+  'Get-CimInstance Win32_Process | ? CreationDate | % { "$($_.ProcessId) $($_.ParentProcessId) $($_.ProcessId) R $($_.CreationDate.ToFileTimeUtc())" }'
 
-/** Linux reads each process once, unless `isOfInterest`: looking often then costs next to nothing. */
+/**
+ * Linux reads each process once, unless `isOfInterest`: looking often then costs next to nothing.
+ * So, as on Windows, a row may name a parent that has died, and whose pid is now another's.
+ */
 export function processTable(): (isOfInterest: (row: ProcessRow) => boolean) => Promise<ProcessRow[]> {
-  if (process.platform === 'win32') return () => listWith('powershell.exe', ['-NoProfile', '-Command', windowsListing])
-  if (process.platform !== 'linux') return () => listWith('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat='])
+  if (process.platform === 'win32') return windowsTable
+  if (process.platform !== 'linux') return psTable
   let rows = new Map<string, ProcessRow | undefined>()
   return async (isOfInterest) => {
     const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name))
@@ -32,15 +38,24 @@ export function processTable(): (isOfInterest: (row: ProcessRow) => boolean) => 
 
 function readRow(pid: number): ProcessRow | undefined {
   const stat = procStat(pid)
-  return stat && { pid, parent: stat.parent, group: stat.group }
+  return stat && { pid, parent: stat.parent, group: stat.group, started: stat.startTicks }
 }
 
-async function listWith(program: string, args: string[]): Promise<ProcessRow[]> {
-  const { stdout } = await promisify(execFile)(program, args, { windowsHide: true })
-  return stdout.split('\n').flatMap((line) => liveRow(line.trim().split(/\s+/)) ?? [])
+export async function psTable(): Promise<ProcessRow[]> {
+  const env = { LC_ALL: 'C', TZ: 'UTC' }
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=,lstart='], { env })
+  return liveRows(stdout, (time) => Date.parse(`${time} UTC`))
 }
 
-function liveRow([pid, parent, group, state]: (string | undefined)[]): ProcessRow | undefined {
-  if (state === undefined || state.startsWith('Z')) return undefined
-  return { pid: Number(pid), parent: Number(parent), group: Number(group) }
+async function windowsTable(): Promise<ProcessRow[]> {
+  const args = ['-NoProfile', '-Command', windowsListing]
+  return liveRows((await promisify(execFile)('powershell.exe', args, { windowsHide: true })).stdout, Number)
+}
+
+function liveRows(listing: string, parseTime: (time: string) => number): ProcessRow[] {
+  return listing.split('\n').flatMap((line) => {
+    const [pid, parent, group, state, ...time] = line.trim().split(/\s+/)
+    if (state === undefined || state.startsWith('Z')) return []
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), started: parseTime(time.join(' ')) || 0 }
+  })
 }
