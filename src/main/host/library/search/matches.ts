@@ -6,7 +6,7 @@ import type { Query } from './query'
 
 const contextCharacters = { before: 40, after: 120 }
 
-/** A match far from its log's end is dear to confirm, so only the newest results quote more than their last. */
+/** A match far from its log's end takes long to check, so only the newest results quote more than their last. */
 export const quotes = { newest: 50, each: 3, older: 1 }
 
 export type Place = Omit<SearchMatch, keyof Snippet> & { source: Row['type'] }

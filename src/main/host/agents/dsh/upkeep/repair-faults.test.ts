@@ -18,6 +18,9 @@ const changes = [
   'linkSync',
   'rmSync',
   'rmdirSync',
+  'writeFile',
+  'rename',
+  'rm',
 ]
 
 beforeEach(() => void vi.spyOn(locks, 'runningDsh').mockReturnValue([]))
@@ -43,8 +46,9 @@ async function watched({ env, move }, before: (step: number, call: string, value
   // Syncing changes nothing that a running system can see.
   const spies = [vi.spyOn(fs, 'fsyncSync').mockReturnValue()]
   for (const name of changes) {
-    const real = fs[name]
-    const spy = vi.spyOn(fs, name).mockImplementation((...values) => {
+    const owner = name.endsWith('Sync') ? fs : fs.promises
+    const real = owner[name]
+    const spy = vi.spyOn(owner, name).mockImplementation((...values) => {
       const reads = name === 'openSync' && (values[1] === 'r' || (typeof values[1] === 'number' && !(values[1] & 3)))
       if (inside || reads) return real(...values)
       inside = true
@@ -99,7 +103,7 @@ test('out of disk space from any step on', async () => {
     const scratch = prepared()
     const { failure } = await watched(scratch, (step, call, [file, content]) => {
       if (step < full) return
-      if (call === 'writeFileSync') fs.writeSync(file, Buffer.from(content).subarray(0, 9))
+      if (call.startsWith('writeFile')) fs.writeFileSync(file, Buffer.from(content).subarray(0, 9))
       throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' })
     })
     expect(failure).toBe('dsh.repair.diskFull')
@@ -135,7 +139,7 @@ test('what reaches the old log after the swap is carried over, and a new session
   const descriptor = fs.openSync(scratch.path, 'a')
   const batch = frameOf([{ type: 'step/end', seq: 99 }])
   const { failure } = await watched(scratch, (_, call, [, target]) => {
-    if (call !== 'renameSync' || !target.endsWith('workspace.json')) return
+    if (call !== 'rename' || !target.endsWith('workspace.json')) return
     fs.writeSync(descriptor, batch)
     scratch.add({ id: 'late', cwd: scratch.move.from })
   })
@@ -156,6 +160,6 @@ test('every session stays locked from the first move to the last', async () => {
           spawnSync('perl', ['-e', 'open F, $ARGV[0]; exit !flock F, 6', join(scratch.home, lock)]).status === 0,
       )
   const seen = []
-  await watched(scratch, (_, call) => call === 'renameSync' && seen.push(...free()))
+  await watched(scratch, (_, call) => call.startsWith('rename') && seen.push(...free()))
   expect([new Set(seen), free()]).toEqual([new Set([false]), [true, true]])
 })

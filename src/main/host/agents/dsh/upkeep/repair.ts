@@ -10,6 +10,7 @@ import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { hasChanges, type Move, type RepairPlan } from '../../../../../shared/doctor'
 import { Failure, messageOf } from '../../../../../shared/problem'
+import { replaceFile } from '../../../../storage/replace-file'
 import { fields } from '../../logs/json'
 import { sessionDirectory } from '../paths'
 import { Locks, runningDsh } from './locks'
@@ -19,7 +20,7 @@ import { catchUp, copyLog, writing } from './rewrite'
 import { defectOf, inspect, isInPlace } from './survey'
 import { movedWorkspaces } from './workspaces'
 
-export function repair(places: Places, move: Move): RepairPlan {
+export async function repair(places: Places, move: Move): Promise<RepairPlan> {
   const plan = planRepair(places, move)
   const { summary, steps } = plan
   const [obstacle] = summary.obstacles
@@ -30,9 +31,9 @@ export function repair(places: Places, move: Move): RepairPlan {
     keepDshAway(plan, locks)
     for (const folder of [places.staging, places.copies, places.backups]) makeFolder(folder)
     const backup = fs.mkdtempSync(join(places.backups, `${new Date().toJSON().slice(0, 19).replaceAll(':', '')}-`))
-    replaceFile(places.journal, JSON.stringify({ from: summary.from, to: summary.to }))
+    await save(places.journal, JSON.stringify({ from: summary.from, to: summary.to }))
     for (const step of steps) moveSession(places, step, backup)
-    moveWorkspaces(places, summary, backup)
+    await moveWorkspaces(places, summary, backup)
     verify(places, plan, backup)
     fs.rmSync(places.copies, { recursive: true })
     fs.rmSync(places.journal)
@@ -105,12 +106,12 @@ function moveSession(places: Places, { session, cwd, destination }: Step, backup
   if (bucket !== places.staging && fs.readdirSync(bucket).length === 0) fs.rmdirSync(bucket)
 }
 
-function moveWorkspaces(places: Places, move: Move, backup: string): void {
+async function moveWorkspaces(places: Places, move: Move, backup: string): Promise<void> {
   const text = movedWorkspaces(places.workspaces, move, [])
   if (text === undefined) return
   const original = fs.readFileSync(places.workspaces)
   writing(join(backup, basename(places.workspaces)), 'w', (descriptor) => fs.writeFileSync(descriptor, original))
-  replaceFile(realPath(places.workspaces), text)
+  await save(realPath(places.workspaces), text)
 }
 
 /** Success is dsh's own rule holding for what is on the disk now, and not that the steps have run. */
@@ -132,10 +133,9 @@ function makeFolder(path: string): void {
   fs.mkdirSync(path, { recursive: true, mode: 0o700 })
 }
 
-function replaceFile(path: string, text: string): void {
-  const draft = `${path}.rejoin.tmp`
-  writing(draft, 'w', (descriptor) => fs.writeFileSync(descriptor, text))
-  rename(draft, path)
+async function save(path: string, text: string): Promise<void> {
+  await replaceFile(path, text, { temporary: `${path}.rejoin.tmp` })
+  flush(dirname(path))
 }
 
 /** Each rename is on the disk before the next, so that a power cut cannot reorder them. */
