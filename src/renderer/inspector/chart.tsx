@@ -1,6 +1,6 @@
 /** Context size per model call. Where there are more calls than bars, a bar stands for the largest of its calls. */
 import { type KeyboardEvent, memo, type MouseEvent, useMemo, useState } from 'react'
-import { cacheHit, type Fold, type ModelCall, promptSize } from '../../shared/inspector/facts'
+import { cacheHit, type CompactionFacts, type ModelCall, promptSize } from '../../shared/inspector/facts'
 import { percent } from '../../shared/inspector/wording'
 import { t } from '../app/preferences'
 import { compactNumber } from '../ui/format'
@@ -23,11 +23,11 @@ const keySteps: Record<string, number> = {
 interface Props {
   /** At least one. */
   calls: ModelCall[]
-  folds: Fold[]
+  compactions: CompactionFacts[]
   onPick: (call: ModelCall) => void
 }
 
-export function Chart({ calls, folds, onPick }: Props) {
+export function Chart({ calls, compactions, onPick }: Props) {
   const layout = useMemo(() => layOut(calls), [calls])
   const { bars, slots, perBar, peak } = layout
   const [pointed, setPointed] = useState<number>()
@@ -82,7 +82,7 @@ export function Chart({ calls, folds, onPick }: Props) {
               style={{ left: `${(Math.floor(index / perBar) / slots) * 100}%`, width: `${100 / slots}%` }}
             />
           )}
-          <Plot layout={layout} folds={folds} />
+          <Plot layout={layout} compactions={compactions} />
         </div>
       </div>
       <div aria-hidden className="flex flex-wrap items-center gap-x-4 pt-1 text-xs text-faint">
@@ -90,7 +90,7 @@ export function Chart({ calls, folds, onPick }: Props) {
         <span className="flex gap-4">
           <Key swatch="size-2 rounded-xs bg-accent" label={t('inspector.chart.uncached')} />
           <Key swatch="size-2 rounded-xs bg-accent/35" label={t('inspector.chart.cached')} />
-          <Key swatch="h-3 border-l border-dashed border-waiting" label={t('inspector.chart.fold')} />
+          <Key swatch="h-3 border-l border-dashed border-waiting" label={t('inspector.chart.compaction')} />
         </span>
       </div>
     </div>
@@ -107,11 +107,17 @@ function layOut(calls: ModelCall[]) {
   return { bars, perBar, slots: Math.max(fewestSlots, bars.length), peak: Math.max(1, ...bars.map(({ size }) => size)) }
 }
 
-const Plot = memo(function Plot({ layout, folds }: { layout: ReturnType<typeof layOut>; folds: Fold[] }) {
+const Plot = memo(function Plot({
+  layout,
+  compactions,
+}: {
+  layout: ReturnType<typeof layOut>
+  compactions: CompactionFacts[]
+}) {
   const { bars, slots, perBar, peak } = layout
   const y = (tokens: number) => (100 - (tokens / peak) * 100).toFixed(2)
   const box = (slot: number, from: number, to: number) => `M${slot + 0.12} ${y(from)}V${y(to)}h0.76V${y(from)}z`
-  const marked = folds.filter((fold) => fold.number !== undefined && !fold.inherited)
+  const marked = compactions.filter((compaction) => compaction.number !== undefined && !compaction.inherited)
   const marks = new Set(marked.map(({ afterCalls }) => Math.ceil(afterCalls / perBar)))
   return (
     <svg

@@ -1,4 +1,4 @@
-import type { Cost, Fold, ModelCall } from '../../shared/inspector/facts'
+import type { Cost, CompactionFacts, ModelCall } from '../../shared/inspector/facts'
 import { costFigures, costNotes } from '../../shared/inspector/wording'
 import type { SessionSummary } from '../../shared/session'
 import { t } from '../app/preferences'
@@ -13,10 +13,10 @@ interface Props {
   session: SessionSummary
   calls: ModelCall[]
   cost: Cost
-  folds: Fold[]
+  compactions: CompactionFacts[]
 }
 
-export function CostSection({ session, calls, cost, folds }: Props) {
+export function CostSection({ session, calls, cost, compactions }: Props) {
   const jump = (call: ModelCall) => {
     const target = turnOf(call, useView.getState().transcript)
     if (target) jumpTo(session, { rowId: target })
@@ -37,7 +37,7 @@ export function CostSection({ session, calls, cost, folds }: Props) {
               </div>
             ))}
           </dl>
-          <Chart calls={calls} folds={folds} onPick={jump} />
+          <Chart calls={calls} compactions={compactions} onPick={jump} />
         </div>
       )}
       {costNotes(cost, t).map((note) => (

@@ -1,4 +1,4 @@
-/** What a session's log says about the model's context: what it was told, what was folded away, and what that cost. */
+/** What a session's log says about the model's context: what it was told, what was compacted, and what that cost. */
 import type { TokenCounts } from '../items'
 import { type Sentence, toProblem } from '../problem'
 import type { Row, RowId } from '../rows'
@@ -28,7 +28,7 @@ export type Instructions =
 export interface TaskStack {
   /** Outermost first. */
   open: string[]
-  /** Ended, with a fold still to come. */
+  /** Ended, with its compaction still to come. */
   folding: string[]
   /** Calls to begin or end a task that have no result yet. */
   pending: { begin: number; end: number }
@@ -46,17 +46,17 @@ interface SummaryCall {
   tokens: TokenCounts
   /** The share of its prompt that came from the cache, from 0 to 1. */
   cacheHit: number
-  /** Its uncached input was larger than the span that it folded. */
+  /** Its uncached input was larger than the span that it compacted. */
   paidAgain: boolean
 }
 
-export interface Fold {
+export interface CompactionFacts {
   /** The id of its `compaction` row. */
   id: string
-  /** From 1. Absent when the fold failed. */
+  /** From 1. Absent when the compaction failed. */
   number?: number
   title?: string
-  /** The estimated size of what was folded. */
+  /** The estimated size of what was compacted. */
   tokens?: number
   error?: string
   /** The turn that it was made in or after. */
@@ -68,7 +68,7 @@ export interface Fold {
   summaryCall?: SummaryCall
 }
 
-/** Estimated tokens, over the session's own calls and folds. */
+/** Estimated tokens, over the session's own calls and compactions. */
 export interface Savings {
   /** Input that later calls would have carried, less the summaries that they carried instead. */
   avoided: number
@@ -102,7 +102,7 @@ export interface Facts {
   /** The names of the files in a project that the agents take instructions from. */
   usualFiles: string[]
   tasks: TaskStack
-  folds: Fold[]
+  compactions: CompactionFacts[]
   calls: ModelCall[]
   cost: Cost
   injected: Producer[]
@@ -118,11 +118,13 @@ export interface Excerpt {
   text: string
 }
 
-export interface FoldContent {
+export interface CompactionContent {
   summary?: string
-  /** In the order that the model had them. A `compaction` among them is an earlier fold. */
+  /** In the order that the model had them. A `compaction` among them is an earlier one. */
   originals: Excerpt[]
 }
+
+export type { CompactionContent as FoldContent, CompactionFacts as Fold }
 
 export const noTasks: TaskStack = { open: [], folding: [], pending: { begin: 0, end: 0 } }
 

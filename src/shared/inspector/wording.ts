@@ -3,7 +3,7 @@ import type { Translate } from '../locales'
 import {
   cacheHit,
   type Cost,
-  type Fold,
+  type CompactionFacts,
   type InstructionFile,
   type Instructions,
   promptSize,
@@ -31,15 +31,15 @@ export function fileNotes({ inferred, truncated }: InstructionFile, t: Translate
   ]
 }
 
-export function foldTitle({ title, number, turn }: Fold, t: Translate): string {
-  return title ?? t(number === undefined ? 'inspector.folds.failed' : 'inspector.folds.untitled', { turn })
+export function compactionTitle({ title, number, turn }: CompactionFacts, t: Translate): string {
+  return title ?? t(number === undefined ? 'inspector.compactions.failed' : 'inspector.compactions.untitled', { turn })
 }
 
-/** What the fold's summary cost, where the log says. */
-export function summaryCost({ summaryCall, tokens = 0 }: Fold, t: Translate): string | undefined {
+/** What the compaction's summary cost, where the log says. */
+export function summaryCost({ summaryCall, tokens = 0 }: CompactionFacts, t: Translate): string | undefined {
   if (!summaryCall) return undefined
   const { tokens: used, paidAgain } = summaryCall
-  return t(paidAgain ? 'inspector.folds.paidAgainNote' : 'inspector.folds.costNote', {
+  return t(paidAgain ? 'inspector.compactions.paidAgainNote' : 'inspector.compactions.costNote', {
     input: promptSize(used),
     uncached: used.input,
     output: used.output,

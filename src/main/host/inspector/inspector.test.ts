@@ -49,8 +49,8 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     const { id, facts } = await next()
     expect(id).toBe(2)
     expect(facts.instructions.status).toBe('unknown')
-    expect(facts.folds).toMatchObject([{ number: 1, turn: 2 }])
-    const { summary, originals } = await inspector['inspector.fold']({ id: facts.folds[0].id })
+    expect(facts.compactions).toMatchObject([{ number: 1, turn: 2 }])
+    const { summary, originals } = await inspector['inspector.fold']({ id: facts.compactions[0].id })
     expect(summary).toBe('Two done.')
     const reply = originals.find(({ text }) => text === 'Reply 1')
     expect(facts.forgotten.rows).toContain(reply.id)
@@ -110,7 +110,7 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     const factsOf = ({ ledger }) => [
       ledger.calls(),
       ledger.forgotten(),
-      ledger.folds().map((fold) => [fold, ledger.content(fold.id)]),
+      ledger.compactions().map((compaction) => [compaction, ledger.content(compaction.id)]),
     ]
     const [whole, stepwise] = [new Pass(subject, box.env), new Pass(subject, box.env)]
     await whole.advance()
@@ -170,9 +170,9 @@ test('reads the store that the agent’s command in Settings names', async () =>
 
 test('a detail that is asked for before the log has been read waits for it', async () => {
   const { box, subject, inspector } = written('claude', [turn(1, { compaction: 'One.' })])
-  const { folds } = await contextReport(subject, [], box.env)
+  const { folds: compactions } = await contextReport(subject, [], box.env)
   await inspector['inspector.watch']({ ...subject, id: 1, need: 'all' })
-  expect((await inspector['inspector.fold']({ id: folds[0].id })).summary).toBe('One.')
+  expect((await inspector['inspector.fold']({ id: compactions[0].id })).summary).toBe('One.')
 })
 
 test('a pass reads on from where it was, and starts again when the log is replaced', async () => {

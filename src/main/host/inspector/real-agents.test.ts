@@ -80,7 +80,7 @@ test('Claude Code: files through a change, a compaction and a fork', async () =>
 
   const compacted = await run('-c', '-p', '/compact')
   expect((await compacted.instructions()).reason).toEqual({ key: 'inspector.unknown.notSinceFold' })
-  const { summary, originals } = compacted.ledger.content(compacted.ledger.folds()[0].id)
+  const { summary, originals } = compacted.ledger.content(compacted.ledger.compactions()[0].id)
   expect(summary).toBe('All is well.')
   // The last reply is preserved beside the summary.
   const spoken = originals.filter(({ type }) => type === 'user' || type === 'message').map(({ text }) => text)
@@ -90,7 +90,7 @@ test('Claude Code: files through a change, a compaction and a fork', async () =>
   const fork = await run('-c', '--fork-session', '-p', 'Onwards')
   expect(await files(fork)).toHaveLength(3)
   expect(fork.ledger.cost()).toMatchObject({ inheritedCalls: 1, totals: { calls: 1 } })
-  expect(fork.ledger.folds()).toMatchObject([{ number: 1, inherited: true }])
+  expect(fork.ledger.compactions()).toMatchObject([{ number: 1, inherited: true }])
 })
 
 test('Codex: one text, traced to the files that it came from', async () => {

@@ -2,8 +2,8 @@
 import { compareInstructions, type FileSights, latestInFolder } from '../../../shared/inspector/compare'
 import {
   type Facts,
-  type Fold,
-  type FoldContent,
+  type CompactionFacts,
+  type CompactionContent,
   hasTasks,
   type Instructions,
   promptSize,
@@ -13,7 +13,7 @@ import {
   costFigures,
   costNotes,
   fileNotes,
-  foldTitle,
+  compactionTitle,
   instructionsNote,
   summaryCost,
   taskCounts,
@@ -26,11 +26,12 @@ import type { AgentEnvironments } from '../agents/environment'
 import type { Environment } from '../environment'
 import { Pass, readInstructions, usualFiles } from './pass'
 
-interface ContextReport extends SessionRef, Omit<Facts, 'folds' | 'forgotten' | 'usualFiles'> {
+interface ContextReport extends SessionRef, Omit<Facts, 'compactions' | 'forgotten' | 'usualFiles'> {
   cwd: string
   /** The latest session of each agent in the folder. */
   comparison: { sessions: SessionRef[]; files: FileSights[] }
-  folds: (Fold & FoldContent)[]
+  /** The compactions, under the name that scripts know. */
+  folds: (CompactionFacts & CompactionContent)[]
   forgotten: RowId[]
 }
 
@@ -65,14 +66,14 @@ export async function contextReport(
     tasks: pass.tasks(),
     cost: ledger.cost(),
     calls: ledger.calls(),
-    folds: ledger.folds().map((fold) => ({ ...fold, ...ledger.content(fold.id) })),
+    folds: ledger.compactions().map((compaction) => ({ ...compaction, ...ledger.content(compaction.id) })),
     injected: ledger.rows.producers(),
     forgotten: ledger.forgotten().rows,
   }
 }
 
 export function contextText(report: ContextReport, t: Translate): string {
-  const { instructions, comparison, tasks, folds, injected } = report
+  const { instructions, comparison, tasks, folds: compactions, injected } = report
   const sections: [string, string[]][] = [
     [t('inspector.instructions.title'), instructionLines(instructions, t)],
     [
@@ -96,8 +97,10 @@ export function contextText(report: ContextReport, t: Translate): string {
     ],
     [t('inspector.cost.title'), costLines(report, t)],
     [
-      t('inspector.folds.title'),
-      folds.length > 0 ? folds.flatMap((fold) => foldLines(fold, t)) : [t('inspector.folds.empty')],
+      t('inspector.compactions.title'),
+      compactions.length > 0
+        ? compactions.flatMap((compaction) => compactionLines(compaction, t))
+        : [t('inspector.compactions.empty')],
     ],
     [
       t('inspector.injected.title'),
@@ -144,16 +147,16 @@ function costLines({ cost, calls }: ContextReport, t: Translate): string[] {
   ]
 }
 
-function foldLines(fold: Fold & FoldContent, t: Translate): string[] {
-  const { number, tokens, originals, inherited, error, summary } = fold
+function compactionLines(compaction: CompactionFacts & CompactionContent, t: Translate): string[] {
+  const { number, tokens, originals, inherited, error, summary } = compaction
   const facts = [
-    tokens !== undefined && t('inspector.folds.size', { tokens }),
-    number !== undefined && t('inspector.folds.originals', { count: originals.length }),
-    inherited && t('inspector.folds.inherited'),
+    tokens !== undefined && t('inspector.compactions.size', { tokens }),
+    number !== undefined && t('inspector.compactions.originals', { count: originals.length }),
+    inherited && t('inspector.compactions.inherited'),
     error,
   ]
-  const title = number === undefined ? foldTitle(fold, t) : `#${number} ${foldTitle(fold, t)}`
-  return [line(title, ...present(...facts)), ...indented([...present(summaryCost(fold, t)), ...quoted(summary)])]
+  const title = number === undefined ? compactionTitle(compaction, t) : `#${number} ${compactionTitle(compaction, t)}`
+  return [line(title, ...present(...facts)), ...indented([...present(summaryCost(compaction, t)), ...quoted(summary)])]
 }
 
 function line(...parts: string[]): string {

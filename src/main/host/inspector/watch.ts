@@ -58,7 +58,7 @@ class Differ {
 
     Object.assign(
       facts,
-      this.changed({ folds: ledger.folds(), cost: ledger.cost(), injected: ledger.rows.producers() }),
+      this.changed({ compactions: ledger.compactions(), cost: ledger.cost(), injected: ledger.rows.producers() }),
     )
     const [earlier, calls] = [this.#calls, ledger.calls()]
     this.#calls = calls

@@ -70,9 +70,9 @@ export const inspector = {
     call: 'Call {{number}} · turn {{turn}} · {{tokens}} tokens · {{percent}}% cached',
     cached: 'Cached',
     uncached: 'Not cached',
-    fold: 'Fold',
+    compaction: 'Fold',
   },
-  folds: {
+  compactions: {
     title: 'Folds and compactions',
     empty: 'No fold or compaction is recorded for this session.',
     untitled: 'Compaction at turn {{turn}}',

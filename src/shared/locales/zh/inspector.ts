@@ -71,9 +71,9 @@ export const inspector: typeof english = {
     call: '第 {{number}} 次调用 · 第 {{turn}} 轮 · {{tokens}} 个 token · 缓存 {{percent}}%',
     cached: '已缓存',
     uncached: '未缓存',
-    fold: '折叠',
+    compaction: '折叠',
   },
-  folds: {
+  compactions: {
     title: '折叠与压缩',
     empty: '此会话没有折叠或压缩的记录。',
     untitled: '第 {{turn}} 轮的压缩',

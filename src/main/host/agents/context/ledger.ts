@@ -1,12 +1,12 @@
 /**
- * The running account of one log, the same for every agent: its messages, its model calls and its folds.
+ * The running account of one log, the same for every agent: its messages, its model calls and its compactions.
  * The pass enters each row's items, and the agent's reader then enters what only it can tell from the row.
  */
 import {
   cacheHit,
   type Cost,
-  type Fold,
-  type FoldContent,
+  type CompactionFacts,
+  type CompactionContent,
   type Forgotten,
   isReply,
   type ModelCall,
@@ -26,7 +26,7 @@ export interface Mapped {
   compaction?: string
 }
 
-interface Folding {
+interface Compacted {
   originals: RowId[]
   title?: string
   /** For a log whose `compaction` item gives no size. */
@@ -37,18 +37,19 @@ interface Folding {
   keptTokens?: number
 }
 
-type FoldRecord = Partial<Folding> & Pick<Fold, 'id' | 'number' | 'turn' | 'afterCalls' | 'inherited'>
+type CompactionRecord = Partial<Compacted> &
+  Pick<CompactionFacts, 'id' | 'number' | 'turn' | 'afterCalls' | 'inherited'>
 
 export class Ledger {
   readonly rows = new RowIndex()
   readonly #calls = new Map<string, ModelCall>()
   readonly #inheritedCalls = new Set<string>()
-  readonly #compactions = new Map<string, Compaction>()
-  readonly #folds = new Map<string, FoldRecord>()
+  readonly #compactionRows = new Map<string, Compaction>()
+  readonly #compactions = new Map<string, CompactionRecord>()
   readonly #firstReplies = new Map<RowId, RowId>()
   readonly #forgotten: Forgotten = { rows: [], replies: [] }
   #visible = new Set<RowId>()
-  #foldCount = 0
+  #compactionCount = 0
   #turn = 0
   #prompt?: RowId
 
@@ -80,18 +81,22 @@ export class Ledger {
   }
 
   /** `id` is that of a `compaction` item. Its originals stay visible until they are forgotten. */
-  fold(id: string, folding: Folding): void {
-    const number = this.#folds.get(id)?.number ?? ++this.#foldCount
-    this.#folds.set(id, { ...this.#placed(id), ...folding, number })
+  compact(id: string, compacted: Compacted): void {
+    const number = this.#compactions.get(id)?.number ?? ++this.#compactionCount
+    this.#compactions.set(id, { ...this.#placed(id), ...compacted, number })
   }
 
-  /** Folds all that the model sees, but for what `keeps` spares. The fold takes its place, ahead of the rest. */
-  foldAll(id: string, keeps: (row: RowId) => boolean, tokens?: number): void {
+  /** Compacts all that the model sees, but for what `keeps` spares. The compaction takes its place, ahead of the rest. */
+  compactAll(id: string, keeps: (row: RowId) => boolean, tokens?: number): void {
     const originals = [...this.#visible].filter((row) => !keeps(row))
-    this.fold(id, { originals, tokens })
+    this.compact(id, { originals, tokens })
     this.forget(originals)
     this.#visible = new Set([rowId({ type: 'compaction', id }), ...this.#visible])
   }
+
+  readonly fold = this.compact
+  readonly foldAll = this.compactAll
+  readonly folds = this.compactions
 
   forget(ids: readonly RowId[]): void {
     for (const id of ids) {
@@ -106,7 +111,7 @@ export class Ledger {
   inheritAll(): void {
     for (const id of this.#calls.keys()) this.#inheritedCalls.add(id)
     this.#calls.clear()
-    for (const fold of this.#folds.values()) Object.assign(fold, { inherited: true, afterCalls: 0 })
+    for (const compaction of this.#compactions.values()) Object.assign(compaction, { inherited: true, afterCalls: 0 })
   }
 
   calls(): ModelCall[] {
@@ -118,26 +123,26 @@ export class Ledger {
     return this.#forgotten
   }
 
-  folds(): Fold[] {
-    return Array.from(this.#folds.values(), ({ usage, originals: _, keptTokens: __, ...fold }) => {
-      const tokens = this.#sizeOf(fold)
-      const error = this.#compactions.get(fold.id)?.error
+  compactions(): CompactionFacts[] {
+    return Array.from(this.#compactions.values(), ({ usage, originals: _, keptTokens: __, ...compaction }) => {
+      const tokens = this.#sizeOf(compaction)
+      const error = this.#compactionRows.get(compaction.id)?.error
       const summaryCall = usage && {
         tokens: usage,
         cacheHit: cacheHit(usage),
         paidAgain: usage.input > (tokens ?? Infinity),
       }
-      return known({ ...fold, tokens, error, summaryCall })
+      return known({ ...compaction, tokens, error, summaryCall })
     })
   }
 
-  content(id: string): FoldContent {
-    const originals = this.rows.excerpts(this.#folds.get(id)?.originals ?? [])
-    return known({ summary: this.#compactions.get(id)?.summary, originals })
+  content(id: string): CompactionContent {
+    const originals = this.rows.excerpts(this.#compactions.get(id)?.originals ?? [])
+    return known({ summary: this.#compactionRows.get(id)?.summary, originals })
   }
 
   cost(): Cost {
-    const own = [...this.#folds.values()].filter(({ inherited }) => !inherited)
+    const own = [...this.#compactions.values()].filter(({ inherited }) => !inherited)
     const calls = [...this.#calls.values(), ...own.flatMap(({ usage }) => usage ?? [])]
     const sum = (key: keyof TokenCounts) => calls.reduce((total, call) => total + (call[key] ?? 0), 0)
     const [input, output, cacheRead, cacheWrite] = [sum('input'), sum('output'), sum('cacheRead'), sum('cacheWrite')]
@@ -148,19 +153,20 @@ export class Ledger {
     })
   }
 
-  /** Replays each later call with the folded spans put back. A span holds only the summary of a fold within it. */
-  #savings(folds: FoldRecord[]): Savings | undefined {
-    if (folds.length === 0) return undefined
+  /** Replays each later call with the compacted spans put back. A span holds only the summary of a compaction within it. */
+  #savings(compactions: CompactionRecord[]): Savings | undefined {
+    if (compactions.length === 0) return undefined
     let [avoided, spent] = [0, 0]
-    for (const fold of folds) {
-      avoided += ((this.#sizeOf(fold) ?? 0) - (fold.keptTokens ?? 0)) * (this.#calls.size - fold.afterCalls)
-      if (fold.usage) spent += promptSize(fold.usage) + fold.usage.output
+    for (const compaction of compactions) {
+      avoided +=
+        ((this.#sizeOf(compaction) ?? 0) - (compaction.keptTokens ?? 0)) * (this.#calls.size - compaction.afterCalls)
+      if (compaction.usage) spent += promptSize(compaction.usage) + compaction.usage.output
     }
     return { avoided, spent, net: avoided - spent }
   }
 
-  #sizeOf({ id, tokens }: Pick<FoldRecord, 'id' | 'tokens'>): number | undefined {
-    return this.#compactions.get(id)?.tokens ?? tokens
+  #sizeOf({ id, tokens }: Pick<CompactionRecord, 'id' | 'tokens'>): number | undefined {
+    return this.#compactionRows.get(id)?.tokens ?? tokens
   }
 
   #noteMessage(id: RowId): void {
@@ -174,11 +180,11 @@ export class Ledger {
   }
 
   #noteCompaction({ id, status, summary, tokens, error }: Compaction): void {
-    this.#compactions.set(id, { ...this.#compactions.get(id), ...known({ id, summary, tokens, error }) })
-    if (status === 'failed' && !this.#folds.has(id)) this.#folds.set(id, this.#placed(id))
+    this.#compactionRows.set(id, { ...this.#compactionRows.get(id), ...known({ id, summary, tokens, error }) })
+    if (status === 'failed' && !this.#compactions.has(id)) this.#compactions.set(id, this.#placed(id))
   }
 
-  #placed(id: string): FoldRecord {
+  #placed(id: string): CompactionRecord {
     return { id, turn: this.#turn, afterCalls: this.#calls.size }
   }
 }
