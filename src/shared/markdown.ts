@@ -1,5 +1,6 @@
 /** Rows as Markdown, for export and the command line. All text from a session passes through `inert-markdown`. */
-import { codeSpan, fenced, inertMarkdown, literal, quoted } from './inert-markdown'
+import { lineDiff } from './diff-lines'
+import { codeSpan, fenced, inertMarkdown, literal, plainText, quoted } from './inert-markdown'
 import type { FileDiff, PromptBlock } from './items'
 import type { Translate } from './locales'
 import type { Row, ToolRow } from './rows'
@@ -63,7 +64,7 @@ export function rowsMarkdown(rows: readonly Row[], t: Translate): string {
   }
 
   function promptBlock(block: PromptBlock): string {
-    if (block.type === 'text') return inertMarkdown(block.text)
+    if (block.type === 'text') return plainText(block.text)
     return block.type === 'file' ? codeSpan(block.name) : aside([t('common.image'), block.name])
   }
 
@@ -97,16 +98,11 @@ function aside(words: (string | undefined)[]): string {
   return text && `*${text}*`
 }
 
-/** The lines between the common start and the common end, as removed and added. */
-function patch({ path, oldText, newText }: FileDiff): string {
-  const [before = [], after = []] = [oldText, newText].map((text) => (text ? text.replace(/\n$/, '').split('\n') : []))
-  const shared = Math.min(before.length, after.length)
-  let start = 0
-  while (start < shared && before[start] === after[start]) start++
-  let end = 0
-  while (end < shared - start && before.at(-1 - end) === after.at(-1 - end)) end++
-  const marked = (lines: string[], mark: string) => lines.slice(start, lines.length - end).map((line) => mark + line)
-  return [`--- ${path}`, `+++ ${path}`, ...marked(before, '-'), ...marked(after, '+')].join('\n')
+const signs = { added: '+', removed: '-', same: ' ', gap: '@@' }
+
+function patch(diff: FileDiff): string {
+  const lines = lineDiff(diff).lines.map(({ kind, text }) => signs[kind] + text)
+  return [`--- ${diff.path}`, `+++ ${diff.path}`, ...lines].join('\n')
 }
 
 function joined(parts: (string | undefined)[]): string {

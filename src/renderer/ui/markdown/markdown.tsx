@@ -22,7 +22,7 @@ export const Markdown = memo(function Markdown({ text, streaming }: Props) {
 function Blocks({ text, streaming }: Props) {
   const [parser] = useState(incrementalParser)
   const blocks = useMemo(() => (streaming ? steadied(parser(text)) : parser(text)), [parser, text, streaming])
-  return blocks.map((token, index) => <Block key={index} token={token} />)
+  return blocks.map(({ node }, index) => <Block key={index} node={node} />)
 }
 
 function incrementalParser() {
