@@ -8,7 +8,7 @@ import cjkFriendly from 'markdown-it-cjk-friendly'
 type Container = 'paragraph' | 'heading' | 'blockquote' | 'bullet_list' | 'ordered_list' | 'list_item'
 type TablePart = 'table' | 'thead' | 'tbody' | 'tr' | 'th' | 'td'
 type Span = 'strong' | 'em' | 's' | 'link'
-/** HTML is `typed` too. */
+/** HTML is `typed` too, or within a line, `text`. */
 type Leaf = 'code' | 'typed' | 'hr' | 'text' | 'code_inline' | 'break' | 'image'
 
 export interface MarkdownNode {
@@ -48,7 +48,7 @@ export const maxWeight = 12_000
 
 class TooComplex extends Error {}
 
-const parser = markdownIt({ html: true, linkify: true }).use(cjkFriendly).disable('html_inline')
+const parser = markdownIt({ html: true, linkify: true }).use(cjkFriendly)
 // Addresses stay as written. Whoever shows a link decides whether it leads anywhere.
 parser.validateLink = () => true
 parser.normalizeLink = parser.normalizeLinkText = (address) => address
@@ -138,6 +138,8 @@ function nodeOf(token: Token): MarkdownNode {
       return { ...node, type: 'code', text: token.content.replace(/\n$/, ''), language: token.info.trim() }
     case 'html_block':
       return { ...node, type: 'typed' }
+    case 'html_inline':
+      return { ...node, type: 'text' }
     case 'softbreak':
     case 'hardbreak':
       return { ...node, type: 'break' }

@@ -133,15 +133,11 @@ test('a prompt comes out as typed, in the file and in a viewer', async () => {
 })
 
 test('a reply that is written afresh reads as it did', async () => {
-  const words = fc
-    .array(
-      fc.constantFrom(
-        ...['a', '`x<y>`', '`` ` ``', '`a  b`', '**b**', '__init__.py', '_c_', 'a[0]', '1 < 2', '2 * 3', '&amp;lt;'],
-        ...['\\*', 'snake_case', '[l](https://example.com/a)', '<https://example.com/b>', 'C:\\dir', 'wow!', '汉字'],
-      ),
-      { minLength: 1, maxLength: 5 },
-    )
-    .map((parts) => parts.join(' '))
+  const phrases = [
+    ['a', '`x<y>`', '`` ` ``', '`a  b`', '**b**', '__init__.py', '_c_', 'a[0]', '1 < 2', '2 * 3', '&amp;lt;'],
+    ['\\*', 'snake_case', '[l](https://example.com/a)', '<https://example.com/b>', 'C:\\dir', 'wow!', '汉字'],
+  ].flat()
+  const words = fc.array(fc.constantFrom(...phrases), { minLength: 1, maxLength: 5 }).map((parts) => parts.join(' '))
   const forms = [
     (a, b) => `${a}\n${b}`,
     (a) => `## ${a}`,

@@ -1,20 +1,20 @@
 import { ChevronDown, ChevronUp, SquareTerminal, X } from 'lucide-react'
-import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { refOf, type SessionRef } from '../../shared/session'
+import { longestQuery } from '../../shared/search'
+import { type SessionRef, sessionKey } from '../../shared/session'
 import { useCommand } from '../app/commands'
 import { showTab } from '../app/navigation'
 import { say, t } from '../app/preferences'
-import { clearJump, jumpTo } from '../session/jump'
+import { clearJump, useJump } from '../session/jump'
 import { IconButton } from '../ui/button'
 import { isEnter } from '../ui/list-keys'
-import { useSearch } from './use-search'
+import { type FindQuery, useFind } from './use-find'
 
-/** Finds within all of one session, loaded or not, starting from its newest match. */
+/** Finds within all of one session, loaded or not. It starts from the newest match, or carries on from a search's hit. */
 export function FindBar({ session }: { session: SessionRef }) {
   const [open, setOpen] = useState(false)
-  const [text, setText] = useState('')
-  const [toolOutput, setToolOutput] = useState(false)
+  const [query, setQuery] = useState<FindQuery>({ text: '', toolOutput: false })
   const input = useRef<HTMLInputElement>(null)
   const opener = useRef<Element>(null)
   useCommand('find', () => {
@@ -26,30 +26,51 @@ export function FindBar({ session }: { session: SessionRef }) {
     input.current?.select()
   })
 
-  const search = useSearch({ text: open ? text : '', toolOutput, session: refOf(session) })
-  const matches = search.results.flatMap((result) => result.matches).filter((match) => match.rowId)
-  const [stepped, setStepped] = useState({ from: search.results, by: 0 })
-  const back = stepped.from === search.results ? stepped.by : 0
-  const current = matches.at(-1 - back)
-  const step = (by: number) =>
-    setStepped({ from: search.results, by: (back + by + matches.length) % Math.max(1, matches.length) })
+  // Find's own jumps name their match, and a search's do not.
+  const hit = useJump((jump) =>
+    jump.session === sessionKey(session) && jump.target?.nth === undefined ? jump.target : undefined,
+  )
+  if (hit?.text && hit !== query.from) setQuery({ text: hit.text, toolOutput: hit.toolOutput ?? false, from: hit })
 
-  const follow = useEffectEvent(() => {
-    if (current?.rowId) jumpTo(session, { rowId: current.rowId, under: current.under, text: search.text })
-    else if (open) clearJump()
-  })
-  useEffect(() => follow(), [current, stepped])
+  function change(changes: Partial<FindQuery>) {
+    if (hit) clearJump()
+    setQuery({ ...query, ...changes, from: undefined })
+  }
 
   function close() {
     setOpen(false)
     clearJump()
-    if (opener.current instanceof HTMLElement) opener.current.focus()
+    change({})
+    const back = opener.current instanceof HTMLElement && opener.current.isConnected ? opener.current : undefined
+    if (!document.activeElement?.closest('[role=log]')) back?.focus({ preventScroll: true })
   }
 
-  if (!open) return null
-  const count = current
-    ? t('search.position', { position: matches.length - back, count: matches.length })
-    : text && search.done && t('search.noMatch')
+  return open && <Bar session={session} query={query} input={input} onChange={change} onClose={close} />
+}
+
+interface BarProps {
+  session: SessionRef
+  query: FindQuery
+  input: RefObject<HTMLInputElement | null>
+  onChange: (changes: Partial<FindQuery>) => void
+  onClose: () => void
+}
+
+function Bar({ session, query, input, onChange, onClose }: BarProps) {
+  const { position, count, complete, problem, step } = useFind(session, query)
+
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const { target, key, isComposing, defaultPrevented } = event
+    const here = target === document.body || (target instanceof Element && target.closest('[role=search], [role=log]'))
+    if (key === 'Escape' && here && !isComposing && !defaultPrevented) onClose()
+  })
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKeyDown(event)
+    document.addEventListener('keydown', listener)
+    return () => document.removeEventListener('keydown', listener)
+  }, [])
+
+  const counted = count > 0 ? t('search.position', { position, count }) : t('search.noMatch')
   return (
     <div role="search" className="flex shrink-0 items-center gap-0.5 border-b py-1.5 pr-2 pl-4">
       <input
@@ -57,39 +78,41 @@ export function FindBar({ session }: { session: SessionRef }) {
         aria-label={t('command.find')}
         placeholder={t('command.find')}
         spellCheck={false}
-        maxLength={1000}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => {
-          if (isEnter(event)) step(event.shiftKey ? -1 : 1)
-          if (event.key === 'Escape' && !event.nativeEvent.isComposing) close()
-        }}
+        maxLength={longestQuery}
+        value={query.text}
+        onChange={(event) => onChange({ text: event.target.value })}
+        onKeyDown={(event) => isEnter(event) && step(event.shiftKey ? 1 : -1)}
         className="h-7 min-w-0 flex-1 outline-none"
       />
-      <span role="status" className="truncate px-2 text-xs text-faint tabular-nums">
-        {search.problem ? say(search.problem) : count}
+      <span role="status" aria-busy={!complete} className="truncate px-2 text-xs text-faint tabular-nums">
+        {problem ? say(problem) : query.text && (complete ? counted : <Counting />)}
       </span>
       <IconButton
         icon={SquareTerminal}
         label={t('search.toolOutput')}
-        aria-pressed={toolOutput}
-        onClick={() => setToolOutput(!toolOutput)}
+        aria-pressed={query.toolOutput}
+        onClick={() => onChange({ toolOutput: !query.toolOutput })}
       />
       <IconButton
         icon={ChevronUp}
         label={t('search.earlier')}
         keys="Enter"
-        disabled={!current}
-        onClick={() => step(1)}
+        disabled={count === 0}
+        onClick={() => step(-1)}
       />
       <IconButton
         icon={ChevronDown}
         label={t('search.later')}
         keys="Shift+Enter"
-        disabled={!current}
-        onClick={() => step(-1)}
+        disabled={count === 0}
+        onClick={() => step(1)}
       />
-      <IconButton icon={X} label={t('common.close')} keys="Esc" onClick={close} />
+      <IconButton icon={X} label={t('common.close')} keys="Esc" onClick={onClose} />
     </div>
   )
+}
+
+/** It shows late, since most counts take only a moment. */
+function Counting() {
+  return <span className="transition-opacity delay-200 starting:opacity-0">{t('search.counting')}</span>
 }

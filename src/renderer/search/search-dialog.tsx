@@ -1,10 +1,8 @@
 import { useMemo, useState } from 'react'
 import { create } from 'zustand'
 import type { SearchMatch, SearchResult } from '../../shared/search'
-import { showSession } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
-import { jumpTo } from '../session/jump'
 import { AgentSelect } from '../ui/agent-select'
 import { baseName, relativeTime, shortPath } from '../ui/format'
 import { Picker } from '../ui/picker'
@@ -12,6 +10,7 @@ import { ProblemNote } from '../ui/problem-note'
 import { Select } from '../ui/select'
 import { Switch } from '../ui/switch'
 import { useNow } from '../ui/use-now'
+import { goToHit } from './go-to-hit'
 import { type Search, useSearch } from './use-search'
 
 /** Kept while the dialog is closed, so that the reader can come back for the next hit. */
@@ -37,10 +36,9 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
   const [chosen, setChosen] = useState({ text, index: 0 })
   const now = useNow(60_000)
 
-  function open({ result, match: { rowId, under } }: Hit) {
+  function open({ result, match }: Hit) {
     onClose()
-    if (rowId) jumpTo(result, { rowId, under, text: search.text })
-    else showSession(result)
+    void goToHit(result, match, { text: search.text, toolOutput })
   }
 
   return (

@@ -15,9 +15,12 @@ const idle: Search = { text: '', results: [], searched: 0, total: 0, done: true 
 
 let lastId = 0
 
-/** Searches as the query changes. Earlier results stay until the first new ones are there, so the list does not flash. */
-export function useSearch(query: SearchQuery): Search {
-  const key = JSON.stringify(query)
+/**
+ * Searches as the query changes, and again for each `revision`. Earlier results stay until the first new ones are there,
+ * so the list does not flash.
+ */
+export function useSearch(query: SearchQuery, revision = ''): Search {
+  const key = JSON.stringify(query) + revision
   const [search, setSearch] = useState({ ...idle, key: '' })
   const start = useEffectEvent(() => {
     if (!query.text) return undefined

@@ -5,11 +5,16 @@ import { type SessionRef, sessionKey } from '../../shared/session'
 import { showSession, showTab, useNavigation } from '../app/navigation'
 
 export interface Target {
-  rowId: RowId
+  /** Absent for words in the session's title. */
+  rowId?: RowId
   /** The subagent calls that the row is nested under, outermost first. */
   under?: RowId[]
   /** The words to mark in it. */
   text?: string
+  /** Which of the row's matches, from 0. The first by default. */
+  nth?: number
+  /** The words were sought in tool output and thinking too. */
+  toolOutput?: boolean
 }
 
 export const useJump = create<{ session?: string; target?: Target }>(() => ({}))

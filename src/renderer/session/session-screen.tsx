@@ -42,7 +42,7 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
     <Folder value={session.cwd}>
       <Header session={session} />
       {note}
-      <Panels session={session} opened={opened !== undefined} />
+      <Panels of={ref} session={session} opened={opened !== undefined} />
       <Boundary>
         <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
         {!readOnly && <SessionComposer session={session} />}
@@ -51,7 +51,7 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
   )
 }
 
-function Panels({ session, opened }: { session: SessionSummary; opened: boolean }) {
+function Panels({ of, session, opened }: { of: SessionRef; session: SessionSummary; opened: boolean }) {
   const tab = useNavigation((navigation) => navigation.tab)
   return (
     <div
@@ -62,7 +62,7 @@ function Panels({ session, opened }: { session: SessionSummary; opened: boolean 
     >
       {/* It stays laid out behind the other tabs, so that it keeps its place. */}
       <div className="absolute inset-0 flex flex-col inert:invisible" inert={tab !== 'transcript'}>
-        <FindBar session={session} />
+        <FindBar session={of} />
         <Boundary>{opened && <Transcript session={session} />}</Boundary>
       </div>
       <Activity mode={tab === 'changes' ? 'visible' : 'hidden'}>

@@ -3,15 +3,17 @@
  * After a pause the first few batches are folded as they come, and a steady stream once a frame.
  */
 import { create } from 'zustand'
-import { emptyTranscript, findRow, fold, join, rowsOf, type Transcript } from '../../shared/fold'
+import { emptyTranscript, fold, join, rowsOf, type Transcript } from '../../shared/fold'
 import type { Batch, Snapshot } from '../../shared/ipc/sessions'
-import type { Cursor, Page } from '../../shared/items'
+import type { Cursor, HistoryItem } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
-import type { RowId } from '../../shared/rows'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { call, on } from '../app/ipc'
 import { useNavigation } from '../app/navigation'
 import { report } from '../app/toasts'
+import { anchorOf, enterSession, rowToReturnTo } from '../transcript/place'
+import { useJump } from './jump'
+import { type Enough, reaches, readBack } from './pages'
 
 interface View {
   ref?: SessionRef
@@ -33,7 +35,8 @@ interface Opening {
   /** The newest view that the main process has called stale. */
   stale?: number
   failed?: boolean
-  older?: Promise<void>
+  /** The reads of history, which run one after another. */
+  reading?: Promise<void>
 }
 
 let opening: Opening | undefined
@@ -61,19 +64,44 @@ export function connectView(): void {
   })
 }
 
-/** Opening the session that is already in view keeps it on screen until the new snapshot is there. */
+/**
+ * History is read as far back as the reader's place. Opening the session that is already in view keeps it on screen
+ * until then.
+ */
 export async function openView(ref: SessionRef): Promise<void> {
   const current: Opening = { ref, pending: [] }
   opening = current
-  if (useView.getState().ref !== ref) useView.setState({ ref, transcript: emptyTranscript }, true)
+  const shown = useView.getState().ref
+  const again = shown !== undefined && sessionKey(shown) === sessionKey(ref)
+  if (!again) {
+    enterSession(sessionKey(ref))
+    useView.setState({ ref, transcript: emptyTranscript }, true)
+  }
+  await queue(current, () => takeSnapshot(current, again))
+  if (opening === current && current.position && current.stale === current.position.view) await openView(ref)
+}
+
+async function takeSnapshot(current: Opening, again: boolean): Promise<void> {
+  const { ref } = current
   try {
     const { view, batch, summary, page, live } = await call('session.open', ref)
     if (opening !== current) return
+    const newest = { transcript: fold(emptyTranscript, [...page.items, ...live]), before: page.before }
+    // Find counts in all that is loaded, so while words are marked none of it is let go.
+    const kept = again && useJump.getState().target?.text ? anchorOf(rowsOf(useView.getState().transcript)) : undefined
+    const isFarEnough = (stretch: Transcript) => {
+      const row = kept ?? rowToReturnTo(again)
+      return opening !== current || !row || reaches(stretch, row)
+    }
+    const older =
+      page.before === undefined || isFarEnough(newest.transcript)
+        ? undefined
+        : await readBack(ref, page.before, isFarEnough)
+    if (opening !== current) return
     current.position = { view, batch }
-    const transcript = fold(emptyTranscript, [...page.items, ...live])
-    useView.setState({ ref, summary, transcript, before: page.before }, true)
+    const loaded = older ? { transcript: join(older.transcript, newest.transcript), before: older.before } : newest
+    useView.setState({ ref, summary, ...loaded }, true)
     flush()
-    if (current.stale === view) await openView(ref)
   } catch (error) {
     current.failed = true
     if (opening === current) useView.setState({ problem: toProblem(error) })
@@ -82,6 +110,7 @@ export async function openView(ref: SessionRef): Promise<void> {
 
 function leaveView(): void {
   opening = undefined
+  enterSession(undefined)
   useView.setState({ transcript: emptyTranscript }, true)
   call('session.leave').catch(report)
 }
@@ -100,38 +129,41 @@ function flush(): void {
     .splice(0)
     .filter(({ view, batch }) => view === position.view && batch > position.batch)
     .flatMap((batch) => batch.items)
+  addToView(items)
+}
+
+export function addToView(items: HistoryItem[]): void {
   if (items.length > 0) useView.setState(({ transcript }) => ({ transcript: fold(transcript, items) }))
 }
 
-/** Loads the next older page, or with `until`, as many as it takes to reach that row. */
-export async function loadOlder(until?: RowId): Promise<void> {
+/** Loads the next older page, or as many as it takes. It carries on if the session is opened again meanwhile. */
+export async function loadOlder(enough?: Enough): Promise<void> {
   const current = opening
-  if (!current?.position) return
-  if (current.older && !until) return current.older
-  const earlier = current.older
-  const loading = (async () => {
-    await earlier
-    await fetchOlder(current, until)
-  })()
-  current.older = loading
-  await loading
-  if (current.older === loading) current.older = undefined
+  if (!current) return
+  await (!enough && current.position && current.reading
+    ? current.reading
+    : queue(current, () => fetchOlder(current, enough)))
+  if (opening && opening !== current && sessionKey(opening.ref) === sessionKey(current.ref)) await loadOlder(enough)
 }
 
-async function fetchOlder(current: Opening, until?: RowId): Promise<void> {
-  let { before } = useView.getState()
-  if (before === undefined || (until && findRow(useView.getState().transcript, until))) return
+async function queue(current: Opening, read: () => Promise<void>): Promise<void> {
+  const reading = current.reading ? current.reading.then(read) : read()
+  current.reading = reading
+  await reading
+  if (current.reading === reading) current.reading = undefined
+}
+
+async function fetchOlder(current: Opening, enough?: Enough): Promise<void> {
+  const { before, transcript: loaded } = useView.getState()
+  if (opening !== current || !current.position || before === undefined || enough?.(loaded)) return
   try {
-    const pages: Transcript[] = []
-    while (before !== undefined) {
-      const page: Page = await call('session.page', { ...current.ref, before })
-      if (opening !== current) return
-      const folded = fold(emptyTranscript, page.items)
-      pages.unshift(folded)
-      before = page.before
-      if (until ? findRow(folded, until) : rowsOf(folded).length > 0) break
-    }
-    useView.setState(({ transcript }) => ({ transcript: join(...pages, transcript), before }))
+    const older = await readBack(
+      current.ref,
+      before,
+      (page) => opening !== current || (enough ? enough(page) : rowsOf(page).length > 0),
+    )
+    if (opening !== current) return
+    useView.setState(({ transcript }) => ({ transcript: join(older.transcript, transcript), before: older.before }))
   } catch (error) {
     if (opening === current) useView.setState({ problem: toProblem(error) })
   }

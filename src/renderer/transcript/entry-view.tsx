@@ -1,13 +1,15 @@
 import { clsx } from 'clsx'
-import { memo, useMemo } from 'react'
+import { memo, use, useMemo } from 'react'
 import type { Row, ToolRow } from '../../shared/rows'
-import { textPattern } from '../../shared/text-pattern'
+import { matchIn } from '../search/row-matches'
 import { useJump } from '../session/jump'
 import { Boundary } from '../ui/boundary'
-import { Sought } from '../ui/clipped'
+import { Sought } from '../ui/sought'
 import { CompactionMarker, InjectedLine, NoticeLine, TurnEnd } from './markers'
 import { AgentMessage, Thought } from './messages'
 import { Prompt } from './prompt'
+import { hasNestedRows } from './nested-rows'
+import { ParentCall } from './row-scope'
 import { Subagent } from './subagent'
 import { RunLine, ToolLine } from './tool-line'
 
@@ -22,10 +24,14 @@ export interface EntryProps {
 }
 
 export const EntryView = memo(function EntryView({ id, row, run, inRun, live, last }: EntryProps) {
-  const words = useJump(({ target }) => (target?.rowId === id ? target.text : undefined))
-  const sought = useMemo(() => (words ? textPattern(words) : undefined), [words])
+  // A forked subagent's log starts with a copy of its parent's rows, under the same ids.
+  const parent = use(ParentCall)
+  const target = useJump((jump) =>
+    jump.target?.rowId === id && jump.target.under?.at(-1) === parent ? jump.target : undefined,
+  )
+  const sought = useMemo(() => (row && target?.text ? matchIn(row, target.text, target.nth) : undefined), [row, target])
   return (
-    <div data-row={id} className={clsx(inRun && 'ml-1.75 border-l pl-3.5')}>
+    <div data-row={id} data-target={target && ''} className={clsx(inRun && 'ml-1.75 border-l pl-3.5')}>
       <Boundary>
         <Sought value={sought}>
           {run && <RunLine id={id} calls={run} live={live} />}
@@ -47,7 +53,7 @@ function contentOf(row: Row, live: boolean, last: boolean) {
     case 'tool_call':
       return (
         <ToolLine row={row} live={live}>
-          {(row.kind === 'subagent' || row.childSessionId) && <Subagent call={row} live={live} Entry={EntryView} />}
+          {hasNestedRows(row) && <Subagent call={row} live={live} Entry={EntryView} />}
         </ToolLine>
       )
     case 'compaction':

@@ -1,44 +1,38 @@
 /** Marks words on screen without touching the DOM, so React and the reader's selection are left alone. */
-import { textPattern } from '../../shared/text-pattern'
+import { markdownPattern, textPattern } from '../../shared/text-pattern'
+import { isReply } from '../search/row-matches'
 import type { Target } from '../session/jump'
+import { rangesOf } from '../ui/text-ranges'
 
 const maxMarks = 2000
 
-export function rowElement(container: Element, id: string): Element | null {
-  return container.querySelector(`[data-row="${CSS.escape(id)}"]`)
+export function targetElement(container: Element): Element | null {
+  return container.querySelector('[data-target]')
 }
 
-/** Gives the first match in the target's own row. */
+/** Gives the match that the reader has gone to. */
 export function markMatches(container: Element, { text, rowId }: Target): Range | undefined {
   if (!text) return undefined
-  const row = rowElement(container, rowId)
-  const [current] = row ? rangesOf(row, text) : []
-  CSS.highlights.set('match', new Highlight(...rangesOf(container, text)))
+  const heading = document.querySelector('main h1')
+  const inTitle = heading ? [...rangesOf(heading, textPattern(text, 'g'))] : []
+  const holder = [...container.querySelectorAll<HTMLElement>('[data-sought]')].at(-1)
+  const pattern = rowId && isReply(rowId) ? markdownPattern(text, 'g') : textPattern(text, 'g')
+  const inRow = holder && rangesOf(holder, pattern).drop(Number(holder.dataset.sought)).next().value
+  const current = rowId ? inRow : inTitle[0]
+  const others = rangesOf(container, markdownPattern(text, 'g')).take(maxMarks)
+  CSS.highlights.set('match', new Highlight(...inTitle, ...others))
   CSS.highlights.set('current-match', new Highlight(...(current ? [current] : [])))
-  return current
+  return inRow
 }
 
-/** A match may span several text nodes, as it does in highlighted code. */
-function* rangesOf(root: Element, text: string): Generator<Range> {
-  const pieces: { node: Node; start: number }[] = []
-  let whole = ''
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
-  while (walker.nextNode()) {
-    pieces.push({ node: walker.currentNode, start: whole.length })
-    whole += walker.currentNode.nodeValue
-  }
-  let position = 0
-  const pieceAt = (offset: number) => {
-    while ((pieces[position + 1]?.start ?? Infinity) <= offset) position++
-    return pieces[position]
-  }
-  for (const match of whole.matchAll(textPattern(text, 'g')).take(maxMarks)) {
-    const end = match.index + match[0].length
-    const [first, last] = [pieceAt(match.index), pieceAt(end - 1)]
-    if (!first || !last) return
-    const range = new Range()
-    range.setStart(first.node, match.index - first.start)
-    range.setEnd(last.node, end - last.start)
-    yield range
+/** Scrolls what lies between a match and the container, such as a wide table or a long list of paths. */
+export function scrollWithin(container: Element, range: Range): void {
+  for (let box = range.startContainer.parentElement; box && box !== container; box = box.parentElement) {
+    if (box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight) continue
+    const [match, view] = [range.getBoundingClientRect(), box.getBoundingClientRect()]
+    if (match.left < view.left || match.right > view.right)
+      box.scrollLeft += match.left - view.left - Math.max(0, view.width - match.width) / 2
+    if (match.top < view.top || match.bottom > view.bottom)
+      box.scrollTop += match.top - view.top - Math.max(0, view.height - match.height) / 2
   }
 }

@@ -14,7 +14,7 @@ interface Props {
 export function AgentMessage({ row, streaming }: Props) {
   return (
     <div className="group/message relative -mr-6 py-2 pr-6">
-      <Markdown text={row.text} streaming={streaming && row.continues} />
+      <Markdown text={row.text} field="text" streaming={streaming && row.continues} />
       <CopyButton
         text={row.text}
         label={t('transcript.copyMessage')}
@@ -38,7 +38,7 @@ export function Thought({ row, streaming }: Props) {
       }
     >
       <div className="text-soft">
-        <Markdown text={row.text} streaming={streaming} />
+        <Markdown text={row.text} field="text" streaming={streaming} />
       </div>
     </Disclosure>
   )

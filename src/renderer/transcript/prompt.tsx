@@ -13,6 +13,7 @@ import { IconButton } from '../ui/button'
 import { Clipped } from '../ui/clipped'
 import { CopyButton } from '../ui/copy-button'
 import { fullTime } from '../ui/format'
+import { useSought } from '../ui/sought'
 import { Images } from './images'
 import { editInFork } from './prompt-actions'
 import { RowSource } from './row-scope'
@@ -35,7 +36,7 @@ export function Prompt({ row }: { row: UserRow }) {
       <div className="-mx-3.5 space-y-2 rounded-xl bg-selected/70 px-3.5 py-2.5">
         {text && (
           <div>
-            <Clipped text={text} lines={60} characters={8000}>
+            <Clipped text={text} field="text" lines={60} characters={8000}>
               {(shown) => <p className="text-prose wrap-anywhere whitespace-pre-wrap">{shown}</p>}
             </Clipped>
           </div>
@@ -44,19 +45,15 @@ export function Prompt({ row }: { row: UserRow }) {
         {files.length > 0 && (
           <div className="flex flex-wrap gap-1.5">
             {files.map(({ name, uri }, index) => (
-              <span
-                key={index}
-                title={uri}
-                className="flex max-w-64 items-center gap-1 rounded-md bg-hover px-1.5 py-0.5 text-sm text-soft"
-              >
-                <File aria-hidden size={12} className="shrink-0" />
-                <span className="truncate">{name}</span>
-              </span>
+              <FileChip key={index} name={name} uri={uri} index={index} />
             ))}
           </div>
         )}
       </div>
-      <div className="absolute top-1 right-0 flex items-center rounded-lg border bg-raised opacity-0 shadow-card group-hover/prompt:opacity-100 focus-within:opacity-100">
+      <div
+        data-unmarked
+        className="absolute top-1 right-0 flex items-center rounded-lg border bg-raised opacity-0 shadow-card group-hover/prompt:opacity-100 focus-within:opacity-100"
+      >
         {row.at !== undefined && <span className="px-2 text-xs text-faint select-none">{fullTime(row.at)}</span>}
         <CopyButton text={text} label={t('transcript.copyMessage')} className="size-6!" />
         {own && forks && (
@@ -68,6 +65,23 @@ export function Prompt({ row }: { row: UserRow }) {
           />
         )}
       </div>
+    </div>
+  )
+}
+
+function FileChip({ name, uri, index }: { name: string; uri?: string; index: number }) {
+  const sought = useSought(`file:${index}`)
+  return (
+    <div
+      title={uri}
+      data-sought={sought?.nth}
+      className={clsx(
+        'flex items-center gap-1 rounded-md bg-hover px-1.5 py-0.5 text-sm text-soft',
+        !sought && 'max-w-64',
+      )}
+    >
+      <File aria-hidden size={12} className="shrink-0" />
+      <span className={sought ? 'wrap-anywhere' : 'truncate'}>{name}</span>
     </div>
   )
 }

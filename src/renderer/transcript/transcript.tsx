@@ -11,19 +11,26 @@ import { loadOlder, useView } from '../session/view'
 import { IconButton } from '../ui/button'
 import { EmptyState } from '../ui/empty-state'
 import { Spinner } from '../ui/spinner'
-import { type Entry, entriesOf } from './entries'
+import { entriesOf } from './entries'
 import { EntryView } from './entry-view'
 import { ForgottenMark } from './markers'
+import { placeOf } from './place'
 import { RowSource } from './row-scope'
+import { movesWhatIsRead, offsetOf, paddingStart, sizeOf } from './sizes'
 import { endThreshold, useEnd } from './use-end'
+import { useHomeAndEnd } from './use-home-and-end'
 import { useJumps } from './use-jumps'
+import { usePlace } from './use-place'
 import { useOpened, useShowInjected } from './view-options'
 
 const statusHeight = 44
 /** Older history is fetched while the reader is still this many pixels from the top. */
 const prefetchDistance = 1500
 
-/** Opens at its end and follows it, until the reader scrolls up. Then it holds still, also as older pages load. */
+/**
+ * Opens at its end and follows it, until the reader scrolls up. Then it holds still, also as older pages load, and opens
+ * there the next time.
+ */
 export function Transcript({ session }: { session: SessionSummary }) {
   const { machine, agent, sessionId } = session
   const source = useMemo(() => ({ machine, agent, sessionId }), [machine, agent, sessionId])
@@ -37,22 +44,28 @@ export function Transcript({ session }: { session: SessionSummary }) {
   const forgotten = useForgotten()
   const count = settled.length + active.length
 
+  const entries = () => [...settled, ...active]
+
+  const [place] = useState(() => placeOf(sessionKey(source)))
   const scroller = useRef<HTMLDivElement>(null)
   const list = useVirtualizer({
     count,
     getItemKey,
     getScrollElement: () => scroller.current,
-    estimateSize: (index) => estimate(at(index)),
-    initialOffset: () => [...settled, ...active].reduce((sum, entry) => sum + estimate(entry), 0),
+    estimateSize: (index) => sizeOf(at(index), place),
+    initialOffset: () => offsetOf(entries(), place),
     anchorTo: 'end',
     followOnAppend: true,
     scrollEndThreshold: useJustToggled() ? -Infinity : endThreshold,
     overscan: 3,
-    paddingStart: 12,
+    paddingStart,
     paddingEnd: statusHeight,
   })
+  list.shouldAdjustScrollPositionOnItemSizeChange = movesWhatIsRead
+  const notePlace = usePlace(sessionKey(source), list, at, getItemKey)
   useEnd(list, (active.at(-1) ?? settled.at(-1))?.key)
-  useJumps(source, list, scroller, () => [...settled, ...active])
+  useJumps(source, list, scroller, entries)
+  useHomeAndEnd(list, scroller)
 
   const items = list.getVirtualItems()
   const nearTop = (list.scrollOffset ?? 0) < prefetchDistance
@@ -71,6 +84,7 @@ export function Transcript({ session }: { session: SessionSummary }) {
         aria-label={t('transcript.label')}
         aria-live="off"
         tabIndex={0}
+        onScroll={notePlace}
         className="flex min-h-0 flex-1 flex-col overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges] focus-visible:outline-1"
       >
         {count === 0 && older === undefined && !running && (
@@ -152,12 +166,5 @@ function useJustToggled(): boolean {
     const timer = setTimeout(() => setSeen(opened), 100)
     return () => clearTimeout(timer)
   }, [opened])
-  useEffect(() => () => useOpened.setState(new Map(), true), [])
   return seen !== opened
-}
-
-function estimate(entry: Entry | undefined): number {
-  const row = entry && 'row' in entry ? entry.row : undefined
-  if (row?.type === 'message') return 35 + Math.min(row.text.length / 3, 4000)
-  return row?.type === 'user' ? 80 : 28
 }

@@ -6,7 +6,7 @@ import { useView } from '../session/view'
 /** Within this many pixels of the end, the reader is following it. */
 export const endThreshold = 24
 
-/** Goes to the end at first and on request, and stays there when the composer grows and takes room away. */
+/** Goes to the end on request, and stays there when the composer grows and takes room away. */
 export function useEnd(list: Virtualizer<HTMLDivElement, Element>, lastKey: string | undefined): void {
   // The list follows rows that are added or grow, but not a last row that is swapped, as a draft is for its message.
   const wasFollowing = useRef(false)
@@ -19,7 +19,6 @@ export function useEnd(list: Virtualizer<HTMLDivElement, Element>, lastKey: stri
   useLayoutEffect(() => {
     const element = list.scrollElement
     if (!element) return undefined
-    list.scrollToEnd()
     let height = element.clientHeight
     const observer = new ResizeObserver(() => {
       const wasAtEnd = element.scrollHeight - element.scrollTop - height <= endThreshold

@@ -1,13 +1,18 @@
 import type { Virtualizer } from '@tanstack/react-virtual'
-import { type RefObject, useEffect, useEffectEvent, useRef } from 'react'
+import { type RefObject, useEffect, useEffectEvent } from 'react'
 import { flushSync } from 'react-dom'
 import { findRow } from '../../shared/fold'
+import type { RowId } from '../../shared/rows'
 import { type SessionRef, sessionKey } from '../../shared/session'
 import { clearJump, type Target, useJump } from '../session/jump'
-import { loadOlder, useView } from '../session/view'
+import { useView } from '../session/view'
 import { type Entry, runHolding } from './entries'
-import { markMatches, rowElement } from './marks'
+import { markMatches, scrollWithin, targetElement } from './marks'
+import { loadRow } from './nested-rows'
 import { setOpened, useShowInjected } from './view-options'
+
+/** The button that goes to the end lies over this much of the view. */
+const coveredBottom = 56
 
 /** Carries out jumps: loads the row, opens what hides it, scrolls to it, and marks the words that were sought. */
 export function useJumps(
@@ -18,60 +23,62 @@ export function useJumps(
 ): void {
   const key = sessionKey(session)
   const target = useJump((jump) => (jump.session === key ? jump.target : undefined))
-  /** The target whose exact place has yet to be brought into view. */
-  const arriving = useRef<Target>(undefined)
   const currentEntries = useEffectEvent(entries)
 
   useEffect(() => {
     const container = scroller.current
     if (!target || !container) return undefined
-    const top = target.under?.[0] ?? target.rowId
     let current = true
+    /** The row is drawn, and its exact place has yet to be brought into sight. */
+    let arriving = false
 
     function mark() {
       if (!current || !container || !target) return
       const range = markMatches(container, target)
-      const element = rowElement(container, target.rowId)
-      if (arriving.current !== target || !element) return
-      arriving.current = undefined
-      const { top: place } = (range ?? element).getBoundingClientRect()
+      const element = targetElement(container)
+      if (!arriving || !element) return
+      arriving = false
+      if (range) scrollWithin(container, range)
+      const place = (range ?? element).getBoundingClientRect()
       const view = container.getBoundingClientRect()
-      if (place < view.top || place > view.bottom - 80)
-        list.scrollToOffset(container.scrollTop + place - view.top - view.height / 3)
+      if (place.top < view.top || (range ? place.bottom : place.top + 24) > view.bottom - coveredBottom)
+        list.scrollToOffset(container.scrollTop + place.top - view.top - view.height / 3)
     }
 
-    void loadOlder(top).then(() => {
-      if (!current) return
+    function arrive() {
+      arriving = true
+      mark()
+    }
+
+    async function go({ under = [], text }: Target, id: RowId) {
+      await loadRow(session, id, under)
+      if (!current || !container) return
+      const top = under[0] ?? id
       flushSync(() => {
         if (findRow(useView.getState().transcript, top)?.type === 'injected') useShowInjected.setState(true)
       })
-      flushSync(() =>
-        setOpened([runHolding(currentEntries(), top) ?? top, ...(target.under ?? []), target.rowId], true),
-      )
+      flushSync(() => setOpened([runHolding(currentEntries(), top) ?? top, ...under, id], true))
       const index = currentEntries().findIndex((entry) => entry.key === top)
-      if (index < 0) return
-      list.scrollToIndex(index, {
-        align: 'start',
-        onSettled: () => {
-          arriving.current = target
-          mark()
-        },
-      })
-    })
+      // From one match to the next, the view moves no more than it has to. Rows are measured after the next frame.
+      if (text && targetElement(container)) requestAnimationFrame(() => setTimeout(arrive))
+      else if (index >= 0) list.scrollToIndex(index, { align: 'start', onSettled: arrive })
+    }
 
-    // Rows come and go as they scroll, and a subagent's arrive late.
-    let frame = 0
+    mark()
+    if (target.rowId) void go(target, target.rowId)
+    // Rows come and go as they scroll, and change as they are opened and coloured.
     const observer = new MutationObserver(() => {
       cancelAnimationFrame(frame)
       frame = requestAnimationFrame(mark)
     })
+    let frame = 0
     observer.observe(container, { childList: true, subtree: true, characterData: true })
     return () => {
       current = false
       observer.disconnect()
       CSS.highlights.clear()
     }
-  }, [target, list, scroller])
+  }, [session, target, list, scroller])
 
   useEffect(
     () => () => {

@@ -1,28 +1,30 @@
 import { expect, test } from 'vitest'
 import { clip } from './clip'
+import { locate } from './sought'
 
-const text = Array.from({ length: 1000 }, (_, index) => `line ${index}`).join('\n')
-const budget = { lines: 3, characters: 1000 }
+const lines = Array.from({ length: 1000 }, (_, index) => `line ${index}`).join('\n')
+const budget = { lines: 4, characters: 1000 }
+
+function shown(text, more?, match?) {
+  const { start, end } = clip(text, { ...budget, ...more }, match && locate(text, match))
+  return text.slice(start, end)
+}
 
 test('a short text is whole', () => {
-  expect(clip('a\nb', budget)).toEqual({ text: 'a\nb', before: false, after: false })
-  expect(clip('a\nb', { ...budget, keep: 'end' })).toEqual({ text: 'a\nb', before: false, after: false })
+  expect(shown('a\nb')).toBe('a\nb')
+  expect(shown('a\nb', { keep: 'end' })).toBe('a\nb')
 })
 
 test('keeps the start or the end', () => {
-  expect(clip(text, budget)).toEqual({ text: 'line 0\nline 1\nline 2', before: false, after: true })
-  expect(clip(text, { ...budget, keep: 'end' })).toEqual({
-    text: 'line 997\nline 998\nline 999',
-    before: true,
-    after: false,
-  })
+  expect(shown(lines)).toBe('line 0\nline 1\nline 2\nline 3')
+  expect(shown(lines, { keep: 'end' })).toBe('line 996\nline 997\nline 998\nline 999')
 })
 
 test('one endless line is bounded too', () => {
-  expect(clip('x'.repeat(1e6), budget).text).toHaveLength(1000)
+  expect(shown('x'.repeat(1e6))).toHaveLength(1000)
 })
 
-test('what is sought is never clipped away', () => {
-  expect(clip(text, budget, /LINE 500/i)).toEqual({ text: 'line 500\nline 501\nline 502', before: true, after: true })
-  expect(clip(`${'x'.repeat(1e5)}needle${'y'.repeat(1e5)}`, budget, /needle/).text).toContain('needle')
+test('the match that is sought is never clipped away', () => {
+  expect(shown(lines, {}, { pattern: /00/g, nth: 4 })).toBe('line 498\nline 499\nline 500\nline 501')
+  expect(shown(`${'x'.repeat(1e5)}needle${'y'.repeat(1e5)}`, {}, { pattern: /needle/g, nth: 0 })).toContain('needle')
 })

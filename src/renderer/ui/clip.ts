@@ -1,9 +1,4 @@
-export interface Clip {
-  text: string
-  /** Whether anything was left out on that side. */
-  before: boolean
-  after: boolean
-}
+import type { Span } from './sought'
 
 export interface Budget {
   lines: number
@@ -12,18 +7,25 @@ export interface Budget {
   keep?: 'start' | 'end'
 }
 
-/** As much of a text as is cheap to show. The part that is kept holds the first `sought`, if there is one. */
-export function clip(text: string, { lines, characters, keep = 'start' }: Budget, sought?: RegExp): Clip {
-  const forwards = (start: number) =>
-    [start, start + lengthOf(text.slice(start, start + characters).split('\n', lines))] as const
-  const backwards = () =>
-    [text.length - lengthOf(text.slice(-characters).split('\n').slice(-lines)), text.length] as const
-  let [start, end] = keep === 'start' ? forwards(0) : backwards()
-  const hit = sought ? text.search(sought) : -1
-  if (hit >= 0 && (hit < start || (hit + 100 > end && end < text.length))) {
-    ;[start, end] = forwards(Math.max(text.lastIndexOf('\n', hit) + 1, hit - 200))
-  }
-  return { text: text.slice(start, end), before: start > 0, after: end < text.length }
+/** What is kept before a match that would have been clipped away. */
+const lead = { lines: 3, characters: 300 }
+
+/** As much of a text as is cheap to show. The part that is kept holds `sought`. */
+export function clip(text: string, { lines, characters, keep = 'start' }: Budget, sought?: Span): Span {
+  const forwards = (start: number): Span => ({
+    start,
+    end: start + lengthOf(text.slice(start, start + characters).split('\n', lines)),
+  })
+  const usual =
+    keep === 'start' ? forwards(0) : { start: startBefore(text, text.length, { lines, characters }), end: text.length }
+  if (!sought || (sought.start >= usual.start && sought.end <= usual.end)) return usual
+  const { start, end } = forwards(startBefore(text, sought.start, lead))
+  return { start, end: Math.max(end, sought.end) }
+}
+
+function startBefore(text: string, end: number, { lines, characters }: Budget): number {
+  const before = text.slice(Math.max(0, end - characters), end)
+  return end - lengthOf(before.split('\n').slice(-lines))
 }
 
 function lengthOf(lines: string[]): number {

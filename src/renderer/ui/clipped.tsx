@@ -1,38 +1,44 @@
-import { createContext, type ReactNode, use, useMemo } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { openDialog } from '../app/navigation'
 import { t } from '../app/preferences'
 import { type Budget, clip } from './clip'
 import { compactNumber } from './format'
-
-/** The text that the reader jumped here for, which clipping must not hide. */
-export const Sought = createContext<RegExp | undefined>(undefined)
+import { countedFrom, type Field, locate, Sought, useSought } from './sought'
 
 interface Props extends Budget {
   text: string
-  children: (shown: string) => ReactNode
+  /** Which of its row's texts this is. */
+  field?: Field
+  /** What **Show all** opens, if not `text`. */
+  whole?: () => string
+  children: (shown: string, start: number) => ReactNode
 }
 
 /** Shows a bounded part of a text, and a way to see all of it. */
-export function Clipped({ text, lines, characters, keep, children }: Props) {
-  const sought = use(Sought)
-  const shown = useMemo(() => clip(text, { lines, characters, keep }, sought), [text, lines, characters, keep, sought])
-  return (
-    <>
-      {shown.before && <ShowAll text={text} />}
-      {children(shown.text)}
-      {shown.after && <ShowAll text={text} />}
-    </>
-  )
-}
-
-function ShowAll({ text }: { text: string }) {
-  return (
+export function Clipped({ text, field, whole = () => text, lines, characters, keep, children }: Props) {
+  const sought = useSought(field)
+  const { start, end, match } = useMemo(() => {
+    const at = sought && locate(text, sought)
+    const span = clip(text, { lines, characters, keep }, at)
+    return { ...span, match: at && countedFrom(span.start, text, sought, at) }
+  }, [text, lines, characters, keep, sought])
+  const showAll = (
     <button
       type="button"
+      data-unmarked
       className="block w-full px-3 py-1.5 text-left font-sans text-sm text-accent hover:underline"
-      onClick={() => openDialog({ kind: 'text', text })}
+      onClick={() => openDialog({ kind: 'text', text: whole() })}
     >
-      {t('common.showAll', { size: compactNumber(text.length) })}
+      {(start > 0 || end < text.length) && t('common.showAll', { size: compactNumber(text.length) })}
     </button>
+  )
+  return (
+    <>
+      {start > 0 && showAll}
+      <div data-sought={match?.nth}>
+        <Sought value={match}>{children(text.slice(start, end), start)}</Sought>
+      </div>
+      {end < text.length && showAll}
+    </>
   )
 }

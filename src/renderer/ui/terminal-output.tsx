@@ -1,12 +1,17 @@
 import Anser from 'anser'
-import { memo } from 'react'
+import { memo, useMemo } from 'react'
 import { printable } from '../../shared/printable'
 import { Clipped } from './clipped'
+import { useSought } from './sought'
+import { terminalText } from './terminal-text'
 
 /** A program's output. Colours are kept, and every other escape code is dropped. */
 export const TerminalOutput = memo(function TerminalOutput({ text, keep }: { text: string; keep?: 'start' | 'end' }) {
+  // Unless a match has to be found in it, only the part that is shown is cleaned.
+  const sought = useSought('output') !== undefined
+  const output = useMemo(() => (sought ? terminalText(text) : text).trimEnd(), [text, sought])
   return (
-    <Clipped text={text.trimEnd()} lines={40} characters={6000} keep={keep}>
+    <Clipped text={output} field="output" lines={40} characters={6000} keep={keep}>
       {(shown) => (
         <pre className="px-3 py-2 font-mono text-code wrap-anywhere whitespace-pre-wrap text-soft">
           {coloured(shown)}
@@ -16,16 +21,8 @@ export const TerminalOutput = memo(function TerminalOutput({ text, keep }: { tex
   )
 })
 
-/* oxlint-disable no-control-regex -- these are about control characters */
-const titlesAndLinks = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\|$)/g
-const unfinishedCode = /\x1b\[?[\d;]*$/
-/* oxlint-enable no-control-regex */
-/** A progress bar returns to the start of its line and writes over it. */
-const overwritten = /(?<=^|\n)[^\n]*\r(?=[^\r\n])/g
-
 function coloured(text: string) {
-  const cleaned = text.replace(titlesAndLinks, '').replace(unfinishedCode, '').replace(overwritten, '')
-  return Anser.ansiToJson(cleaned, { use_classes: true, remove_empty: true }).map(
+  return Anser.ansiToJson(terminalText(text), { use_classes: true, remove_empty: true }).map(
     ({ content, fg, decorations }, index) => {
       const name = /^ansi-(?:bright-)?(black|red|green|yellow|blue|magenta|cyan|white)$/.exec(fg)?.[1]
       return (
@@ -34,7 +31,7 @@ function coloured(text: string) {
           className={decorations.includes('bold') ? 'font-bold' : undefined}
           style={{ color: name && `var(--ansi-${name})` }}
         >
-          {printable(content.replaceAll('\r', ''))}
+          {printable(content)}
         </span>
       )
     },

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, use } from 'react'
 import { lineDiff } from '../../shared/diff-lines'
 import type { ToolCall } from '../../shared/items'
 import { t } from '../app/preferences'
@@ -8,20 +8,34 @@ import { CopyButton } from './copy-button'
 import { DiffCounts, DiffView } from './diff-view'
 import { Markdown } from './markdown/markdown'
 import { PathLink } from './path-link'
+import { Sought, useSought } from './sought'
 import { TerminalOutput } from './terminal-output'
 
-/** All that is known of a tool call: what it was asked to do, and what came of it. Nothing when nothing is known. */
+/**
+ * All that is known of a tool call: what it was asked to do, and what came of it. Nothing when nothing is known.
+ * What would only repeat the rest is left out, unless it holds the match that is sought.
+ */
 export function ToolDetails({ call, children }: { call: ToolCall; children?: ReactNode }) {
   const { command, prose, input = {}, diffs = [], output, status } = call
-  const paths = call.paths?.filter((path) => !command && !diffs.some((diff) => diff.path === path)) ?? []
+  const field = use(Sought)?.field
+  const paths = [...new Set(call.paths)].filter(
+    (path) => (!command || field === `path:${path}`) && !diffs.some((diff) => diff.path === path),
+  )
   // A diff says more than "the file was updated", unless the edit failed.
-  const showOutput = diffs.length === 0 || status === 'failed'
+  const showOutput = diffs.length === 0 || status === 'failed' || field === 'output'
   return (
     <div className="divide-y overflow-hidden rounded-lg border bg-sunken empty:hidden">
+      {field === 'title' && call.title && (
+        <div className="px-3 py-2 wrap-anywhere whitespace-pre-wrap">
+          <Clipped text={call.title} field="title" lines={20} characters={2000}>
+            {(shown) => shown}
+          </Clipped>
+        </div>
+      )}
       {command && (
         <div className="flex items-start">
           <div className="min-w-0 flex-1">
-            <Clipped text={command} lines={300} characters={30_000}>
+            <Clipped text={command} field="command" lines={300} characters={30_000}>
               {(shown) => <Code code={shown} language="shell" />}
             </Clipped>
           </div>
@@ -29,25 +43,25 @@ export function ToolDetails({ call, children }: { call: ToolCall; children?: Rea
         </div>
       )}
       {paths.length > 0 && (
-        <div className="flex max-h-40 flex-col items-start overflow-y-auto px-3 py-1.5 font-mono text-code">
-          {paths.map((path, index) => (
-            <PathLink key={index} path={path} className="shrink-0 truncate" />
+        <div className="max-h-40 overflow-y-auto px-3 py-1.5 font-mono text-code">
+          {paths.map((path) => (
+            <PathLine key={path} path={path} />
           ))}
         </div>
       )}
       {prose && (
         <div className="px-3 py-2">
-          <Markdown text={prose} />
+          <Markdown text={prose} field="prose" />
         </div>
       )}
       {Object.keys(input).length > 0 && <Arguments input={input} />}
       {diffs.map((diff, index) => (
         <div key={index}>
           <div className="flex items-center gap-2 border-b px-3 py-1.5 font-mono text-code">
-            <PathLink path={diff.path} className="truncate" />
+            <PathLine path={diff.path} />
             <DiffCounts {...lineDiff(diff)} />
           </div>
-          <DiffView diff={diff} />
+          <DiffView diff={diff} field={`diff:${index}`} />
         </div>
       ))}
       {showOutput && output?.trim() && (
@@ -56,6 +70,18 @@ export function ToolDetails({ call, children }: { call: ToolCall; children?: Rea
         </div>
       )}
       {children}
+    </div>
+  )
+}
+
+/** A path that holds the match is shown whole. */
+function PathLine({ path }: { path: string }) {
+  const sought = useSought(`path:${path}`)
+  return (
+    <div data-sought={sought?.nth} className="flex min-w-0">
+      <PathLink path={path} className={sought ? 'wrap-anywhere' : 'truncate'}>
+        {sought && path}
+      </PathLink>
     </div>
   )
 }

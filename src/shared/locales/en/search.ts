@@ -20,6 +20,7 @@ export const search = {
     other: 'Summary',
   },
   position: '{{position}} of {{count}}',
+  counting: 'Counting…',
   noMatch: 'No match',
   earlier: 'Earlier match',
   later: 'Later match',

@@ -22,6 +22,7 @@ export const search: typeof english = {
     other: '摘要',
   },
   position: '{{position}} / {{count}}',
+  counting: '正在计数…',
   noMatch: '无匹配',
   earlier: '上一个匹配',
   later: '下一个匹配',
