@@ -9,8 +9,22 @@ export default defineConfig({
       minify: true,
       rollupOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts' },
-        // One flat folder, so that `import.meta.dirname` is the same in every module.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        output: {
+          // One flat folder, so that `import.meta.dirname` is the same in every module.
+          chunkFileNames: '[name]-[hash].js',
+          // Loading a file costs more than its few kilobytes do, so what is always loaded together is one file.
+          // A group also takes what its modules import, unless an earlier group has.
+          codeSplitting: {
+            groups: [
+              {
+                name: 'shared',
+                test: /(shared|host|processes)[\\/](problem|session|fold|printable|visible-text|markdown-marks|task-queue|pacing|slices|proc-stat)\.ts$/,
+              },
+              { name: 'agents', test: /agents[\\/](index|environment|logs[\\/]prompt)\.ts$/ },
+              { name: 'sources', test: /agents[\\/](logs[\\/]source|\w+[\\/]store)\.ts$/ },
+            ],
+          },
+        },
       },
     },
   },
