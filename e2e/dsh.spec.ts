@@ -29,6 +29,7 @@ test('dsh: stream, approve, reject, stop, disconnect, restart and carry on', asy
   )
   let chat = chatIn(await launch())
   await chat.prepare('dsh', box.project)
+  await chat.button('Trust this folder').click()
   await expect(chat.option('Mode')).toHaveValue('workspace-write')
   await chat.option('Model').selectOption({ label: 'deepseek-v4-pro' })
 

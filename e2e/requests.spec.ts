@@ -18,6 +18,8 @@ test('a plain agent: refused images, a crash before the first send, and every ki
   const { page, transcript } = chat
   const problem = page.getByRole('main').getByRole('alert')
   await chat.prepare('curious', box.project)
+  await chat.button('Trust this folder').click()
+  await expect(problem).toBeHidden()
 
   await test.step('an image is refused', async () => {
     await chat.option('Mode').waitFor()

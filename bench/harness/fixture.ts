@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs'
 import { basename } from 'node:path'
 import { createSandbox, type SandboxOptions } from '../../e2e/support/sandbox.ts'
+import { trustInRejoin } from '../../e2e/support/trust.ts'
 import { writers } from '../../e2e/support/writers/index.ts'
 import { generateStore, type StoreOptions } from '../store/index.ts'
 import type { peerColumns, Recorder } from './report.ts'
@@ -20,6 +21,7 @@ export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: Sand
   // A store takes gigabytes, so it goes even when the run is interrupted.
   process.once('exit', box.remove)
   const store = generateStore({ ...options, home: box.home })
+  trustInRejoin(box.home, [agent], [box.project, store.long.cwd])
 
   /** A session of one turn, which lasts until it is disposed of. */
   function addSession(title: string) {

@@ -1,6 +1,7 @@
 /** Fills a home folder with made-up projects, and with sessions of all three agents that worked on them. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { trustInRejoin } from '../support/trust.ts'
 import { writers } from '../support/writers/index.ts'
 import type { Step } from '../support/writers/script.ts'
 import { checkoutApi } from './projects/checkout-api.ts'
@@ -22,6 +23,11 @@ export function fillDemoHome(home: string) {
         return { agent, title, cwd, updatedAt, ...writers[agent](home, { cwd, title, turns, updatedAt, instructions }) }
       })
   })
+  trustInRejoin(
+    home,
+    Object.keys(writers),
+    written.map(({ cwd }) => cwd),
+  )
   return written.sort((a, b) => b.updatedAt - a.updatedAt)
 }
 

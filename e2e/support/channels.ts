@@ -5,6 +5,7 @@ import { expect, onTestFinished } from 'vitest'
 import { createChannels } from '../../src/main/host/live/create'
 import { createLibrary } from '../../src/main/host/library/create.ts'
 import { foldRows } from '../../src/shared/fold.ts'
+import { windowCalls } from '../../src/shared/ipc/index.ts'
 import { textOf } from '../../src/shared/items.ts'
 import { settle } from '../../src/shared/problem.ts'
 import { sessionKey } from '../../src/shared/session.ts'
@@ -18,6 +19,8 @@ export function wayward(...flags: string[]) {
   const args = [join(import.meta.dirname, 'wayward-adapter.ts'), ...flags]
   return { customAgents: [{ id: 'wayward', name: 'Wayward', command: process.execPath, args, env: {} }] }
 }
+
+export const texts = (messages) => messages.map(({ blocks }) => textOf(blocks))
 
 /** The problem with which a call fails. */
 export async function refusal(call: unknown) {
@@ -71,7 +74,15 @@ export async function startChannels({
     ...overrides,
   }
   const channels = createChannels(host)
-  const call = async (name, input?) => channels.handlers[name](input)
+  const call = async (name, input?) => channels.handlers[name](windowCalls[name].input.parse(input))
+  /** What has come back to the user, who takes it as the window does. */
+  const returned = new Map()
+  channels.events.on('state', (ref, state) => {
+    for (const message of state?.messages.filter(({ status }) => status === 'returned') ?? []) {
+      returned.set(message.id, { ...message, key: sessionKey(ref) })
+      void call('chat.withdraw', { ...ref, id: message.id })
+    }
+  })
   onTestFinished(async () => {
     await channels.shutdown()
     await Promise.all([library.close(), model.close()])
@@ -86,6 +97,9 @@ export async function startChannels({
       state: () => channels.states().find((state) => sessionKey(state) === sessionKey(ref)),
       rows: () => foldRows(channels.record(ref)?.items ?? []),
       lines: () => self.rows().map(line),
+      /** The texts of the messages that have this status. */
+      held: (status) => texts(self.state()?.messages.filter((message) => message.status === status) ?? []),
+      returned: () => [...returned.values()].filter(({ key }) => key === sessionKey(ref)),
       option: (category) => self.state()?.options.find((option) => option.category === category),
       call: (name, input = {}) => call(name, { ...ref, ...input }),
       send: (text, steer?) => self.call('chat.send', { blocks: [{ type: 'text', text }], steer }),

@@ -3,7 +3,7 @@
  * loads sessions but cannot resume them, and takes no images.
  *
  * Its arguments choose faults of the start: `hang`, `crash`, `stubborn`, `stuck-mode` and `signed-out`.
- * Only with `odd-list` can it list sessions.
+ * Only with `odd-list` can it list sessions. With `replays` it resumes them in place of loading, and replays them even so.
  * A prompt chooses a fault of the turn: see `faults`. Any other prompt is echoed.
  * It notes its own process id, and those of its children, in `$HOME/pids`.
  */
@@ -15,6 +15,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 
 const flags = process.argv.slice(2)
+const given = (flag) => (flags.includes(flag) ? {} : undefined)
 const inHome = (name) => join(homedir(), name)
 const never = new Promise(() => {})
 const modes = { currentModeId: 'yolo', availableModes: ['yolo', 'ask'].map((id) => ({ id, name: id })) }
@@ -39,6 +40,7 @@ const faults = {
     )
     await never
   },
+  'die silently': () => process.exit(1),
   babble: () => void process.stdout.write('Welcome!\n[1, 2\n'),
   flood: () => new Promise((resolve) => process.stderr.write('warning: noise\n'.repeat(100_000), resolve)),
   overflow: (sessionId) => chunk(sessionId, 'agent', 'x'.repeat(33 * 2 ** 20)),
@@ -69,7 +71,10 @@ const oddPages = {
 const methods = {
   initialize: () => ({
     protocolVersion: 1,
-    agentCapabilities: { loadSession: true, sessionCapabilities: flags.includes('odd-list') ? { list: {} } : {} },
+    agentCapabilities: {
+      loadSession: !flags.includes('replays'),
+      sessionCapabilities: { list: given('odd-list'), resume: given('replays') },
+    },
     authMethods: [{ id: 'login', name: 'Log in', type: 'terminal', args: ['log-in'] }],
   }),
   'session/list': ({ cursor = 'first' }) => oddPages[cursor],
@@ -82,6 +87,7 @@ const methods = {
     }
     return { modes }
   },
+  'session/resume': (params) => methods['session/load'](params),
   'session/set_mode'() {
     if (flags.includes('stuck-mode')) throw { code: -32603, message: 'The mode is stuck' }
     return {}

@@ -9,7 +9,10 @@ export type ChannelPhase =
   | { kind: 'working' }
   /** Stop was asked for. `overdue` once the agent has had its time to comply. */
   | { kind: 'stopping'; overdue: boolean }
-  /** The session is no longer attached. The state stays until the user reconnects or disconnects. */
+  | { kind: 'releasing' }
+  /** Not connected. The state stays only while it holds messages of the user's. */
+  | { kind: 'closed' }
+  /** Closed by a problem. The state stays until the user reconnects or disconnects. */
   | { kind: 'failed'; problem: Problem }
 
 export interface Choice {
@@ -23,6 +26,9 @@ export type SessionOption = { id: string; name: string; description?: string; ca
   | { type: 'select'; value: string; choices: Choice[] }
   | { type: 'boolean'; value: boolean }
 )
+
+/** A value that the user has given an option. */
+export type OptionChoice = Pick<SessionOption, 'id' | 'value' | 'category'>
 
 export interface SlashCommand {
   name: string
@@ -53,9 +59,31 @@ export type OpenRequest = { id: string } &
     | { type: 'url'; message: string; url: string }
   )
 
-export interface QueuedMessage {
+/** A message that has left the box. It is the user's until the agent's log has it. */
+export interface Outgoing {
   id: string
   blocks: PromptBlock[]
+  /** Epoch milliseconds. A prompt that was logged before this time is another one. */
+  at: number
+}
+
+export interface HeldMessage extends Outgoing {
+  status: /** Goes as soon as the session can take it. */
+    | 'due'
+    /** Goes when the turns before it have completed. */
+    | 'queued'
+    /** Goes only when the user says so. */
+    | 'paused'
+    /** With the agent, and not yet in its log. */
+    | 'sent'
+    /** Waits for the window to put it back in the box. */
+    | 'returned'
+  /** It is to join the running turn. */
+  steer?: boolean
+  /** The user is rewriting it, and the queue waits for that. */
+  editing?: boolean
+  /** Why it was returned. */
+  problem?: Problem
 }
 
 export interface Abilities {
@@ -65,6 +93,12 @@ export interface Abilities {
   fork: boolean
   /** Forking from just before an earlier prompt. */
   forkAtPrompt: boolean
+  /** Opening the session again once it is released. */
+  reopen: boolean
+  /** A slash command gets the images and files that are sent with it. */
+  commandAttachments: boolean
+  /** An option that is changed during a turn holds for the rest of it. */
+  optionsAtOnce: boolean
 }
 
 export interface QuotaMeter {
@@ -75,6 +109,8 @@ export interface QuotaMeter {
 }
 
 export interface ChannelState extends SessionRef {
+  /** Grows with every change to any session of the machine. */
+  revision: number
   cwd: string
   title?: string
   /** Made for the new-session screen and never prompted, so it is not listed. */
@@ -84,10 +120,14 @@ export interface ChannelState extends SessionRef {
   options: SessionOption[]
   commands: SlashCommand[]
   requests: OpenRequest[]
-  /** Sent in order as turns complete. After Stop or a failure they wait for the user. */
-  queue: QueuedMessage[]
-  /** A prompt that the agent never took, to be put back in the composer. */
-  unsent?: QueuedMessage
+  /** In the order in which they go. One that leaves this list is in the log, or was taken back by the user. */
+  messages: HeldMessage[]
+  /** The values that the running turn keeps, of options that the user has changed since it began. By option id. */
+  inForce: Record<string, SessionOption['value']>
+  /** Why the session is held to stricter rules than it would be in a terminal. */
+  note?: Problem
+  /** Another program has opened the session too. */
+  shared: boolean
   /** Shell commands that are still running although their turn is over. */
   background: string[]
   quota: QuotaMeter[]
@@ -95,8 +135,25 @@ export interface ChannelState extends SessionRef {
 
 export type Activity = 'waiting' | 'working' | 'failed' | 'attached'
 
-export function activityOf({ phase, requests }: ChannelState): Activity {
+export function activityOf({ phase, requests }: ChannelState): Activity | undefined {
   if (requests.length > 0) return 'waiting'
   if (phase.kind === 'failed') return 'failed'
-  return phase.kind === 'idle' ? 'attached' : 'working'
+  if (phase.kind === 'closed') return undefined
+  return phase.kind === 'idle' || phase.kind === 'releasing' ? 'attached' : 'working'
+}
+
+/** Whether the session has, or may still have, a process of its agent's. */
+export function isOpen(state: ChannelState | undefined): boolean {
+  return state !== undefined && state.phase.kind !== 'closed' && state.phase.kind !== 'failed'
+}
+
+/** Whether releasing the session would cut work short. */
+export function isBusy(state: ChannelState): boolean {
+  const activity = activityOf(state)
+  return !state.fresh && (activity === 'working' || activity === 'waiting' || state.background.length > 0)
+}
+
+/** The name of the slash command that a text starts with. A path is none. */
+export function commandOf(text: string): string | undefined {
+  return /^\s*\/([\w:.-]+)(?:\s|$)/.exec(text)?.[1]
 }

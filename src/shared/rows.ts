@@ -13,10 +13,15 @@ interface Continuing {
   continues?: boolean
 }
 
-export type UserRow = Placement & { type: 'user'; id: string; blocks: PromptBlock[] }
+/** A live row can have another id in the log. */
+interface Logged {
+  logId?: string
+}
+
+export type UserRow = Placement & Logged & { type: 'user'; id: string; blocks: PromptBlock[] }
 export type TextRow = Placement & Continuing & { type: 'message' | 'thought'; id: string; text: string }
 export type ToolRow = Placement & Continuing & ToolCall & { type: 'tool_call' }
-export type CompactionRow = Placement & Compaction & { type: 'compaction' }
+export type CompactionRow = Placement & Logged & Compaction & { type: 'compaction' }
 export type TurnResultRow = Placement & EventOf<'turn_result'>
 export type NoticeRow = Placement & EventOf<'notice'>
 export type InjectedRow = Placement & EventOf<'injected'>
@@ -25,6 +30,11 @@ export type Row = UserRow | TextRow | ToolRow | CompactionRow | TurnResultRow | 
 
 export function rowId(row: Pick<Row, 'type' | 'id'>): RowId {
   return `${row.type}:${row.id}`
+}
+
+/** The id by which search and the Context tab, which read the log, know a row. */
+export function loggedRowId(row: Row): RowId {
+  return rowId({ type: row.type, id: ('logId' in row && row.logId) || row.id })
 }
 
 /** Undefined for items that describe the session and have no row. */

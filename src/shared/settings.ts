@@ -1,6 +1,7 @@
 /** What Rejoin stores for the user. None of it is conversation. */
 import { z } from 'zod'
-import { promptBlock } from './ipc/chat'
+import { optionChoice, promptBlock } from './ipc/chat'
+import { sessionRef } from './ipc/session-ref'
 
 const command = z.object({
   command: z.string().min(1),
@@ -28,10 +29,41 @@ export type Settings = z.infer<typeof settings>
 export const marks = z.object({ pinned: z.boolean(), hidden: z.boolean(), unread: z.boolean() }).partial()
 export type Marks = z.infer<typeof marks>
 
+/** `to` is the session that it was meant for, where that is known. */
+const storedMessage = z.object({
+  id: z.string(),
+  at: z.number(),
+  blocks: z.array(promptBlock),
+  to: sessionRef.optional(),
+})
+export type StoredMessage = z.infer<typeof storedMessage>
+
+const choices = z.object({
+  agent: z.string(),
+  cwd: z.string(),
+  worktree: z.boolean().optional(),
+  /** A worktree outlives a send that failed, and serves the next try. */
+  madeWorktree: z.string().optional(),
+  /** The session whose mode, model and effort the new one starts with. */
+  like: sessionRef.optional(),
+  options: z.array(optionChoice),
+})
+export type Choices = z.infer<typeof choices>
+
 export const draft = z.object({
   text: z.string(),
   attachments: z.array(promptBlock).default([]),
-  /** Messages that were waiting for a turn to end, kept here so that they outlive a crash. */
-  queued: z.array(z.array(promptBlock)).default([]),
+  /** Messages that no log was known to have yet. One that is stored as bare content has no time to look for it by. */
+  queued: z
+    .array(storedMessage.or(z.array(promptBlock)))
+    .default([])
+    .transform((messages) =>
+      messages.map((message, index): StoredMessage => {
+        return Array.isArray(message) ? { id: `bare-${index}`, at: Number.MAX_SAFE_INTEGER, blocks: message } : message
+      }),
+    ),
+  /** The id of the queued message whose new text `text` is. */
+  editing: z.string().optional(),
+  choices: choices.optional(),
 })
 export type Draft = z.infer<typeof draft>

@@ -1,7 +1,7 @@
 /** What happens out of the user's view becomes an unread mark, and a notification if it was a turn of Rejoin's. */
 import { EventEmitter } from 'node:events'
 import { Notification } from 'electron'
-import type { ChannelState } from '../../shared/channel'
+import { type ChannelState, isOpen } from '../../shared/channel'
 import type { StopReason } from '../../shared/items'
 import type { MessageKey } from '../../shared/locales'
 import { type SessionKey, type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
@@ -23,11 +23,13 @@ export class Attention {
 
   constructor(desktop: Desktop) {
     this.#desktop = desktop
-    const { window, services } = desktop
+    const { window, machines } = desktop
     window.events.on('view', () => this.#viewChanged(window.inView))
-    services.channels.events.on('state', (ref, state) => this.#stateChanged(ref, state))
-    services.channels.events.on('turnEnded', (ref, reason) => this.#turnEnded(ref, reason))
-    services.sessions.onChange(({ upserts }) => upserts.forEach((summary) => this.#listed(summary)))
+    machines.events.on('event', ({ name, payload }) => {
+      if (name === 'chat.changed') this.#stateChanged(payload.key, machines.states.get(payload.key))
+      else if (name === 'chat.turnEnded') this.#turnEnded(payload, payload.reason)
+      else if (name === 'sessions.patch') for (const summary of payload.upserts) this.#listed(summary)
+    })
   }
 
   /** Changes the given marks and keeps the others. */
@@ -52,13 +54,13 @@ export class Attention {
     this.#withdraw(sessionKey(ref))
   }
 
-  #stateChanged(ref: SessionRef, state: ChannelState | null): void {
-    const key = sessionKey(ref)
+  #stateChanged(key: SessionKey, state: ChannelState | undefined): void {
     const known = this.#requests.get(key) ?? []
     const open = state?.requests.map(({ id }) => id) ?? []
-    if (state && state.phase.kind !== 'failed') this.#requests.set(key, open)
+    if (isOpen(state)) this.#requests.set(key, open)
     else if (this.#requests.delete(key)) this.#seenUntil.set(key, Date.now())
-    if (open.some((id) => !known.includes(id)) && key !== this.#viewed) this.#notify(ref, 'desktop.notify.waiting')
+    if (state && open.some((id) => !known.includes(id)) && key !== this.#viewed)
+      this.#notify(state, 'desktop.notify.waiting')
   }
 
   #turnEnded(ref: SessionRef, reason: StopReason): void {
@@ -83,12 +85,12 @@ export class Attention {
   }
 
   #notify(ref: SessionRef, sentence: MessageKey): void {
-    const { data, preferences, services, window } = this.#desktop
+    const { data, preferences, machines, window } = this.#desktop
     if (!data.settings.value.notifications || !Notification.isSupported()) return
     const key = sessionKey(ref)
     // Linux reads a notification's body as markup, so the session's own words go in the title.
     const notification = new Notification({
-      title: plainLine(services.sessions.get(ref)?.title ?? '', 80) || preferences.t('common.untitled'),
+      title: plainLine(machines.sessions.get(key)?.title ?? '', 80) || preferences.t('common.untitled'),
       body: preferences.t(sentence, { agent: preferences.agentName(ref.agent) }),
     })
     notification.on('click', () => window.showSession(ref))

@@ -1,7 +1,6 @@
 import type { Environment } from '../host/environment'
-import type { Installer } from '../host/install/installer'
-import type { Services } from '../host/index'
 import type { UserData } from '../storage/user-data'
+import type { Machines } from './machines'
 import type { AppPreferences } from './preferences'
 import type { MainWindow } from './window'
 
@@ -10,8 +9,7 @@ export interface Desktop {
   data: UserData
   preferences: AppPreferences
   window: MainWindow
-  services: Services
-  installer: Installer
+  machines: Machines
   /** Resolves once the login shell's environment is known. */
   environment: Promise<Environment>
 }

@@ -12,7 +12,13 @@ async function ask(profile, inherited = {}, limitMs?) {
   writeFileSync(shell, `#!/bin/sh\n${profile}\nfor command; do :; done\neval "$command"\n`, { mode: 0o755 })
   const given = { HOME: home, SHELL: shell, PATH: '/usr/bin:/bin', ...inherited }
   const problems = []
-  const env = await loginEnvironment(given, (problem) => problems.push(problem), new AbortController().signal, limitMs)
+  const { variables: env, whole } = await loginEnvironment(
+    given,
+    (problem) => problems.push(problem),
+    new AbortController().signal,
+    limitMs,
+  )
+  expect(whole).toBe(problems.length === 0)
   return { env, given, problems, childId: () => Number(readFileSync(join(home, 'child'), 'utf8')) }
 }
 

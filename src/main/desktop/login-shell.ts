@@ -18,16 +18,17 @@ export async function loginEnvironment(
   report: (problem: Problem) => void,
   cancel: AbortSignal,
   limitMs = timeLimitMs,
-): Promise<Environment> {
+): Promise<{ variables: Environment; whole: boolean }> {
   const shell = inherited.SHELL
-  if (!shell || process.platform === 'win32') return inherited
+  if (!shell || process.platform === 'win32') return { variables: inherited, whole: true }
   const timeout = AbortSignal.timeout(limitMs)
   try {
-    return merge(inherited, await askShell(shell, inherited, AbortSignal.any([cancel, timeout])))
+    const profile = await askShell(shell, inherited, AbortSignal.any([cancel, timeout]))
+    return { variables: merge(inherited, profile), whole: true }
   } catch (error) {
     if (timeout.aborted) report({ key: 'desktop.shell.slow', values: { shell, seconds: limitMs / 1000 } })
     else report({ key: 'desktop.shell.failed', values: { shell }, detail: messageOf(error) })
-    return inherited
+    return { variables: inherited, whole: false }
   }
 }
 

@@ -7,13 +7,13 @@ import type { Desktop } from './desktop'
 import { plainLine } from './labels'
 import { linkArgument } from './launch-arguments'
 
-export function handleLinks({ window, services }: Desktop): void {
+export function handleLinks({ window, machines }: Desktop): void {
   let latest: string | undefined
 
   async function find(link: string): Promise<SessionRef> {
     const linked = parseLink(link)
     if (!linked) throw new Failure({ key: 'desktop.link.malformed', values: { link: plainLine(link, 120) } })
-    const found = await services.sessions.find(linked.sessionId, linked.agent)
+    const found = await machines.call('session.find', linked)
     if (found) return found
     throw new Failure({ key: 'desktop.link.unknown', values: { id: plainLine(linked.sessionId, 120) } })
   }

@@ -4,7 +4,7 @@ import { app, nativeTheme } from 'electron'
 import type { Preferences } from '../../shared/ipc/desktop'
 import { type Language, type Translate, translator } from '../../shared/locales'
 import type { Settings } from '../../shared/settings'
-import { listAgents } from '../host/agents'
+import { listAgents } from '../host'
 import type { StoredFile } from '../storage/stored-file'
 
 type Listener = (previous: Settings) => void

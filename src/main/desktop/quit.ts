@@ -1,12 +1,12 @@
 /** Quitting asks before it costs the user anything, and leaves no process behind. */
 import { app, dialog } from 'electron'
-import { activityOf, type ChannelState } from '../../shared/channel'
+import { isBusy } from '../../shared/channel'
 import { settle } from '../../shared/problem'
 import type { Desktop } from './desktop'
 
 /** `quitting` is aborted once there is no way back. */
 export function guardQuit(desktop: Desktop, quitting: AbortController): void {
-  const { data, preferences, window, services, installer } = desktop
+  const { data, preferences, window, machines } = desktop
   const { t } = preferences
   let asking = false
   let finished = false
@@ -26,7 +26,7 @@ export function guardQuit(desktop: Desktop, quitting: AbortController): void {
   }
 
   async function mayQuit(): Promise<boolean> {
-    const count = services.channels.states().filter(isBusy).length
+    const count = [...machines.states.values()].filter(isBusy).length
     if (count > 0 && !(await confirm(t('desktop.quit.busy', { count }), t('desktop.quit.busyDetail')))) return false
     const saved = await settle(() => data.flush())
     return 'value' in saved || confirm(t('desktop.quit.unsaved'), t(saved.problem.key, saved.problem.values))
@@ -37,7 +37,7 @@ export function guardQuit(desktop: Desktop, quitting: AbortController): void {
     quitting.abort()
     // The window goes first, so that it saves its drafts as they are before the sessions are released.
     await window.close()
-    await Promise.allSettled([services.shutdown(), installer.shutdown()])
+    await Promise.allSettled([machines.call('host.shutdown', undefined)])
     await Promise.allSettled([data.flush()])
     finished = true
     app.quit()
@@ -58,9 +58,4 @@ export function guardQuit(desktop: Desktop, quitting: AbortController): void {
   void app.whenReady().then(() => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void quit())
   })
-}
-
-function isBusy(state: ChannelState): boolean {
-  const activity = activityOf(state)
-  return !state.fresh && (activity === 'working' || activity === 'waiting' || state.background.length > 0)
 }

@@ -1,19 +1,17 @@
 /** Joins the parts of the app. Only what the first screen needs runs before it is painted. */
 import { homedir } from 'node:os'
-import { isDeepStrictEqual } from 'node:util'
 import { app, Menu } from 'electron'
 import type { Boot } from '../../shared/ipc/desktop'
 import { toProblem } from '../../shared/problem'
-import { builtInAgents } from '../host/agents'
-import { installedAdapter } from '../host/install/installed'
-import { Installer } from '../host/install/installer'
-import { startServices } from '../host/index'
+import { thisMachine } from '../../shared/session'
+import { startHost } from '../host'
 import { UserData } from '../storage/user-data'
 import { Attention } from './attention'
 import type { Desktop } from './desktop'
 import { serveCalls } from './ipc-server'
 import { hiddenFlag } from './launch-arguments'
 import { loginEnvironment } from './login-shell'
+import { Machines } from './machines'
 import { showMenus } from './menus'
 import { handleLinks } from './open-link'
 import { AppPreferences } from './preferences'
@@ -34,20 +32,23 @@ export function startDesktop(): void {
   // Copied now, before Chromium adds variables of its own that the agents should not see.
   const inherited = { ...process.env }
   const quitting = new AbortController()
-  const environment = window.created.then(() => loginEnvironment(inherited, channel.report, quitting.signal))
-  const services = startServices({
-    emit: channel.emit,
-    ready: app.whenReady(),
-    settings: () => data.settings.value,
-    environment: () => environment,
-    installedAdapter: (agent) => installedAdapter(folder, agent),
-    modes: data.modes,
-    trusted: data.trusted,
-    movedFolders: () => data.folders.value.moved,
+  const login = window.created.then(() => loginEnvironment(inherited, channel.report, quitting.signal))
+  const machines = new Machines()
+  machines.add(
+    thisMachine,
+    startHost({ folder, settings: data.settings.value, environment: login, ready: app.whenReady() }),
+  )
+  machines.events.on('event', ({ name, payload }) => {
+    if (name === 'host.problem') channel.report(payload)
+    else if (name !== 'chat.turnEnded') channel.emit(name, payload)
   })
-  const packageOf = (id: string) => builtInAgents.find((agent) => agent.id === id)?.package
-  const installer = new Installer({ folder, emit: channel.emit, environment, packageOf })
-  const desktop: Desktop = { data, preferences, window, services, installer, environment }
+  const desktop: Desktop = {
+    data,
+    preferences,
+    window,
+    machines,
+    environment: login.then(({ variables }) => variables),
+  }
   const attention = new Attention(desktop)
 
   // Electron's own answer is a modal box that stops every running turn.
@@ -59,16 +60,13 @@ export function startDesktop(): void {
   secureApp()
   handleLinks(desktop)
   guardQuit(desktop, quitting)
-  preferences.onChange((previous) => {
+  preferences.onChange(() => {
     channel.emit('app.preferences', preferences.current())
-    if (isDeepStrictEqual(previous.customAgents, data.settings.value.customAgents)) return
-    Promise.try(services.handlers['sessions.refresh'], undefined).catch((error) => channel.report(toProblem(error)))
+    machines.call('host.configure', data.settings.value).catch((error: unknown) => channel.report(toProblem(error)))
   })
   window.events.on('focus', () => void preferences.reload())
 
-  serveCalls((frame) => channel.isOwn(frame), {
-    ...services.handlers,
-    ...installer.handlers,
+  serveCalls((frame) => channel.isOwn(frame), machines, {
     ...systemHandlers(desktop),
     'app.boot': () => ({
       ...preferences.current(),
@@ -84,12 +82,6 @@ export function startDesktop(): void {
     'drafts.get': (key) => data.draft(key).value.draft,
     'drafts.set': ({ key, draft }) => (draft ? data.draft(key).set({ key, draft }) : data.draft(key).delete()),
     'drafts.keys': () => data.draftKeys(),
-    'drafts.isStray': async ({ agent, sessionId }) => !(await services.sessions.find(sessionId, agent)),
-    'folders.move': ({ from, to }) => {
-      const saved = data.folders.set({ moved: { ...data.folders.value.moved, [from]: to } })
-      services.sessions.foldersMoved()
-      return saved
-    },
   })
 
   // Spares Electron building its default menu.

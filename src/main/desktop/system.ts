@@ -5,13 +5,14 @@ import { app, clipboard, dialog, Menu, shell } from 'electron'
 import type { CallName, Handlers } from '../../shared/ipc'
 import { webUrl } from '../../shared/links'
 import { Failure, messageOf } from '../../shared/problem'
+import { sessionKey } from '../../shared/session'
 import type { Desktop } from './desktop'
 import { fileName, menuLabel, plainLine } from './labels'
 import { existingPath, openInEditor } from './open-file'
 
 type SystemCall = Extract<CallName, `system.${string}`> | 'session.export'
 
-export function systemHandlers({ data, preferences, window, services, environment }: Desktop): Handlers<SystemCall> {
+export function systemHandlers({ data, preferences, window, machines, environment }: Desktop): Handlers<SystemCall> {
   return {
     'system.copy': (text) => clipboard.writeText(text),
 
@@ -54,14 +55,14 @@ export function systemHandlers({ data, preferences, window, services, environmen
     },
 
     'session.export': async (ref) => {
-      const name = fileName(services.sessions.get(ref)?.title ?? '') || fileName(ref.sessionId)
+      const name = fileName(machines.sessions.get(sessionKey(ref))?.title ?? '') || fileName(ref.sessionId)
       const { canceled, filePath } = await dialog.showSaveDialog(await window.created, {
         defaultPath: join(app.getPath('downloads'), `${name}.md`),
         filters: [{ name: 'Markdown', extensions: ['md'] }],
         properties: ['showOverwriteConfirmation', 'createDirectory'],
       })
       if (canceled) return undefined
-      const markdown = await services.markdown(ref, preferences.language)
+      const markdown = await machines.call('session.markdown', { ...ref, language: preferences.language })
       await writeFile(filePath, markdown).catch((error: unknown) => {
         throw new Failure({ key: 'desktop.file.notExported', values: { path: filePath }, detail: messageOf(error) })
       })

@@ -4,6 +4,7 @@ import { fileName } from './labels'
 import { traySessions } from './tray-sessions'
 
 const session = (number, more) => ({
+  machine: '.',
   agent: 'a',
   sessionId: `${number}`,
   title: `#${number}`,

@@ -1,5 +1,5 @@
 /** Which sessions the tray lists, and in what words. */
-import { type Activity, activityOf, type ChannelState } from '../../shared/channel'
+import { activityOf, type ChannelState } from '../../shared/channel'
 import type { Translate } from '../../shared/locales'
 import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
 import type { Marks } from '../../shared/settings'
@@ -23,7 +23,7 @@ interface Sources {
 
 /** Those that wait for the user, however old or hidden, and then the most recent. */
 export function traySessions({ sessions, states, marks, agentName, t }: Sources): TraySession[] {
-  const activities = new Map<string, Activity>(states.map((state) => [sessionKey(state), activityOf(state)]))
+  const activities = new Map(states.map((state) => [sessionKey(state), activityOf(state)]))
   return sessions
     .map((session) => {
       const key = sessionKey(session)

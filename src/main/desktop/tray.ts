@@ -12,7 +12,7 @@ const refreshMs = 250
 // macOS tints an image whose name ends in "Template" to suit the menu bar.
 const [calmIcon, waitingIcon] = process.platform === 'darwin' ? [template, templateWaiting] : [colour, colourWaiting]
 
-export function showTray({ data, preferences, window, services }: Desktop, attention: Attention): void {
+export function showTray({ data, preferences, window, machines }: Desktop, attention: Attention): void {
   const { t } = preferences
   const tray = new Tray(calmIcon)
   let shown: string | undefined
@@ -21,8 +21,8 @@ export function showTray({ data, preferences, window, services }: Desktop, atten
   function refresh(): void {
     timer = undefined
     const sessions = traySessions({
-      sessions: services.sessions.all(),
-      states: services.channels.states(),
+      sessions: [...machines.sessions.values()],
+      states: [...machines.states.values()],
       marks: data.marks.value.sessions,
       agentName: (id) => preferences.agentName(id),
       t,
@@ -50,8 +50,7 @@ export function showTray({ data, preferences, window, services }: Desktop, atten
   }
 
   const refreshSoon = () => void (timer ??= setTimeout(refresh, refreshMs))
-  services.sessions.onChange(refreshSoon)
-  services.channels.events.on('state', refreshSoon)
+  machines.events.on('event', ({ name }) => (name === 'sessions.patch' || name === 'chat.changed') && refreshSoon())
   preferences.onChange(refreshSoon)
   attention.events.on('marks', refreshSoon)
   // On macOS a click opens the menu.

@@ -1,6 +1,6 @@
 /** Events on their way to the page. Problems wait until a page has booted, and all else is in its boot state. */
 import type { WebContents, WebFrameMain } from 'electron'
-import type { Emit } from '../../shared/ipc'
+import { type Emit, type Events } from '../../shared/ipc'
 import type { Problem } from '../../shared/problem'
 
 export class WindowChannel {
@@ -8,7 +8,7 @@ export class WindowChannel {
   /** Undefined while the page is listening. */
   #waiting?: Problem[] = []
 
-  readonly emit: Emit = (name, payload) => {
+  readonly emit: Emit<Events> = (name, payload) => {
     if (this.#contents?.isDestroyed() === false && !this.#contents.isCrashed()) {
       this.#contents.send(`event:${name}`, JSON.stringify(payload))
     }

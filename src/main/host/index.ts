@@ -1,76 +1,110 @@
-/** Everything in the main process that is not about the desktop, joined up behind the IPC contract. */
-import { foldRows } from '../../shared/fold'
-import type { Emit } from '../../shared/ipc'
-import { type Language, translator } from '../../shared/locales'
-import { type SessionRef, sessionKey } from '../../shared/session'
+/** All that happens on one machine, behind the host contract. It runs on plain Node. */
+import { isDeepStrictEqual } from 'node:util'
+import type { Emit, Handlers, Host, HostCallName, HostListener } from '../../shared/ipc'
 import type { Settings } from '../../shared/settings'
-import { listAgents } from './agents'
-import { createChannels } from './live/create'
-import type { Channels, ChannelsHost } from './live/channels'
+import { builtInAgents, listAgents } from './agents'
 import { doctorHandlers } from './doctor/handlers'
 import type { Environment } from './environment'
+import { HostData } from './host-data'
 import { inspectorHandlers } from './inspector/handlers'
+import { installedAdapter } from './install/installed'
+import { Installer } from './install/installer'
 import { startLibrary } from './library/client'
+import type { Channels } from './live/channels'
+import { createChannels } from './live/create'
 import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
-import type { Moves } from './sessions/moved-folders'
 import { SessionList } from './sessions/session-list'
 import { workspaceHandlers } from './workspace/handlers'
 
-export interface ServicesHost {
-  emit: Emit
+export { listAgents }
+
+export interface HostOptions {
+  /** Where the host keeps its own files. */
+  folder: string
+  settings: Settings
+  /** The login shell's. Unless it is `whole`, a store may be somewhere else than it says. */
+  environment: Promise<{ variables: Environment; whole: boolean }>
   /** Chromium sets environment variables until it is ready, and a thread that reads one meanwhile crashes the process. */
-  ready: Promise<unknown>
-  settings(): Settings
-  /** Resolves once the login shell's environment is known. */
-  environment(): Promise<Environment>
-  installedAdapter(agent: string): Promise<string | undefined>
-  movedFolders(): Moves
-  modes: ChannelsHost['modes']
-  trusted: ChannelsHost['trusted']
+  ready?: Promise<unknown>
 }
 
-export type Services = ReturnType<typeof startServices>
+export function startHost(options: HostOptions): Host {
+  const { folder, ready = Promise.resolve() } = options
+  let { settings } = options
+  const listeners = new Set<HostListener>()
+  const emit: Emit = (name, payload) => {
+    for (const listener of listeners) listener({ name, payload } as Parameters<HostListener>[0])
+  }
+  // Nobody listens yet while the files are being read.
+  const data = new HostData(folder, (problem) => queueMicrotask(() => emit('host.problem', problem)))
+  const variables = options.environment.then((found) => found.variables)
+  const shared = {
+    emit,
+    settings: () => settings,
+    environment: () => variables,
+    movedFolders: () => data.folders.value.moved,
+  }
 
-export function startServices(host: ServicesHost) {
-  const { emit, environment } = host
   // The list does not wait for the login shell, which seldom moves a store.
-  const library = startLibrary({ ...process.env }, host.ready)
+  const library = startLibrary({ ...process.env }, ready)
+  const storesKnown = variables.then((found) => library.setEnvironment(found))
   const channels: Channels = createChannels({
-    ...host,
+    ...shared,
     library,
+    modes: data.modes,
+    trusted: data.trusted,
+    installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => sessions.find(ref.sessionId, ref.agent),
   })
-  const sessions: SessionList = new SessionList(library, channels, host.movedFolders, async () => {
+  const sessions: SessionList = new SessionList(library, channels, shared.movedFolders, async () => {
     await storesKnown
     await agentLists.asked()
   })
-  const agentLists = new AgentLists(sessions, channels, () => listAgents(host.settings()))
-  const storesKnown = environment().then((variables) => library.setEnvironment(variables))
+  const agentLists = new AgentLists(sessions, channels, () => listAgents(settings))
+  const packageOf = (id: string) => builtInAgents.find((agent) => agent.id === id)?.package
+  const installer = new Installer({ folder, emit, environment: variables, packageOf })
 
   sessions.onChange((patch) => emit('sessions.patch', patch))
-  channels.events.on('state', (ref, state) => emit('chat.state', { key: sessionKey(ref), state }))
+  channels.events.on('state', (_ref, _state, change) => emit('chat.changed', change))
+  channels.events.on('turnEnded', (ref, reason) => emit('chat.turnEnded', { ...ref, reason }))
+
+  const handlers: Handlers<HostCallName> = {
+    ...sessionHandlers({ library, channels, sessions, agentLists, emit }),
+    ...channels.handlers,
+    ...installer.handlers,
+    ...inspectorHandlers(shared),
+    ...doctorHandlers({ ...shared, library, channels }),
+    ...workspaceHandlers(shared),
+
+    async 'session.isGone'({ agent, sessionId }) {
+      const [found, { whole }] = await Promise.all([sessions.find(sessionId, agent), options.environment])
+      return !found && whole && !sessions.mayLack(agent)
+    },
+
+    'folders.move'({ from, to }) {
+      const saved = data.folders.set({ moved: { ...data.folders.value.moved, [from]: to } })
+      sessions.foldersMoved()
+      return saved
+    },
+
+    async 'host.configure'(next) {
+      const sameAgents = isDeepStrictEqual(settings.customAgents, next.customAgents)
+      settings = next
+      if (!sameAgents) await Promise.all([channels.releaseOrphans(), handlers['sessions.refresh']()])
+    },
+
+    async 'host.shutdown'() {
+      await Promise.allSettled([channels.shutdown(), installer.shutdown()])
+      await Promise.allSettled([library.close(), data.flush()])
+    },
+  }
 
   return {
-    sessions,
-    channels,
-    handlers: {
-      ...sessionHandlers({ library, channels, sessions, agentLists, emit }),
-      ...channels.handlers,
-      ...inspectorHandlers({ environment, emit }),
-      ...doctorHandlers({ ...host, library, channels }),
-      ...workspaceHandlers({ environment }),
-    },
-    async markdown(ref: SessionRef, language: Language): Promise<string> {
-      const summary = sessions.get(ref)
-      if (!summary || sessions.isStored(ref)) return library.markdown(ref, language)
-      const items = channels.record(ref)?.items ?? (await channels.read(ref))
-      const { sessionMarkdown } = await import('../../shared/markdown')
-      return sessionMarkdown(summary, foldRows(items), translator(language))
-    },
-    async shutdown(): Promise<void> {
-      await channels.shutdown()
-      await library.close()
+    call: async (name, input) => handlers[name](input as never),
+    listen(listener) {
+      listeners.add(listener)
+      return () => void listeners.delete(listener)
     },
   }
 }

@@ -1,6 +1,9 @@
 /** Times are in milliseconds. docs/agents.md lists these figures. */
 export const limits = {
   attachedSessions: 12,
+  /** Of a file that a permission request would change. */
+  previewBytes: 8 * 1024 * 1024,
+  /** A longer message from an adapter is abridged. */
   messageBytes: 32 * 1024 * 1024,
   /** Codex can rebuild its index, and `npx` can download an agent, before the first answer. */
   handshake: 30_000,
@@ -23,6 +26,12 @@ export const limits = {
   linger: 10_000,
   /** An unfinished turn of another program counts as running for this long after its last row. */
   foreignTurn: 30_000,
+  /** For an agent to write to its log what it has already said or done. */
+  logging: 1500,
+  /** Between looks for a new session's log. */
+  logPoll: 100,
+  /** Between looks for another program, while a session without a lock is at work. */
+  holderPoll: 500,
   trafficLines: 2000,
   trafficLineLength: 2000,
 }

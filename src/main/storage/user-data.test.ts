@@ -111,15 +111,12 @@ test('folds a burst of changes into one write, and leaves no trace of a draft th
   expect(fs.readdirSync(folder, { recursive: true })).toEqual(['drafts'])
 })
 
-test('the next launch knows whose drafts there are, and the modes', async () => {
+test('the next launch knows whose drafts there are', async () => {
   const data = open()
   expect(await data.draftKeys()).toEqual([])
   await data.draft('any:1').set({ key: 'any:1', ...draft('typed') })
-  for (const key of ['any:1', 'any:2']) data.modes.set(key, 'plan')
-  data.modes.set('any:2', undefined)
   await data.flush()
   expect(await open().draftKeys()).toEqual(['any:1'])
-  expect(['any:1', 'any:2'].map(open().modes.get)).toEqual(['plan', undefined])
 })
 
 test.skipIf(process.platform === 'win32')(

@@ -1,11 +1,10 @@
-/** All that Rejoin stores. None of it is conversation. */
+/** What the desktop stores. None of it is conversation. */
 import { hash } from 'node:crypto'
 import { glob } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Problem } from '../../shared/problem'
 import { sessionRef } from '../../shared/ipc/session-ref'
-import { trustedFolder, type TrustedFolder } from '../../shared/ipc/trust'
 import { thisMachine } from '../../shared/session'
 import { draft, marks, type Settings, settings } from '../../shared/settings'
 import { readStored } from './read-stored'
@@ -20,36 +19,16 @@ const windowState = z.object({
 export type WindowState = z.infer<typeof windowState>
 
 const marksFile = z.object({ sessions: z.record(z.string(), marks).default({}) })
-const foldersFile = z.object({ moved: z.record(z.string(), z.string()).default({}) })
-const modesFile = z.object({ sessions: z.record(z.string(), z.string()).default({}) })
-const trustFile = z.object({ folders: z.array(trustedFolder).default([]) })
 const draftFile = z.object({ key: z.string().optional(), draft: draft.optional() })
 type DraftFile = StoredFile<z.infer<typeof draftFile>>
 
 export class UserData {
   readonly settings: StoredFile<Settings>
   readonly marks: StoredFile<z.infer<typeof marksFile>>
-  readonly folders: StoredFile<z.infer<typeof foldersFile>>
   readonly window: StoredFile<WindowState>
   readonly #folder: string
   readonly #onProblem: (problem: Problem) => void
   readonly #drafts = new Map<string, DraftFile>()
-  readonly #modes: StoredFile<z.infer<typeof modesFile>>
-  readonly #trust: StoredFile<z.infer<typeof trustFile>>
-
-  readonly trusted = {
-    get: (): TrustedFolder[] => this.#trust.value.folders,
-    set: (folders: TrustedFolder[]): Promise<void> => this.#trust.set({ folders }),
-  }
-
-  readonly modes = {
-    get: (key: string): string | undefined => this.#modes.value.sessions[key],
-    set: (key: string, mode: string | undefined): void => {
-      const { [key]: _, ...others } = this.#modes.value.sessions
-      // It holds in memory if it cannot be written, and is tried again before Rejoin quits.
-      this.#modes.set({ sessions: mode === undefined ? others : { ...others, [key]: mode } }).catch(() => {})
-    },
-  }
 
   constructor(folder: string, onProblem: (problem: Problem) => void) {
     this.#folder = folder
@@ -57,9 +36,6 @@ export class UserData {
     // Strict, so that a misspelt setting is reported instead of ignored.
     this.settings = new StoredFile(join(folder, 'settings.json'), settings.strict(), onProblem)
     this.marks = new StoredFile(join(folder, 'marks.json'), marksFile, onProblem)
-    this.folders = new StoredFile(join(folder, 'folders.json'), foldersFile, onProblem)
-    this.#modes = new StoredFile(join(folder, 'modes.json'), modesFile, onProblem)
-    this.#trust = new StoredFile(join(folder, 'trust.json'), trustFile, onProblem)
     this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem)
   }
 
@@ -80,7 +56,7 @@ export class UserData {
   /** Waits for every write. Rejects if something that the user typed is still not on disk. */
   async flush(): Promise<void> {
     const typed = [this.settings, ...this.#drafts.values()].map((file) => file.flush())
-    const others = [this.marks, this.folders, this.#modes, this.#trust, this.window].map((file) => file.flush())
+    const others = [this.marks, this.window].map((file) => file.flush())
     await Promise.allSettled([...typed, ...others])
     await Promise.all(typed)
   }
@@ -89,8 +65,4 @@ export class UserData {
 /** For the command line, which changes none of the app's files. */
 export function readSettings(folder: string): Settings {
   return readStored(join(folder, 'settings.json'), settings).value
-}
-
-export function readMoves(folder: string): Record<string, string> {
-  return readStored(join(folder, 'folders.json'), foldersFile).value.moved
 }

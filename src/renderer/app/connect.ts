@@ -1,7 +1,8 @@
 import type { Events } from '../../shared/ipc'
 import { sessionKey } from '../../shared/session'
+import { changeOf } from '../../shared/state-change'
 import { connectView } from '../session/view'
-import { applyChannelState } from './channels'
+import { applyChannelChange } from './channels'
 import { handleShortcut, runCommand } from './commands'
 import { call, on } from './ipc'
 import { showSession, useNavigation } from './navigation'
@@ -23,8 +24,8 @@ export async function connect(): Promise<void> {
   addEventListener('keydown', handleShortcut)
 
   void mirror('sessions.patch', applyListPatch, async () => [await call('sessions.list')])
-  const states = mirror('chat.state', applyChannelState, async () =>
-    (await call('chat.states')).map((state) => ({ key: sessionKey(state), state })),
+  const states = mirror('chat.changed', applyChannelChange, async () =>
+    (await call('chat.states')).map((state) => changeOf(sessionKey(state), undefined, state)),
   )
   const [{ marks, selected, problems, ...preferences }] = await Promise.all([call('app.boot'), states])
   usePreferences.setState(preferences)

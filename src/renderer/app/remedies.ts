@@ -2,6 +2,7 @@ import { type Problem, type Remedy } from '../../shared/problem'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { moveDraft } from '../composer/drafts'
 import { focusBox } from '../composer/focus'
+import { forkOf } from '../session/fork'
 import { call } from './ipc'
 import { openDialog, showSession } from './navigation'
 import { report } from './toasts'
@@ -43,7 +44,7 @@ export function remedyAction(
 
 /** The message that was refused goes along. */
 async function forkInstead(session: SessionSummary): Promise<void> {
-  const fork = await call('chat.fork', refOf(session))
+  const fork = await forkOf(session)
   moveDraft(sessionKey(session), sessionKey(fork))
   showSession(fork)
   focusBox(sessionKey(fork))

@@ -53,6 +53,11 @@ function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0)
 }
 
+/** What `@path` attaches. */
+export function mentionedFile(cwd: string, path: string): Extract<PromptBlock, { type: 'file' }> {
+  return { type: 'file', name: path, uri: fileUri(`${cwd.replace(/[\\/]$/, '')}/${path}`) }
+}
+
 /** Takes an absolute POSIX, Windows drive or UNC path. */
 export function fileUri(path: string): string {
   const encoded = (parts: string[]) => parts.map(encodeURIComponent).join('/')

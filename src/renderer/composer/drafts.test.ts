@@ -4,21 +4,35 @@ import { draft as draftSchema } from '../../shared/settings'
 const ref = { machine: '.', agent: 'any', sessionId: 'one' }
 const key = 'any:one'
 const image = { type: 'image', mimeType: 'image/png', data: 'AAAA' } as const
-const said = (text: string) => [{ type: 'text' as const, text }]
+const held = (id: string, status = 'queued', ...more) => ({
+  id,
+  at: 1,
+  status,
+  blocks: [{ type: 'text', text: id }, ...more],
+})
 
 let disk: Map<string, unknown>
 let calls: [name: string, input: { key?: string }][]
+/** The ids of the messages that the host holds or the log has. */
+let arrived: string[]
+let answerSend: () => unknown
 
 beforeEach(() => {
   vi.useFakeTimers()
-  disk = new Map()
-  calls = []
+  ;[disk, calls, arrived, answerSend] = [new Map(), [], [], () => new Promise(() => {})]
   vi.stubGlobal('addEventListener', () => {})
+  const answers = {
+    'drafts.set': (input) => void disk.set(input.key, input.draft ? draftSchema.parse(input.draft) : undefined),
+    'drafts.get': (input) => disk.get(input),
+    'drafts.keys': () => [...disk.keys()].filter((stored) => disk.get(stored)),
+    'session.isGone': ({ sessionId }) => sessionId !== ref.sessionId,
+    'chat.recover': ({ messages }) => messages.map(({ id }) => id).filter((id) => !arrived.includes(id)),
+  }
   const call = async (name: string, input: never) => {
     calls.push([name, input])
-    if (name === 'drafts.set') disk.set(input['key'], input['draft'] ? draftSchema.parse(input['draft']) : undefined)
-    if (name === 'drafts.keys') return { value: [...disk.keys()].filter((stored) => disk.get(stored)) }
-    return { value: name === 'drafts.isStray' ? input['sessionId'] !== ref.sessionId : disk.get(input) }
+    return name === 'chat.send'
+      ? answerSend()
+      : { value: answers[name]?.(input) ?? (name.startsWith('chat') || undefined) }
   }
   vi.stubGlobal('window', { rejoin: { call } })
 })
@@ -32,71 +46,95 @@ afterEach(() => {
 async function start() {
   await vi.runAllTimersAsync()
   vi.resetModules()
-  const { applyChannelState } = await import('../app/channels')
-  const channel = (fields: object | null) =>
-    applyChannelState({ key, state: fields && ({ ...ref, queue: [], ...fields } as never) })
-  return { ...(await import('./drafts')), channel }
+  const { useChannels } = await import('../app/channels')
+  const parts = { ...(await import('./drafts')), ...(await import('./outbox')), ...(await import('./queue-editing')) }
+  return {
+    ...parts,
+    async host(...messages) {
+      const state = { ...ref, messages }
+      useChannels.setState({ [key]: state } as never)
+      await vi.runAllTimersAsync()
+      return state
+    },
+    send(text: string) {
+      parts.editDraft(key, { text })
+      parts.sendDraft(key, { address: (blocks) => ({ ref, blocks }) })
+    },
+    async box() {
+      await parts.loadDraft(key)
+      await vi.runAllTimersAsync()
+      return parts.draftOf(key)
+    },
+  }
 }
 
-test('text, attachments, the queue and a message on its way all outlive a crash', async () => {
+test('text, attachments, the queue and a message on its way all outlive a crash, unless the log has them', async () => {
   const first = await start()
-  first.channel({ queue: [{ id: 'q', blocks: said('queued') }] })
-  first.editDraft(key, { text: 'on its way' })
-  first.sendDraft(key, () => new Promise(() => {}))
-  first.editDraft(key, { text: 'typing', attachments: [image] })
+  await first.host(held('logged', 'sent'), held('steered', 'sent'), held('queued', 'queued', image))
+  first.send('on its way')
+  first.editDraft(key, { text: 'typing' })
+  arrived = ['logged']
 
   const second = await start()
   second.editDraft(key, { text: 'typed before it loaded' })
-  await second.loadDraft(key)
-  const all = { text: 'queued\n\non its way\n\ntyping\n\ntyped before it loaded', attachments: [image] }
-  expect(second.draftOf(key)).toMatchObject(all)
-
-  const third = await start()
-  await third.loadDraft(key)
-  expect(third.draftOf(key)).toMatchObject(all)
+  const all = { text: 'steered\n\nqueued\n\non its way\n\ntyping\n\ntyped before it loaded', attachments: [image] }
+  expect(await second.box()).toMatchObject(all)
+  expect(await (await start()).box()).toMatchObject(all)
 })
 
-test('a queue that the channel still has is not doubled by a reload, and comes back when it is released', async () => {
-  const queue = [{ id: 'q', blocks: said('queued') }]
-  ;(await start()).channel({ queue })
+test('what the host still holds is not doubled by a reload, and comes back once when it is returned', async () => {
+  await (await start()).host(held('waiting'))
+  arrived = ['waiting']
   const reloaded = await start()
-  reloaded.channel({ queue })
-  await reloaded.loadDraft(key)
-  expect(reloaded.draftOf(key).text).toBe('')
-  reloaded.channel(null)
-  expect(reloaded.draftOf(key).text).toBe('queued')
+  await reloaded.host(held('waiting'))
+  expect((await reloaded.box()).text).toBe('')
+  for (let times = 0; times < 2; times++) await reloaded.host(held('waiting', 'returned'))
+  expect((await reloaded.box()).text).toBe('waiting')
+  expect(calls).toContainEqual(['chat.withdraw', { ...ref, id: 'waiting' }])
 })
 
-test('nothing stays on disk of what was sent', async () => {
+test('nothing stays on disk of what the log has', async () => {
   const app = await start()
-  app.editDraft(key, { text: 'hello', attachments: [image] })
-  await vi.runAllTimersAsync()
-  app.sendDraft(key, async () => app.channel({ queue: [{ id: 'q', blocks: said('hello') }] }))
-  await vi.runAllTimersAsync()
-  app.channel({ queue: [] })
-  await vi.runAllTimersAsync()
+  answerSend = () => ({})
+  app.editDraft(key, { attachments: [image] })
+  app.send('hello')
+  await app.host(held('hello', 'sent', image))
+  await app.host()
   expect([...disk.values()]).toEqual([undefined, undefined])
 })
 
-test('a refused message comes back with those behind it, ahead of what was typed since', async () => {
+test('a refused message comes back once, ahead of what was typed since', async () => {
   const app = await start()
-  const { Failure } = await import('../../shared/problem')
-  const deliver = vi.fn(() => Promise.reject(new Failure({ key: 'composer.held' })))
-  for (const text of ['first', 'second']) {
-    app.editDraft(key, { text })
-    app.sendDraft(key, deliver)
-  }
-  app.editDraft(key, { text: 'third' })
-  await vi.runAllTimersAsync()
-  expect(deliver).toHaveBeenCalledOnce()
-  expect(app.draftOf(key)).toMatchObject({ text: 'first\n\nsecond\n\nthird', problem: { key: 'composer.held' } })
+  const problem = { key: 'composer.held' }
+  answerSend = () => ({ problem })
+  app.send('first')
+  const [message] = app.draftOf(key).sending
+  app.editDraft(key, { text: 'second' })
+  await app.host({ ...message, status: 'returned', problem })
+  expect(await app.box()).toMatchObject({ text: 'first\n\nsecond', problem, sending: [] })
 })
 
-test('a prompt that the agent never took comes back once', async () => {
-  const app = await start()
-  for (const title of ['a', 'b']) app.channel({ title, unsent: { id: 'u', blocks: said('unsent') } })
-  expect(app.draftOf(key).text).toBe('unsent')
-  expect(calls.filter(([name]) => name === 'chat.withdraw')).toEqual([['chat.withdraw', { ...ref, id: 'u' }]])
+test('editing a queued message puts the box aside, through a reload and a crash', async () => {
+  const first = await start()
+  first.editDraft(key, { text: 'mine' })
+  first.startEditing(await first.host(held('mispelt')), held('mispelt'))
+  expect((await first.box()).text).toBe('mispelt')
+  first.editDraft(key, { text: 'mended' })
+  await vi.runAllTimersAsync()
+  const midway = new Map(disk)
+
+  const reloaded = await start()
+  const state = await reloaded.host(held('mispelt'))
+  expect((await reloaded.box()).text).toBe('mended')
+  reloaded.finishEditing(state, false)
+  expect((await reloaded.box()).text).toBe('mine')
+  expect(calls.findLast(([name]) => name === 'chat.edit')[1]).toMatchObject({
+    id: 'mispelt',
+    blocks: [{ text: 'mended' }],
+  })
+
+  disk = midway
+  expect((await (await start()).box()).text).toBe('mended\n\nmine')
 })
 
 test('a draft whose session is gone moves to another box, once', async () => {
@@ -108,26 +146,20 @@ test('a draft whose session is gone moves to another box, once', async () => {
   for (const found of [true, false]) {
     const app = await start()
     expect(await app.takeInStrays('new')).toBe(found)
+    await app.loadDraft('new')
     expect(app.draftOf('new')).toMatchObject({ text: 'mine\n\nstray', attachments: [image] })
   }
   expect(disk.get(key)).toMatchObject({ text: 'stays' })
 })
 
-test('an earlier prompt joins what is typed', async () => {
-  const app = await start()
-  app.editDraft(key, { text: 'mine' })
-  app.putDraft(ref, [...said('earlier'), image])
-  await vi.runAllTimersAsync()
-  expect(app.draftOf(key)).toMatchObject({ text: 'mine\n\nearlier', attachments: [image] })
-})
-
 test('typing does not write the images again', async () => {
   const app = await start()
   app.editDraft(key, { attachments: [image] })
+  await app.host(held('queued', 'queued', image))
+  calls = []
   for (const text of ['a', 'ab', 'abc']) {
-    await vi.runAllTimersAsync()
     app.editDraft(key, { text })
+    await vi.runAllTimersAsync()
   }
-  await vi.runAllTimersAsync()
-  expect(calls.filter((call) => JSON.stringify(call).includes(image.data))).toHaveLength(1)
+  expect([calls.length, JSON.stringify(calls).includes(image.data)]).toEqual([3, false])
 })

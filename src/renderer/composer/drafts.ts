@@ -1,15 +1,16 @@
 /**
- * What the user has typed and no agent has taken yet, by session key, or `new` for the new-session screen.
+ * What the user has typed and no agent's log has yet, by session key, or `new` for the new-session screen.
  *
- * - A message is always in the box, on its way, or in a channel's queue, and all three are stored.
- * - What comes back (refused, unsent, left in a queue by a crash) joins what is in the box and never replaces it.
- * - Where a crash leaves doubt whether a message was sent, it comes back. It is never sent again unasked.
+ * - A message is always in the box, on its way to the host, or held there, and all three are stored.
+ * - What comes back joins what is in the box and never replaces it. It is never sent again unasked.
+ * - After a crash, the log decides whether a message had arrived. Without a log, it comes back.
  */
 import { create } from 'zustand'
 import type { ChannelState } from '../../shared/channel'
 import type { PromptBlock } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
-import { refOf, sessionKey, type SessionRef } from '../../shared/session'
+import { refOfKey, type SessionRef, sessionKey } from '../../shared/session'
+import type { Choices, StoredMessage } from '../../shared/settings'
 import { useChannels } from '../app/channels'
 import { call } from '../app/ipc'
 import { report } from '../app/toasts'
@@ -17,21 +18,26 @@ import { focusBox } from './focus'
 import { blocksOf, emptyMessage, isEmpty, type Message, merged, messageOf } from './message'
 import { readDraft, strayKeys, writeDraft } from './stored-draft'
 
-interface Draft extends Message {
-  /** Out of the box, and not yet with the agent. */
-  sending: PromptBlock[][]
+export interface Draft extends Message {
+  /** Out of the box, until the host has answered for them. */
+  sending: StoredMessage[]
+  /** The box holds a queued message, and what was in it before is put aside. */
+  editing?: { id: string; aside: Message }
+  /** Of the new-session screen. */
+  choices?: Choices
   /** Why the last thing that the user tried here was refused. */
   problem?: Problem
 }
 
-type Deliver = (blocks: PromptBlock[]) => Promise<void>
+export const newSessionKey = 'new'
 
 const saveEveryMs = 200
 const emptyDraft: Draft = { ...emptyMessage, sending: [] }
+/** What is put aside is stored as a message that was never sent. */
+const aside = { id: 'aside', at: Number.MAX_SAFE_INTEGER }
 
 const useDrafts = create<Record<string, Draft>>(() => ({}))
 const loads = new Map<string, Promise<void>>()
-const deliveries = new Map<string, Promise<void>>()
 const unsaved = new Set<string>()
 
 export function useDraft<T>(key: string, select: (draft: Draft) => T): T {
@@ -42,10 +48,20 @@ export function draftOf(key: string): Draft {
   return useDrafts.getState()[key] ?? emptyDraft
 }
 
+/** A fresh session's messages are those of the new-session screen. */
+export function draftKeyOf(channel: ChannelState): string {
+  return channel.fresh ? newSessionKey : sessionKey(channel)
+}
+
 export function editDraft(key: string, change: Partial<Draft>): void {
   useDrafts.setState({ [key]: { ...draftOf(key), ...change } })
   if (unsaved.size === 0) setTimeout(saveAll, saveEveryMs)
   unsaved.add(key)
+}
+
+export function saveNow(key: string): void {
+  unsaved.delete(key)
+  save(key).catch(report)
 }
 
 /** Runs something that the user asked for, and shows a refusal beside the box. */
@@ -55,8 +71,7 @@ export async function attempt(key: string, action: () => Promise<unknown>): Prom
 }
 
 /** Adds a prompt to what is in a box, and puts the caret there. Its images must hold their bytes. */
-export function putDraft(to: SessionRef | 'new', blocks: readonly PromptBlock[]): void {
-  const key = to === 'new' ? to : sessionKey(to)
+export function putDraft(key: string, blocks: readonly PromptBlock[]): void {
   editDraft(key, merged(draftOf(key), messageOf(blocks)))
   focusBox(key)
 }
@@ -75,30 +90,6 @@ export async function takeInStrays(to: string): Promise<boolean> {
   return found.length > 0
 }
 
-/** Empties the box at once, so that the user can type on. Messages are delivered in the order of sending. */
-export function sendDraft(key: string, deliver: Deliver): void {
-  const blocks = blocksOf(draftOf(key))
-  if (blocks.length === 0) return
-  editDraft(key, emptyMessage)
-  sendBlocks(key, blocks, deliver)
-}
-
-export function sendBlocks(key: string, blocks: PromptBlock[], deliver: Deliver): void {
-  editDraft(key, { sending: [...draftOf(key).sending, blocks], problem: undefined })
-  const run = async () => {
-    if (!draftOf(key).sending.includes(blocks)) return
-    try {
-      await deliver(blocks)
-      editDraft(key, { sending: draftOf(key).sending.filter((other) => other !== blocks) })
-    } catch (error) {
-      // Later messages may build on this one, so they come back with it.
-      giveBack(key, draftOf(key).sending)
-      editDraft(key, { sending: [], problem: toProblem(error) })
-    }
-  }
-  deliveries.set(key, (deliveries.get(key) ?? Promise.resolve()).then(run))
-}
-
 export function loadDraft(key: string): Promise<void> {
   const loading = loads.get(key) ?? restore(key).catch(report)
   loads.set(key, loading)
@@ -106,57 +97,51 @@ export function loadDraft(key: string): Promise<void> {
 }
 
 async function restore(key: string): Promise<void> {
-  const stored = await readDraft(key)
-  if (isEmpty(stored) && stored.queued.length === 0) return
-  // After a reload of the window, the channel still has its queue.
-  const { queue = [], unsent } = useChannels.getState()[key] ?? {}
-  const held = new Set([...queue, ...(unsent ? [unsent] : [])].map(({ blocks }) => fingerprint(blocks)))
-  const lost = stored.queued.filter((blocks) => !held.has(fingerprint(blocks)))
-  editDraft(key, merged(...lost.map(messageOf), stored, draftOf(key)))
+  const { queued, editing, choices, ...box } = await readDraft(key)
+  if (isEmpty(box) && queued.length === 0) return
+  // After a reload of the window, the host still has its messages.
+  const stillEditing = editing !== undefined && heldFor(key).some(({ id }) => id === editing)
+  const putAside = messageOf(queued.find(({ id }) => id === aside.id)?.blocks ?? [])
+  const others = queued.filter(({ id }) => id !== editing && id !== aside.id)
+  const lost = (await neverArrived(key, others)).map(({ blocks }) => messageOf(blocks))
+  const now = draftOf(key)
+  editDraft(key, {
+    ...(stillEditing
+      ? { ...merged(box), editing: { id: editing, aside: merged(...lost, putAside, now) } }
+      : merged(...lost, box, putAside, now)),
+    choices: now.choices ?? choices,
+  })
 }
 
-function fingerprint(blocks: PromptBlock[]): string {
-  return `${blocks.length} ${messageOf(blocks).text}`
+async function neverArrived(key: string, messages: StoredMessage[]): Promise<StoredMessage[]> {
+  const ref = refOfKey(key) ?? messages.find(({ to }) => to)?.to
+  if (!ref || messages.length === 0) return messages
+  const ids = await call('chat.recover', { ...ref, messages }).catch(() => undefined)
+  return messages.filter(({ id }) => ids?.includes(id) ?? true)
 }
 
-function giveBack(key: string, messages: PromptBlock[][]): void {
-  editDraft(key, merged(...messages.map(messageOf), draftOf(key)))
-}
-
-function queuedIn(channel: ChannelState | undefined): PromptBlock[][] {
-  return channel?.queue.map(({ blocks }) => blocks) ?? []
+function heldFor(key: string): (StoredMessage & { to: SessionRef })[] {
+  return Object.values(useChannels.getState())
+    .filter((channel) => draftKeyOf(channel) === key)
+    .flatMap(({ messages, machine, agent, sessionId }) =>
+      messages
+        .filter(({ status }) => status !== 'returned')
+        .map(({ id, at, blocks }) => ({ id, at, blocks, to: { machine, agent, sessionId } })),
+    )
 }
 
 function saveAll(): void {
-  for (const key of unsaved) save(key).catch(report)
-  unsaved.clear()
+  for (const key of unsaved) saveNow(key)
 }
 
 async function save(key: string): Promise<void> {
   // Saving first would overwrite what an earlier run left.
   await loadDraft(key)
-  const { text, attachments, sending } = draftOf(key)
-  const queued = [...queuedIn(useChannels.getState()[key]), ...sending]
-  await writeDraft(key, { text, attachments, queued })
+  const { text, attachments, sending, editing, choices } = draftOf(key)
+  const held = heldFor(key)
+  const queued = [...held, ...sending.filter(({ id }) => !held.some((message) => message.id === id))]
+  if (editing && !isEmpty(editing.aside)) queued.push({ ...aside, blocks: blocksOf(editing.aside) })
+  await writeDraft(key, { text, attachments, queued, editing: editing?.id, choices })
 }
 
-function followChannels(channels: Record<string, ChannelState>, earlier: Record<string, ChannelState>): void {
-  for (const key of Object.keys({ ...earlier, ...channels })) {
-    const [now, before] = [channels[key], earlier[key]]
-    if (!now && before?.queue.length) giveBack(key, queuedIn(before))
-    else if (queueIds(now) !== queueIds(before)) editDraft(key, {})
-    if (now?.unsent && now.unsent.id !== before?.unsent?.id) {
-      giveBack(key, [now.unsent.blocks])
-      call('chat.withdraw', { ...refOf(now), id: now.unsent.id }).catch(report)
-    }
-  }
-}
-
-function queueIds(channel: ChannelState | undefined): string {
-  return channel?.queue.map(({ id }) => id).join() ?? ''
-}
-
-// Sessions that are out of view have queues too, so this runs for as long as the window does.
-followChannels(useChannels.getState(), {})
-useChannels.subscribe(followChannels)
 addEventListener('beforeunload', saveAll)

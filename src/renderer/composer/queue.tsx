@@ -1,31 +1,24 @@
 import { Clock, CornerDownRight, Pencil, Play, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ChannelState, QueuedMessage } from '../../shared/channel'
+import type { ChannelState, HeldMessage } from '../../shared/channel'
 import type { PromptBlock } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import { refOf, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
-import { IconButton } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { Spinner } from '../ui/spinner'
 import { nameOf } from './attachment-list'
-import { attempt, putDraft, sendBlocks, useDraft } from './drafts'
+import { attempt, useDraft } from './drafts'
 import { focusBox } from './focus'
+import { cancelEditing, isWaiting, startEditing } from './queue-editing'
 
 const list = 'max-h-[18vh] shrink-0 divide-y overflow-y-auto rounded-lg border bg-sunken'
 
 /** The messages that wait for the turn to end, or after Stop or a failure, for the user. */
 export function Queue({ channel }: { channel: ChannelState }) {
-  if (channel.queue.length === 0) return null
-  const key = sessionKey(channel)
-  const { kind } = channel.phase
-  const paused = kind === 'idle' || kind === 'failed'
-  const sendNow = (message: QueuedMessage) => {
-    focusBox(key)
-    sendBlocks(key, message.blocks, async (blocks) => {
-      if (await withdraw(channel, message)) await call('chat.send', { ...refOf(channel), blocks, steer: !paused })
-    })
-  }
+  const messages = channel.messages.filter(isWaiting)
+  if (messages.length === 0) return null
   return (
     // The second half of a double click would land on the next message, which has moved up.
     <ul
@@ -33,55 +26,72 @@ export function Queue({ channel }: { channel: ChannelState }) {
       className={list}
       onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
     >
-      {channel.queue.map((message) => (
+      {messages.map((message) => (
         <Line
           key={message.id}
           blocks={message.blocks}
           icon={<Clock aria-hidden size={14} className="shrink-0 text-faint" />}
         >
-          <span className="shrink-0 text-faint">{t(paused ? 'composer.queue.paused' : 'composer.queue.waiting')}</span>
-          <span className="flex">
-            {(paused || (kind === 'working' && channel.abilities.steer)) && (
-              <IconButton
-                icon={paused ? Play : CornerDownRight}
-                label={t(paused ? 'composer.queue.run' : 'composer.queue.steer')}
-                onClick={() => sendNow(message)}
-              />
-            )}
-            <IconButton icon={Pencil} label={t('composer.queue.edit')} onClick={() => editQueued(channel, message)} />
-            <IconButton
-              icon={X}
-              label={t('composer.queue.remove')}
-              onClick={() => {
-                focusBox(key)
-                void attempt(key, () => withdraw(channel, message))
-              }}
-            />
-          </span>
+          <Actions channel={channel} message={message} />
         </Line>
       ))}
     </ul>
   )
 }
 
-export function editQueued(channel: ChannelState, message: QueuedMessage): void {
-  void attempt(sessionKey(channel), async () => {
-    if (await withdraw(channel, message)) putDraft(channel, message.blocks)
-  })
+function Actions({ channel, message }: { channel: ChannelState; message: HeldMessage }) {
+  const key = sessionKey(channel)
+  const edited = useDraft(key, (draft) => draft.editing?.id)
+  const isEdited = edited === message.id
+  const isPaused = message.status === 'paused'
+  const steers = channel.phase.kind === 'working' && channel.abilities.steer
+  const named = { ...refOf(channel), id: message.id }
+  const act = (action: () => Promise<unknown>) => {
+    focusBox(key)
+    void attempt(key, action)
+  }
+  return (
+    <>
+      <span className="shrink-0 text-faint">
+        {t(`composer.queue.${message.editing ? 'editing' : isPaused ? 'paused' : 'waiting'}`)}
+      </span>
+      <span className="flex">
+        {(steers || isPaused) && !message.editing && (
+          <IconButton
+            icon={steers ? CornerDownRight : Play}
+            label={t(steers ? 'composer.queue.steer' : 'composer.queue.run')}
+            onClick={() => act(() => call('chat.run', { ...named, steer: steers }))}
+          />
+        )}
+        {isEdited ? (
+          <Button variant="ghost" onClick={() => cancelEditing(channel)}>
+            {t('common.cancel')}
+          </Button>
+        ) : (
+          <IconButton
+            icon={Pencil}
+            label={t('composer.queue.edit')}
+            disabled={edited !== undefined}
+            onClick={() => startEditing(channel, message)}
+          />
+        )}
+        <IconButton
+          icon={X}
+          label={t('composer.queue.remove')}
+          onClick={() => (isEdited ? cancelEditing(channel, true) : act(() => call('chat.withdraw', named)))}
+        />
+      </span>
+    </>
+  )
 }
 
-function withdraw(channel: ChannelState, { id }: QueuedMessage): Promise<boolean> {
-  return call('chat.withdraw', { ...refOf(channel), id })
-}
-
-/** The messages that have left the box while their agent is still starting. */
-export function Sending({ draftKey }: { draftKey: string }) {
-  const sending = useDraft(draftKey, (draft) => draft.sending)
-  if (sending.length === 0) return null
+/** The messages that have left the box while their agent is still starting or stopping. */
+export function Sending({ messages }: { messages: readonly { id: string; blocks: PromptBlock[] }[] }) {
+  if (messages.length === 0) return null
   return (
     <ul aria-label={t('composer.queue.sending')} className={list}>
-      {sending.map((blocks, index) => (
-        <Line key={index} blocks={blocks} icon={<Spinner />} />
+      {messages.map(({ id, blocks }) => (
+        <Line key={id} blocks={blocks} icon={<Spinner />} />
       ))}
     </ul>
   )

@@ -1,7 +1,7 @@
 /** Everything below the transcript. It reads the transcript only for the plan and usage, so streaming never renders it. */
 import { Square } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
-import type { ChannelState } from '../../shared/channel'
+import { type ChannelState, type SessionOption } from '../../shared/channel'
 import { shortcuts } from '../../shared/commands'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { useChannel } from '../app/channels'
@@ -13,38 +13,48 @@ import { jumpToEnd } from '../session/jump'
 import { IconButton } from '../ui/button'
 import { Folder } from '../ui/path-link'
 import { Connecting } from './connecting'
-import { attempt, draftOf, sendDraft } from './drafts'
+import { attempt, draftOf, useDraft } from './drafts'
 import { focusBox } from './focus'
 import { ForceNote } from './force-note'
 import { isEmpty } from './message'
 import { MessageBox } from './message-box'
 import { Meters } from './meters'
 import { OptionBar } from './option-bar'
+import { sendDraft, to } from './outbox'
 import { PlanDock } from './plan-dock'
-import { editQueued, Queue, Sending } from './queue'
+import { Queue, Sending } from './queue'
+import { cancelEditing, finishEditing, isWaiting, startEditing } from './queue-editing'
 import { SessionProblem } from './session-problem'
 import { StoredSetup } from './stored-setup'
+import { optionsInForce, TurnNotes } from './turn-notes'
 import { useRecall } from './use-recall'
 
 export function SessionComposer({ session }: { session: SessionSummary }) {
   const key = sessionKey(session)
   const ref = refOf(session)
   const channel = useChannel(session)
-  const recall = useRecall(key)
+  const recall = useRecall(key, ref)
+  const editing = useDraft(key, (draft) => draft.editing !== undefined)
   const phase = channel?.phase.kind
-  const live = phase === 'connecting' || phase === 'failed' ? undefined : channel
-  // A failed channel comes back with the options that it had.
-  const options = live?.options ?? (phase === 'failed' && channel?.options.length ? channel.options : undefined)
-  const running = phase === 'connecting' || phase === 'working' || phase === 'stopping'
-  const cwd = channel?.cwd ?? session.cwd
+  const live = phase === 'idle' || phase === 'working' || phase === 'stopping' ? channel : undefined
+  // A failed session comes back with the options that it had.
+  const options = channel?.options.length && phase !== 'connecting' && phase !== 'closed' && optionsInForce(channel)
+  const due = channel?.messages.filter(({ status }) => status === 'due') ?? []
+  const running = phase === 'connecting' || phase === 'working' || phase === 'stopping' || due.length > 0
+  const cwd = channel?.cwd || session.cwd
 
   const stop = () => void attempt(key, () => call('chat.stop', ref))
   useCommand('stop', running && stop)
 
   function send({ steer }: { steer: boolean }) {
-    const steers = steer && phase === 'working' && channel?.abilities.steer
+    if (channel && editing) return finishEditing(channel, steer)
     if (!isEmpty(draftOf(key))) jumpToEnd()
-    sendDraft(key, (blocks) => call('chat.send', { ...ref, blocks, steer: steers }))
+    sendDraft(key, { address: (blocks) => to(ref, blocks), steer })
+  }
+
+  function setOption(id: string, value: SessionOption['value']) {
+    focusBox(key)
+    void attempt(key, () => call('chat.setOption', { ...ref, id, value }))
   }
 
   function connect() {
@@ -59,11 +69,13 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return
-    const queued = channel?.queue.at(-1)
-    if (event.key === 'Escape' && phase === 'working' && !event.repeat) stop()
+    const queued = channel?.messages.findLast(isWaiting)
+    if (channel && editing) {
+      if (event.key === 'Escape') cancelEditing(channel)
+    } else if (event.key === 'Escape' && phase === 'working' && !event.repeat) stop()
     else if (event.key === 'ArrowUp' && channel && queued && isEmpty(draftOf(key))) {
       event.preventDefault()
-      editQueued(channel, queued)
+      startEditing(channel, queued)
     } else recall(event)
   }
 
@@ -76,9 +88,10 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         <PlanDock crowded={Boolean(channel?.requests.length)} />
         <Folder value={cwd}>{channel && <Requests channel={channel} />}</Folder>
         {channel && <ForceNote channel={channel} />}
+        {live && <TurnNotes channel={live} onStop={stop} onChange={setOption} />}
         {channel && <Queue channel={channel} />}
-        {!live && <Sending draftKey={key} />}
-        <SessionProblem session={session} channel={channel} retry={retry} />
+        {phase !== 'working' && <Sending messages={due} />}
+        <SessionProblem session={session} channel={channel} retry={retry} connect={connect} />
       </div>
       <MessageBox
         draftKey={key}
@@ -91,14 +104,8 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         onKeyDown={onKeyDown}
         options={
           options ? (
-            <OptionBar
-              options={options}
-              onChange={(id, value) => {
-                focusBox(key)
-                void attempt(key, () => call('chat.setOption', { ...ref, id, value }))
-              }}
-            />
-          ) : phase === 'connecting' ? (
+            <OptionBar options={options} onChange={setOption} />
+          ) : live ? null : phase === 'connecting' ? (
             <Connecting agent={session.agent} />
           ) : (
             <StoredSetup session={session} onConnect={connect} />

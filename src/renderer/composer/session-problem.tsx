@@ -9,16 +9,17 @@ interface Props {
   session: SessionSummary
   channel?: ChannelState
   retry: () => void
+  connect: () => void
 }
 
 /** What stands between the user and their next message. One cause often shows in several ways, and is said once. */
-export function SessionProblem({ session, channel, retry }: Props) {
+export function SessionProblem({ session, channel, retry, connect }: Props) {
   const key = sessionKey(session)
   const refused = useDraft(key, (draft) => draft.problem)
   const reconnected = channel?.phase.kind === 'idle' || channel?.phase.kind === 'working'
   const refusal = reconnected && refused?.remedies?.includes('reconnect') ? undefined : refused
   const failure = channel?.phase.kind === 'failed' ? channel.phase.problem : undefined
-  const subject = { session, retry }
+  const subject = { session, retry, trusted: connect }
 
   // A refusal is out of date once the folder has been located.
   const cwd = useRef(session.cwd)

@@ -5,7 +5,7 @@ import { type Outcome, settle } from '../../shared/problem'
 import { call } from '../app/ipc'
 import { say, t } from '../app/preferences'
 import { baseName } from '../ui/format'
-import { fileUri } from './attachments'
+import { mentionedFile } from './attachments'
 import { invocation, matchingCommands, mentionOf, type Token } from './completion'
 
 export interface Suggestion {
@@ -70,7 +70,7 @@ function useFiles(cwd: string, query: string | undefined): Suggestions | undefin
     text: mentionOf(path),
     label: baseName(path),
     description: path.slice(0, -baseName(path).length),
-    attachment: { type: 'file', name: path, uri: fileUri(`${cwd.replace(/[\\/]$/, '')}/${path}`) },
+    attachment: mentionedFile(cwd, path),
   }))
   return { entries, note: t('composer.complete.noFiles'), stale }
 }

@@ -1,19 +1,30 @@
-/** Starting a session. Nothing is remembered but the draft: agent and folder follow the most recent session. */
+/** Starting a session. Agent and folder follow the most recent session, until the draft has its own. */
 import { FolderOpen, GitBranch } from 'lucide-react'
 import { useEffect, useMemo, useState } from 'react'
 import { useStore } from 'zustand'
+import type { SessionOption } from '../../shared/channel'
 import type { PromptBlock } from '../../shared/items'
 import { Failure } from '../../shared/problem'
-import { sessionKey } from '../../shared/session'
+import { type SessionRef, sessionKey } from '../../shared/session'
+import type { Choices } from '../../shared/settings'
 import { call } from '../app/ipc'
 import { showSession, useNavigation } from '../app/navigation'
 import { agentName, t, usePreferences } from '../app/preferences'
 import { report } from '../app/toasts'
 import { Connecting } from '../composer/connecting'
-import { attempt, draftOf, editDraft, moveDraft, sendDraft, takeInStrays, useDraft } from '../composer/drafts'
+import {
+  attempt,
+  draftOf,
+  editDraft,
+  moveDraft,
+  newSessionKey as draftKey,
+  takeInStrays,
+  useDraft,
+} from '../composer/drafts'
 import { focusBox } from '../composer/focus'
 import { MessageBox } from '../composer/message-box'
 import { OptionBar } from '../composer/option-bar'
+import { sendDraft, to } from '../composer/outbox'
 import { Sending } from '../composer/queue'
 import { Button, IconButton } from '../ui/button'
 import { baseName, shortPath } from '../ui/format'
@@ -21,76 +32,96 @@ import { ProblemNote } from '../ui/problem-note'
 import { Select } from '../ui/select'
 import { Switch } from '../ui/switch'
 import { useAsync } from '../ui/use-async'
+import { choose, movedMentions, useChoices } from './choices'
 import { FreshSession } from './fresh-session'
 import { useRecent } from './use-recent'
-
-const draftKey = 'new'
 
 export function NewSession(wanted: { cwd?: string; agent?: string }) {
   const agents = usePreferences((preferences) => preferences.agents)
   const recent = useRecent()
-  const [chosen, setChosen] = useState<typeof wanted>({})
-  const agent = chosen.agent ?? wanted.agent ?? recent.agent ?? agents[0]?.id ?? ''
-  const cwd = chosen.cwd ?? wanted.cwd ?? recent.folders[0] ?? ''
-  const [worktreeFor, setWorktreeFor] = useState<string>()
-  const wantsWorktree = worktreeFor === cwd
+  const choices = useChoices({
+    agent: wanted.agent ?? recent.agent ?? agents[0]?.id ?? '',
+    cwd: wanted.cwd ?? recent.folders[0] ?? '',
+  })
+  return choices && <Form choices={choices} recentFolders={recent.folders} />
+}
+
+function Form({ choices, recentFolders }: { choices: Choices; recentFolders: string[] }) {
+  const { agent, cwd, like } = choices
+  const agents = usePreferences((preferences) => preferences.agents)
   const screen = useNavigation((navigation) => navigation.screen)
   const { value: isRepository } = useAsync(cwd, async () => cwd !== '' && call('workspace.isRepository', { cwd }))
 
-  const fresh = useMemo(() => new FreshSession(agent), [agent])
+  // Another folder has its own configuration, so only the options that the user picked are carried there.
+  const fresh = useMemo(
+    () => new FreshSession({ agent, cwd, like, options: draftOf(draftKey).choices?.options ?? [] }),
+    [agent, cwd, like],
+  )
   const { offer, problem: failure } = useStore(fresh.store)
   const refusal = useDraft(draftKey, (draft) => draft.problem)
-  const busy = useDraft(draftKey, (draft) => draft.sending.length > 0)
+  const sending = useDraft(draftKey, (draft) => draft.sending)
+  const busy = sending.length > 0
   const problem = refusal ?? failure
-  /** A worktree outlives a send that failed, and serves the next try. */
-  const [worktrees] = useState(() => new Map<string, string>())
   const [tookStrays, setTookStrays] = useState(false)
 
   useEffect(() => void takeInStrays(draftKey).then(setTookStrays, report), [])
   useEffect(() => focusBox(draftKey), [screen])
   useEffect(() => {
     editDraft(draftKey, { problem: undefined })
-    return cwd ? fresh.show(cwd) : undefined
-  }, [fresh, cwd])
+    return fresh.follow()
+  }, [fresh])
+  // A second fresh session would release the one that a message is on its way to.
+  useEffect(() => {
+    if (cwd && !busy && !fresh.store.getState().offer && !fresh.store.getState().problem) fresh.in(cwd).catch(() => {})
+  }, [fresh, cwd, busy])
 
-  // Signing in, installing and the settings are all dialogs, and any of them may have cleared the way.
+  // Signing in, installing and the settings are all dialogs, and any of them may have cleared or barred the way.
   useEffect(
     () =>
       useNavigation.subscribe(({ dialogs }, earlier) => {
-        if (dialogs.length === 0 && earlier.dialogs.length > 0 && fresh.store.getState().problem) {
+        if (cwd && dialogs.length === 0 && earlier.dialogs.length > 0 && draftOf(draftKey).sending.length === 0) {
           void attempt(draftKey, () => fresh.in(cwd))
         }
       }),
     [fresh, cwd],
   )
 
-  function choose(choice: typeof wanted) {
-    setChosen({ agent, cwd: cwd || undefined, ...choice })
+  function change(choice: Partial<Choices>) {
+    choose(choices, choice)
     focusBox(draftKey)
+  }
+
+  function setOption(id: string, value: SessionOption['value']) {
+    const { category } = offer?.options.find((option) => option.id === id) ?? {}
+    change({ options: [...choices.options.filter((option) => option.id !== id), { id, value, category }] })
+    void attempt(draftKey, () => fresh.setOption(id, value))
   }
 
   const browse = () =>
     void attempt(draftKey, async () => {
       const folder = await call('system.pickFolder', { start: cwd || undefined })
-      if (folder) choose({ cwd: folder })
+      if (folder) change({ cwd: folder })
     })
 
-  async function start(blocks: PromptBlock[]) {
+  async function address(blocks: PromptBlock[]) {
     if (!cwd) throw new Failure({ key: 'composer.new.needsFolder' })
-    let ref = await fresh.in((wantsWorktree && worktrees.get(cwd)) || cwd)
-    if (wantsWorktree && !worktrees.has(cwd)) {
-      const worktree = await call('workspace.addWorktree', { cwd })
-      worktrees.set(cwd, worktree)
-      ref = await fresh.in(worktree)
-    }
-    await call('chat.send', { ...ref, blocks })
+    // No worktree is made for an agent that cannot start, or from a folder that is not trusted.
+    const ref = await fresh.in((choices.worktree && choices.madeWorktree) || cwd)
+    if (!choices.worktree) return to(ref, movedMentions(blocks, choices, cwd))
+    const madeWorktree = choices.madeWorktree ?? (await call('workspace.addWorktree', { cwd }))
+    choose(choices, { madeWorktree })
+    return to(await fresh.in(madeWorktree), movedMentions(blocks, choices, madeWorktree))
+  }
+
+  function sent(ref: SessionRef) {
+    editDraft(draftKey, { choices: undefined })
     if (useNavigation.getState().screen !== screen) return
     moveDraft(draftKey, sessionKey(ref))
     showSession(ref)
     focusBox(sessionKey(ref))
   }
 
-  const folders = [...new Set([cwd, ...recent.folders])]
+  const folders = [...new Set([cwd, ...recentFolders])]
   return (
     <section aria-label={t('command.newSession')} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
       <div className="column flex flex-col gap-2 pt-[30vh] pb-6">
@@ -101,7 +132,7 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
             value={agent}
             choices={agents.map(({ id, name }) => ({ value: id, name }))}
             disabled={busy}
-            onChange={(id) => choose({ agent: id })}
+            onChange={(id) => change({ agent: id })}
           />
           {cwd ? (
             <>
@@ -111,7 +142,7 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
                 choices={folders.map((path) => ({ value: path, name: baseName(path), description: shortPath(path) }))}
                 disabled={busy}
                 className="max-w-72"
-                onChange={(path) => choose({ cwd: path })}
+                onChange={(path) => change({ cwd: path })}
               />
               <IconButton icon={FolderOpen} label={t('composer.new.browse')} disabled={busy} onClick={browse} />
               <span className="min-w-0 flex-1 truncate text-sm text-faint">{shortPath(cwd)}</span>
@@ -125,7 +156,11 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
             <label title={t('composer.new.worktreeHint')} className="flex items-center gap-1.5 px-1 text-sm text-soft">
               <GitBranch aria-hidden size={14} />
               {t('composer.new.worktree')}
-              <Switch checked={wantsWorktree} disabled={busy} onChange={(on) => setWorktreeFor(on ? cwd : undefined)} />
+              <Switch
+                checked={choices.worktree === true}
+                disabled={busy}
+                onChange={(worktree) => change({ worktree })}
+              />
             </label>
           )}
         </div>
@@ -135,22 +170,17 @@ export function NewSession(wanted: { cwd?: string; agent?: string }) {
           agent={agent}
           offer={offer}
           placeholder={t('composer.placeholder.idle', { agent: agentName(agent) })}
-          onSend={() => draftOf(draftKey).sending.length === 0 && sendDraft(draftKey, start)}
+          onSend={() => draftOf(draftKey).sending.length === 0 && sendDraft(draftKey, { address, sent })}
           options={
             offer ? (
-              <OptionBar
-                options={offer.options}
-                onChange={(id, value) => {
-                  focusBox(draftKey)
-                  void attempt(draftKey, () => fresh.setOption(cwd, id, value))
-                }}
-              />
+              <OptionBar options={offer.options} onChange={setOption} />
             ) : (
               cwd && !problem && <Connecting agent={agent} />
             )
           }
         />
-        <Sending draftKey={draftKey} />
+        <Sending messages={sending} />
+        {offer?.note && <ProblemNote tone="quiet" problem={offer.note} />}
         {tookStrays && <ProblemNote tone="quiet" announce problem={{ key: 'composer.new.strays' }} />}
         {problem && (
           <ProblemNote problem={problem} agent={agent} retry={() => attempt(draftKey, () => fresh.in(cwd))} />

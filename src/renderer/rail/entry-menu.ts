@@ -1,7 +1,7 @@
 import { call } from '../app/ipc'
-import { show } from '../app/navigation'
 import { t } from '../app/preferences'
 import { locateFolder } from '../app/remedies'
+import { startSessionIn } from '../new-session/choices'
 import { showSessionMenu } from '../session/actions'
 import { showContextMenu } from '../ui/context-menu'
 import { pinnedGroup, type RailEntry } from './entries'
@@ -13,7 +13,7 @@ export function showEntryMenu(entry: RailEntry | undefined): void {
   showContextMenu([
     missing
       ? { label: t('common.remedy.locate-folder'), action: () => locateFolder(cwd) }
-      : { label: t('rail.newHere'), action: () => show({ kind: 'new', cwd }) },
+      : { label: t('rail.newHere'), action: () => startSessionIn({ cwd }) },
     {
       label: t('common.revealFile'),
       action: !missing && (() => call('system.openPath', { path: cwd, cwd, reveal: true })),

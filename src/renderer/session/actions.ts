@@ -1,13 +1,15 @@
 /** What can be done with a session, for its menus and for the commands of the one in view. */
 import { sessionLink } from '../../shared/links'
-import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
+import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
 import { useChannels } from '../app/channels'
+import { afterAsking } from '../app/interrupting'
 import { call } from '../app/ipc'
 import { openDialog, showSession } from '../app/navigation'
 import { t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
 import { confirm } from '../app/toasts'
 import { showContextMenu } from '../ui/context-menu'
+import { forkOf } from './fork'
 
 function marksOf(session: SessionSummary) {
   return useSessions.getState().marks[sessionKey(session)] ?? {}
@@ -18,22 +20,24 @@ export function actionsOf(session: SessionSummary) {
   const channel = useChannels.getState()[sessionKey(ref)]
   // What the agent can do is known only once it runs. Until then it is offered, and a refusal is explained.
   const abilities = channel?.phase.kind === 'idle' || channel?.phase.kind === 'working' ? channel.abilities : undefined
+  const isThis = (other: SessionRef) => sessionKey(other) === sessionKey(ref)
   const toggle = (mark: 'pinned' | 'hidden') =>
     call('marks.set', { ...ref, marks: { [mark]: !marksOf(session)[mark] } })
   return {
     togglePinned: () => toggle('pinned'),
     toggleHidden: () => toggle('hidden'),
     rename: abilities?.rename !== false && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
-    fork: abilities?.fork !== false && (async () => showSession(await call('chat.fork', ref))),
+    fork: abilities?.fork !== false && (async () => showSession(await forkOf(session))),
     disconnect: channel && (() => call('chat.disconnect', ref)),
     async copyLink() {
       await call('system.copy', sessionLink(ref))
       confirm({ key: 'session.linkCopied' })
     },
-    async copyResumeCommand() {
-      await call('system.copy', await call('chat.handOver', ref))
-      confirm({ key: 'session.commandCopied' })
-    },
+    copyResumeCommand: () =>
+      afterAsking(isThis, t('command.copyResumeCommand'), async () => {
+        await call('system.copy', await call('chat.handOver', ref))
+        confirm({ key: 'session.commandCopied' })
+      }),
     async export() {
       const path = await call('session.export', ref)
       if (path) confirm({ key: 'session.exported', values: { path } })

@@ -2,6 +2,7 @@ import { Pencil, Plus } from 'lucide-react'
 import { useState } from 'react'
 import { type AgentInfo, agentPresets } from '../../shared/agents'
 import type { Command } from '../../shared/settings'
+import { afterAsking } from '../app/interrupting'
 import { t, usePreferences } from '../app/preferences'
 import { Button, IconButton } from '../ui/button'
 import { Select } from '../ui/select'
@@ -47,7 +48,12 @@ function EditableAgent({ agent }: { agent: AgentInfo }) {
   const removal = custom
     ? {
         label: t('settings.agents.remove'),
-        run: () => changeSettings({ customAgents: customAgents.filter((other) => other !== custom) }),
+        run: () =>
+          void afterAsking(
+            (state) => state.agent === id,
+            t('settings.agents.remove'),
+            () => changeSettings({ customAgents: customAgents.filter((other) => other !== custom) }),
+          ),
       }
     : override && { label: t('settings.agents.reset'), run: () => changeSettings({ commands: otherCommands }) }
   const edit = (

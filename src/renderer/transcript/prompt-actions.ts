@@ -1,46 +1,61 @@
 /** Using an earlier prompt of the session in view again. */
 import { rowsOf } from '../../shared/fold'
-import { withImageData } from '../../shared/items'
+import { type PromptBlock, textOf, withImageData } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import type { Row, UserRow } from '../../shared/rows'
+import { type SessionRef, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
-import { show } from '../app/navigation'
-import { putDraft } from '../composer/drafts'
+import { showSession } from '../app/navigation'
+import { newSessionKey, putDraft } from '../composer/drafts'
+import { sendBlocks, to } from '../composer/outbox'
+import { startSessionIn } from '../new-session/choices'
+import { forkOf } from '../session/fork'
 import { jumpToEnd } from '../session/jump'
 import { loadOlder, useView } from '../session/view'
 
+/** A failed turn is retried once, however often its button is pressed. */
 export async function retryAfter(row: Row): Promise<void> {
   const { ref } = useView.getState()
-  const prompt = await lastBefore(row, 'user')
-  if (!ref || prompt?.type !== 'user') throw new Failure({ key: 'transcript.nothingToRetry' })
-  await call('chat.send', { ...ref, blocks: prompt.blocks })
+  const prompt = await promptBefore(row)
+  if (!ref || !prompt) throw new Failure({ key: 'transcript.nothingToRetry' })
+  const blocks = await withImages(ref, prompt)
   jumpToEnd()
+  await sendBlocks(sessionKey(ref), blocks, { address: () => to(ref, blocks) }, `retry-${row.id}`)
 }
 
 /** Opens a session that ends just before this prompt, with the prompt in its composer. */
 export async function editInFork(prompt: UserRow): Promise<void> {
   const { ref, summary } = useView.getState()
-  if (!ref) return
-  const [blocks, reply] = await Promise.all([
-    withImageData(prompt.blocks, (locator) => call('session.image', { ...ref, locator })),
-    lastBefore(prompt, 'message'),
-  ])
-  const fork = reply && (await call('chat.fork', { ...ref, afterMessage: reply.id }))
-  show(fork ? { kind: 'session', ref: fork } : { kind: 'new', agent: ref.agent, cwd: summary?.cwd })
-  putDraft(fork ?? 'new', blocks)
+  if (!ref || !summary) return
+  const [blocks, earlier] = await Promise.all([withImages(ref, prompt), promptBefore(prompt)])
+  if (!earlier) {
+    await startSessionIn({ agent: ref.agent, cwd: summary.cwd, like: ref, options: [], worktree: false })
+    return putDraft(newSessionKey, blocks)
+  }
+  const text = textOf(prompt.blocks)
+  const alike = prompts().filter((other) => textOf(other.blocks) === text)
+  const repeats = alike.reverse().findIndex(({ id }) => id === prompt.id)
+  const fork = await forkOf(summary, { id: prompt.logId ?? prompt.id, text, repeats: Math.max(0, repeats) })
+  showSession(fork)
+  putDraft(sessionKey(fork), blocks)
 }
 
-async function lastBefore({ type, id }: Row, wanted: Row['type']): Promise<Row | undefined> {
+function withImages(ref: SessionRef, { blocks }: UserRow): Promise<PromptBlock[]> {
+  return withImageData(blocks, (locator) => call('session.image', { ...ref, locator }))
+}
+
+function prompts(rows = rowsOf(useView.getState().transcript)): UserRow[] {
+  return rows.filter((row) => row.type === 'user').filter(({ parent }) => parent === undefined)
+}
+
+async function promptBefore({ type, id }: Row): Promise<UserRow | undefined> {
   const { ref } = useView.getState()
   for (;;) {
     const view = useView.getState()
     if (view.ref !== ref || view.problem) throw new Failure(view.problem ?? { key: 'transcript.leftSession' })
     const rows = rowsOf(view.transcript)
-    const earlier = rows.slice(
-      0,
-      rows.findIndex((row) => row.type === type && row.id === id),
-    )
-    const found = earlier.findLast((row) => row.type === wanted && row.parent === undefined)
+    const index = rows.findIndex((row) => row.type === type && row.id === id)
+    const found = prompts(rows.slice(0, index)).at(-1)
     if (found || view.before === undefined) return found
     await loadOlder()
   }

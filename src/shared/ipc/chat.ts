@@ -1,9 +1,10 @@
 /** Talking to agents. */
 import { z } from 'zod'
 import type { AgentStatus, TrafficLine } from '../agents'
-import type { ChannelState } from '../channel'
+import { type ChannelState, type OptionChoice, type Outgoing } from '../channel'
 import type { PromptBlock } from '../items'
-import type { SessionKey, SessionRef } from '../session'
+import type { SessionRef } from '../session'
+import type { StateChange } from '../state-change'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
 
@@ -31,18 +32,52 @@ export const answer = z.discriminatedUnion('type', [
 ])
 export type Answer = z.infer<typeof answer>
 
+export const optionChoice = z.object({
+  id: z.string(),
+  value: z.union([z.string(), z.boolean()]),
+  category: z.string().optional(),
+}) satisfies z.ZodType<OptionChoice>
+
+/** `id` is the log's where that is known. `repeats` counts the later prompts with the same words. */
+const namedPrompt = z.object({ id: z.string(), text: z.string(), repeats: z.int().nonnegative() })
+export type NamedPrompt = z.infer<typeof namedPrompt>
+
+const outgoing = z.object({ id: z.string().min(1).max(2000), blocks, at: z.number() }) satisfies z.ZodType<Outgoing>
+const message = sessionRef.extend({ id: z.string() })
+const title = z.string().trim().min(1).max(500)
 const agent = z.object({ agent: z.string() })
 
 export const chatCalls = {
   'chat.states': takes(z.void()).gives<ChannelState[]>(),
-  /** Starts a fresh session, so that its options show before the first send. Releases the previous fresh one. */
-  'chat.prepare': takes(agent.extend({ cwd: z.string().min(1) })).gives<SessionRef>(),
-  /** Attaches without sending. */
+  /**
+   * Starts a fresh session, so that its options show before the first send. Releases the previous fresh one.
+   * It gets the mode, model and effort of the session that it is `like`, and then `options`.
+   */
+  'chat.prepare': takes(
+    agent.extend({ cwd: z.string().min(1), like: sessionRef.optional(), options: z.array(optionChoice).optional() }),
+  ).gives<SessionRef>(),
+  /** Connects without sending. */
   'chat.connect': takes(sessionRef).gives(),
-  /** Attaches if need be. Resolves once the prompt is with the agent or queued; until then the draft must be kept. */
-  'chat.send': takes(sessionRef.extend({ blocks, steer: z.boolean().optional() })).gives(),
-  /** Takes a message out of the queue, or acknowledges `unsent`. False when it has been sent meanwhile. */
-  'chat.withdraw': takes(sessionRef.extend({ id: z.string() })).gives<boolean>(),
+  /**
+   * Connects if need be. Resolves once the message is with the agent or queued, and fails if it is returned instead.
+   * Either way the session's state holds it from the start. A second call with its id sends nothing.
+   */
+  'chat.send': takes(
+    sessionRef.extend({
+      id: outgoing.shape.id.default(() => crypto.randomUUID()),
+      blocks,
+      at: z.number().optional(),
+      steer: z.boolean().optional(),
+    }),
+  ).gives(),
+  /** Sends a queued or paused message now, and no other. */
+  'chat.run': takes(message.extend({ steer: z.boolean().optional() })).gives(),
+  /** A message keeps its place, and the queue waits at it while `editing`. False when it is no longer in the queue. */
+  'chat.edit': takes(message.extend({ editing: z.boolean(), blocks: blocks.optional() })).gives<boolean>(),
+  /** Takes a queued, paused or returned message out of the session's state. False when it is none of those. */
+  'chat.withdraw': takes(message).gives<boolean>(),
+  /** Of messages that were on their way at a crash or reload: the ids of those that are neither held nor in the log. */
+  'chat.recover': takes(sessionRef.extend({ messages: z.array(outgoing) })).gives<string[]>(),
   'chat.answer': takes(sessionRef.extend({ id: z.string(), answer })).gives(),
   'chat.setOption': takes(sessionRef.extend({ id: z.string(), value: z.union([z.string(), z.boolean()]) })).gives(),
   'chat.stop': takes(sessionRef).gives(),
@@ -51,9 +86,11 @@ export const chatCalls = {
   /** Ends the session's adapter and everything that it started. */
   'chat.force': takes(sessionRef).gives(),
   'chat.disconnect': takes(sessionRef).gives(),
-  'chat.rename': takes(sessionRef.extend({ title: z.string().trim().min(1).max(500) })).gives(),
-  /** `afterMessage` is the id of the last agent message to keep. Without it, the whole session is forked. */
-  'chat.fork': takes(sessionRef.extend({ afterMessage: z.string().optional() })).gives<SessionRef>(),
+  'chat.rename': takes(sessionRef.extend({ title })).gives(),
+  /** Without a prompt to end `before`, the whole session is forked. */
+  'chat.fork': takes(
+    sessionRef.extend({ before: namedPrompt.optional(), title: title.optional() }),
+  ).gives<SessionRef>(),
   /** Releases the session and gives a quoted command that continues it in a terminal. */
   'chat.handOver': takes(sessionRef).gives<string>(),
   /** Starts the adapter to ask it. */
@@ -63,6 +100,5 @@ export const chatCalls = {
 }
 
 export interface ChatEvents {
-  /** A null state means that the session was released. */
-  'chat.state': { key: SessionKey; state: ChannelState | null }
+  'chat.changed': StateChange
 }

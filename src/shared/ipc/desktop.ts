@@ -30,8 +30,6 @@ export interface Boot extends Preferences {
 /** A session key, or `new` for the new-session screen. */
 const draftKey = z.string().max(1100)
 
-const agent = sessionRef.pick({ agent: true })
-
 export const desktopCalls = {
   'app.boot': takes(z.void()).gives<Boot>(),
   /** The session in view, which is restored at the next launch and raises no notification. */
@@ -42,15 +40,6 @@ export const desktopCalls = {
   'drafts.get': takes(draftKey).gives<Draft | undefined>(),
   'drafts.set': takes(z.object({ key: draftKey, draft: draft.nullable() })).gives(),
   'drafts.keys': takes(z.void()).gives<string[]>(),
-  /** Whether the session is gone, so that nothing leads to its draft. Waits for every agent's list. */
-  'drafts.isStray': takes(sessionRef).gives<boolean>(),
-  /** Remembers where a missing folder went, for every session that ran in it. */
-  'folders.move': takes(z.object({ from: z.string().min(1), to: z.string().min(1) })).gives(),
-  /** The npm package of an agent's adapter, and where it would go. */
-  'install.plan': takes(agent).gives<{ name: string; version: string; folder: string }>(),
-  /** Starts the install, or joins the one under way. Gives false if it was cancelled. */
-  'install.start': takes(agent).gives<boolean>(),
-  'install.cancel': takes(agent).gives(),
   'system.copy': takes(z.string()).gives(),
   /** Opens http, https and mailto links outside the app, and refuses all others. */
   'system.openLink': takes(z.string()).gives(),
@@ -75,5 +64,4 @@ export interface DesktopEvents {
   /** From a native menu or the tray. */
   'app.command': CommandId
   'app.problem': Problem
-  'install.progress': { agent: string; bytes: number }
 }

@@ -1,36 +1,58 @@
-/** The whole contract between the window and the main process. Both ends derive their types from it. */
+/**
+ * The two contracts, of plain data: between the window and the desktop, and between the desktop and a machine's host.
+ * Most of the window's calls are a host's, and the desktop only routes them. Every end derives its types from here.
+ */
 import type { z } from 'zod'
 import type { Outcome } from '../problem'
 import { type ChatEvents, chatCalls } from './chat'
 import { type DesktopEvents, desktopCalls } from './desktop'
 import { doctorCalls } from './doctor'
+import type { HostOnlyEvents, hostOnlyCalls } from './host'
 import { type InspectorEvents, inspectorCalls } from './inspector'
+import { type InstallEvents, installCalls } from './install'
 import { type SessionEvents, sessionCalls } from './sessions'
 import { trustCalls } from './trust'
 import { workspaceCalls } from './workspace'
 
-export const calls = {
+export const routedCalls = {
   ...sessionCalls,
   ...chatCalls,
   ...trustCalls,
   ...workspaceCalls,
   ...inspectorCalls,
   ...doctorCalls,
-  ...desktopCalls,
+  ...installCalls,
 }
 
-export type Events = SessionEvents & ChatEvents & InspectorEvents & DesktopEvents
+export const windowCalls = { ...routedCalls, ...desktopCalls }
 
-export type CallName = keyof typeof calls
-export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>
-export type ParsedInput<Name extends CallName> = z.output<(typeof calls)[Name]['input']>
-export type CallOutput<Name extends CallName> = NonNullable<(typeof calls)[Name]['output']>['value']
+type Calls = typeof windowCalls & typeof hostOnlyCalls
+type RoutedEvents = SessionEvents & ChatEvents & InspectorEvents & InstallEvents
 
-export type Handlers<Names extends CallName = CallName> = {
+export type CallName = keyof typeof windowCalls
+export type HostCallName = keyof typeof routedCalls | keyof typeof hostOnlyCalls
+
+export type Events = RoutedEvents & DesktopEvents
+export type HostEvents = RoutedEvents & HostOnlyEvents
+
+export type CallInput<Name extends keyof Calls> = z.input<Calls[Name]['input']>
+export type ParsedInput<Name extends keyof Calls> = z.output<Calls[Name]['input']>
+export type CallOutput<Name extends keyof Calls> = NonNullable<Calls[Name]['output']>['value']
+
+export type Handlers<Names extends keyof Calls> = {
   [Name in Names]: (input: ParsedInput<Name>) => CallOutput<Name> | Promise<CallOutput<Name>>
 }
 
-export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void
+export type Emit<Kinds = HostEvents> = <Name extends keyof Kinds & string>(name: Name, payload: Kinds[Name]) => void
+
+export type HostEvent = { [Name in keyof HostEvents]: { name: Name; payload: HostEvents[Name] } }[keyof HostEvents]
+export type HostListener = (event: HostEvent) => void
+
+/** One machine. A call that is refused throws a `Failure`. */
+export interface Host {
+  call<Name extends HostCallName>(name: Name, input: ParsedInput<Name>): Promise<CallOutput<Name>>
+  listen(listener: HostListener): () => void
+}
 
 /** What the preload script exposes as `window.rejoin`. */
 export interface Bridge {

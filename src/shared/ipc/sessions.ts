@@ -37,6 +37,10 @@ export const sessionCalls = {
   'sessions.refresh': takes(z.void()).gives(),
   /** The rows on screen, whose titles are read first. */
   'sessions.visible': takes(z.array(sessionRef).max(200)).gives(),
+  /** Remembers where a missing folder went, for every session that ran in it. */
+  'folders.move': takes(z.object({ from: z.string().min(1), to: z.string().min(1) })).gives(),
+  /** True only when it is certain that no agent has the session. Waits for every agent's list. */
+  'session.isGone': takes(sessionRef).gives<boolean>(),
   /** Brings a session into view in place of the last one. */
   'session.open': takes(sessionRef).gives<Snapshot>(),
   'session.leave': takes(z.void()).gives(),

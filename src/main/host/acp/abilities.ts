@@ -8,14 +8,15 @@ const extension = z.object({ supported: z.literal(true) })
 export function capabilitiesOf({ agentCapabilities, _meta }: InitializeResponse) {
   const sessions = agentCapabilities?.sessionCapabilities
   const read = extension.safeParse(_meta?.sessionRead).success
-  const abilities: Abilities = {
+  const abilities = {
     images: agentCapabilities?.promptCapabilities?.image === true,
     steer: extension.safeParse(_meta?.steering).success,
     rename: Boolean(sessions?.title),
     fork: Boolean(sessions?.fork),
     // The points to fork from come with a read.
     forkAtPrompt: Boolean(sessions?.fork) && read,
-  }
+    reopen: agentCapabilities?.loadSession === true || Boolean(sessions?.resume),
+  } satisfies Partial<Abilities>
   return {
     abilities,
     read,

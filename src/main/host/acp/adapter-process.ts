@@ -12,6 +12,7 @@ import { missingAdapter } from '../processes/launch'
 import { limits } from '../limits'
 import type { Traffic } from './traffic'
 import { settlesWithin } from '../waiting'
+import { abridgeLines } from './abridge'
 
 const keptLines = 20
 
@@ -79,7 +80,7 @@ export function startProcess({ agent, launch, cwd, traffic, families }: ProcessO
       stdin.write(chunk)
     },
   })
-  const input = Readable.toWeb(stdout) as ReadableStream<Uint8Array>
+  const input = (Readable.toWeb(stdout) as ReadableStream<Uint8Array>).pipeThrough(abridgeLines(limits.messageBytes))
   const [, , , side] = child.stdio
 
   return {

@@ -21,8 +21,8 @@ export interface SessionListener {
     question(request: acp.CreateElicitationRequest, signal: AbortSignal): Promise<acp.CreateElicitationResponse>
   }
   quota?(pools: acp.QuotaPool[]): void
-  /** The adapter has ended, with all that it started. */
-  ended?(problem: Problem): void
+  /** The adapter can no longer be used. `ended` resolves with the whole cause, once all that it started is gone. */
+  ending?(problem: Problem, ended: Promise<Problem>): void
 }
 
 export interface AdapterOptions extends ProcessOptions {
@@ -133,22 +133,19 @@ export class Adapter {
   }
 
   #end(problem: Problem, patience: number): Promise<Problem> {
-    return (this.#ending ??= this.process.end(patience).then(() => {
-      const cause = { ...problem, detail: problem.detail ?? this.process.lastWords() }
+    if (this.#ending) return this.#ending
+    const ended = (this.#ending = this.process.end(patience).then(() => {
       this.#connection.close()
-      this.#each((listener) => listener.ended?.(cause))
-      return cause
+      return { ...problem, detail: problem.detail ?? this.process.lastWords() }
     }))
+    this.#each((listener) => listener.ending?.(problem, ended))
+    return ended
   }
 
   async #disconnected(): Promise<Problem> {
-    const values = { agent: this.agent.name, megabytes: limits.messageBytes / 2 ** 20 }
-    if (this.#connection.signal.reason instanceof acp.MessageTooLargeError) {
-      return this.abort({ key: 'chat.tooLong', values, remedies: ['reconnect'] })
-    }
     // When the output ends, the exit that tells why is usually a moment away.
     await settlesWithin(limits.terminate, this.process.exited)
-    return this.abort({ key: 'chat.hungUp', values, remedies: ['reconnect'] })
+    return this.abort({ key: 'chat.hungUp', values: { agent: this.agent.name }, remedies: ['reconnect'] })
   }
 
   async #initialize(interactive: boolean): Promise<acp.InitializeResponse> {

@@ -3,7 +3,7 @@ import type { ChatStreamEvent, HistoryItem, PlanEntry, Usage } from '../../../sh
 import { combine, known, type Row, type RowId, rowId, rowOf } from '../../../shared/rows'
 
 export class ItemRecord {
-  readonly #rows = new Map<RowId, Row>()
+  #rows = new Map<RowId, Row>()
   #plan?: { type: 'plan'; entries: PlanEntry[] }
   #usage?: { type: 'usage' } & Usage
 
@@ -22,6 +22,24 @@ export class ItemRecord {
 
   row(id: RowId): Row | undefined {
     return this.#rows.get(id)
+  }
+
+  rows(): Row[] {
+    return [...this.#rows.values()]
+  }
+
+  remove(ids: RowId[]): void {
+    for (const id of ids) this.#rows.delete(id)
+  }
+
+  /** Whether the row had to move, since it stood before the other. */
+  moveAfter(id: RowId, other: RowId): boolean {
+    const entries = [...this.#rows]
+    const [from = -1, to = -1] = [id, other].map((sought) => entries.findLastIndex(([key]) => key === sought))
+    if (from < 0 || to < from) return false
+    entries.splice(to, 0, ...entries.splice(from, 1))
+    this.#rows = new Map(entries)
+    return true
   }
 
   get items(): HistoryItem[] {

@@ -1,10 +1,12 @@
 /** Questions about an agent's stored sessions. None of them opens a session. */
 import type { SessionNotification } from '@agentclientprotocol/sdk/unstable'
-import type { HistoryItem } from '../../../shared/items'
+import type { NamedPrompt } from '../../../shared/ipc/chat'
+import { type HistoryItem, type PromptBlock } from '../../../shared/items'
 import { oneLine } from '../../../shared/printable'
 import { Failure } from '../../../shared/problem'
 import { localRef, type SessionSummary } from '../../../shared/session'
-import { records, string, time } from '../agents/logs/json'
+import { fields, records, string, time } from '../agents/logs/json'
+import { findPrompt } from '../feed/prompts'
 import { capabilitiesOf } from './abilities'
 import type { Adapter } from './adapter'
 import { limits } from '../limits'
@@ -39,15 +41,27 @@ export async function readSession(adapter: Adapter, sessionId: string): Promise<
   return record.items
 }
 
-/** The first place after a message at which the agent can cut the session. */
-export async function forkPoint(adapter: Adapter, sessionId: string, afterMessage: string): Promise<string> {
-  let passed = false
-  let point: string | undefined
-  await replay(adapter, sessionId, ({ update, sessionId: source }) => {
-    if (source !== sessionId) return
-    if (update.sessionUpdate === 'agent_message_chunk') passed ||= update.messageId === afterMessage
-    if (update.sessionUpdate === 'cursor_update' && passed && update.capabilities?.fork) point ??= update.cursorId
+export async function renameSession(adapter: Adapter, sessionId: string, title: string): Promise<void> {
+  const { abilities } = capabilitiesOf(await adapter.ready)
+  if (!abilities.rename) throw new Failure({ key: 'chat.cannotRename', values: { agent: adapter.agent.name } })
+  await adapter.ask((peer) => peer.request('session/set_title', { sessionId, title }))
+}
+
+/** The place exactly before a prompt, if the agent can cut the session there. */
+export async function forkPoint(adapter: Adapter, sessionId: string, prompt: NamedPrompt): Promise<string> {
+  const transcriber = new Transcriber(adapter.agent)
+  transcriber.replaying = true
+  const prompts = new Map<string, PromptBlock[]>()
+  const points = new Map<string, string>()
+  await replay(adapter, sessionId, (notification) => {
+    const { update } = notification
+    if (notification.sessionId !== sessionId) return
+    for (const item of transcriber.update(notification)) if (item.type === 'user') prompts.set(item.id, item.blocks)
+    if (update.sessionUpdate !== 'cursor_update' || !update.capabilities?.fork) return
+    const { type, position, messageId } = fields(update.anchor)
+    if (type === 'user_message' && position === 'before') points.set(String(messageId), update.cursorId)
   })
+  const point = points.get(findPrompt(prompt, prompts) ?? '')
   if (point === undefined) throw new Failure({ key: 'chat.noForkPoint', values: { agent: adapter.agent.name } })
   return point
 }

@@ -11,6 +11,7 @@ import type { Agent } from '../agents/agent'
 import { fields, parseFields, string } from '../agents/logs/json'
 import { Prompt } from '../agents/logs/prompt'
 import { addToPrompt, plainText } from './content'
+import { localId } from './ids'
 import { ToolCalls } from './tool-calls'
 
 export interface TurnEnd {
@@ -115,7 +116,7 @@ export class Transcriber {
 
   /** A replay gives the same ids each time. */
   #newId(): string {
-    return `${this.replaying ? 'replay' : this.#liveId}-${++this.#serial}`
+    return localId(`${this.replaying ? 'replay' : this.#liveId}-${++this.#serial}`)
   }
 
   #continued(kind: string, id: string | null | undefined) {

@@ -2,7 +2,7 @@
 import type { Readable } from 'node:stream'
 import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable'
 import type { AgentStatus } from '../../../shared/agents'
-import type { Cursor, HistoryItem, ToolCall } from '../../../shared/items'
+import type { HistoryItem, ToolCall } from '../../../shared/items'
 import type { Problem } from '../../../shared/problem'
 import type { Environment } from '../environment'
 
@@ -18,22 +18,23 @@ export interface Launch {
 
 export interface LiveContext {
   sessionId: string
-  env: Environment
-  /** The end of the log when the session was attached. Undefined for a new session. */
-  position?: Cursor
   /** Shared by all sessions of the adapter process. */
   sidePipe?: Readable
-  emit(items: HistoryItem[]): void
-  /** Tells the session's mode, for an adapter that offers none to choose. */
-  showMode(mode: string): void
+  /** Shows what `work` gives, after all that has come so far. */
+  show(work: () => HistoryItem[]): void
+  /** The same, once the log has been read to its end. */
+  afterLog(work: () => HistoryItem[]): void
 }
 
-/** Stands between the wire and the transcript of one attached session, for agents with further live sources. */
+/** Says what to show of each item from a connected session's two sources. The feed does the reading. */
 export interface LiveMerger {
-  /** Takes everything that the channel would show, its own prompts and turn results included. */
-  take(items: HistoryItem[]): void
-  /** Resolves once the other sources have caught up with a turn that the wire has ended. */
-  settle(): Promise<void>
+  /** Also gets the prompts that Rejoin sends, and the results of their turns. */
+  fromWire(item: HistoryItem): HistoryItem[]
+  /** Does not get the log's copies of those prompts. */
+  fromLog(item: HistoryItem): HistoryItem[]
+  /** The log has yet to end a turn that the wire has. */
+  readonly isBehind: boolean
+  endTurn(): HistoryItem[]
   close(): void
 }
 
@@ -50,6 +51,16 @@ export interface AdapterProfile {
   forgetsModel?: boolean
   /** The adapter can lose part of a command's output, which is then taken from the log. */
   losesOutput?: boolean
+  /** An option that is changed during a turn is accepted, but holds only from the next. */
+  defersOptions?: boolean
+  /** The adapter offers no modes, but the log tells which one the session has. */
+  logsMode?: boolean
+  /** What becomes of the images and files that are sent with a slash command. `first`: they have to precede its text. */
+  commandAttachments?: 'first' | 'dropped'
+  /** The option that a command changes without the adapter's saying so. */
+  optionSetBy?(command: string): { id: string; value: string } | undefined
+  /** A file's whole text after a call, where the call's own diff shows less than it does. */
+  editedText?(input: Record<string, unknown>, current: string): string | undefined
   /** Whether an update is untrue or of no use in Rejoin. */
   ignores?(update: SessionUpdate): boolean
   /** What an update says about the turn. ACP has no word for a turn that the agent starts by itself. */
@@ -64,6 +75,7 @@ export interface AdapterProfile {
   prepare?(launch: Launch): Promise<Launch>
   /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */
   explain?(error: { code?: number; text: string; data?: unknown }): Problem | undefined
+  /** For an agent whose log tells more than its wire. */
   merge?(context: LiveContext): LiveMerger
   /** The program and arguments that continue a session in a terminal. */
   resumeCommand?(sessionId: string): string[]

@@ -1,199 +1,192 @@
-/** The shell around one session's state machine: it feeds it inputs, carries out its effects, and keeps its timers. */
+/** The one owner of a live session: it feeds the state machine, hands its effects to the connection, and keeps time. */
 import { randomUUID } from 'node:crypto'
-import type { ChannelState } from '../../../shared/channel'
-import type { HistoryItem, PromptBlock } from '../../../shared/items'
+import { isDeepStrictEqual } from 'node:util'
+import type { HistoryItem, StopReason } from '../../../shared/items'
 import { Failure, type Problem, settle } from '../../../shared/problem'
-import { refOf, type SessionRef } from '../../../shared/session'
+import type { SessionRef } from '../../../shared/session'
+import type { Agent } from '../agents/agent'
+import type { LiveRecord } from '../feed/feed'
 import { limits } from '../limits'
-import { findAgent } from '../agents'
-import { Attachment, type AttachmentContext } from './attachment'
-import type { LiveRecord } from './channels'
+import { Connection, type ConnectionContext, type Started } from './connection'
 import type { LiveSession } from './live-session'
-import { endsCommand, restoreOutput } from './lost-output'
-import { begin, type Effect, type Input, isAtRest, type Machine, step } from './machine'
-import type { Opened } from './opening'
-import { Serial } from './serial'
+import { begin, isOver, isSpare, step, type View, viewOf } from './machine'
+import type { Command, Effect, Event, Input, Machine, Wish } from './machine/types'
 import { setupOf } from './setup'
 
-interface ChannelContext extends AttachmentContext {
-  /** The channel has no session, and nothing of the user's to keep. */
-  drop(channel: Channel): void
+export interface ChannelContext extends ConnectionContext {
+  agentOf(id: string): Agent
+  idleMilliseconds(): number
+  /** Without a view, the session has no connection and nothing of the user's to keep. */
+  changed(channel: Channel, view: View | undefined): void
+  items(ref: SessionRef, items: HistoryItem[]): void
+  rewritten(ref: SessionRef): void
+  turnEnded(ref: SessionRef, reason: StopReason): void
 }
 
 export class Channel {
   readonly ref: SessionRef
-  /** When the session last changed its phase or came to rest. */
-  activeAt = Date.now()
+  /** When the session last came to rest. */
+  restingSince = Date.now()
   readonly #context: ChannelContext
-  readonly #attachment: Attachment
-  readonly #serial = new Serial(() => this.#dropIfEmpty())
+  readonly #inputs: Input[] = []
+  readonly #answers = new Map<string, PromiseWithResolvers<void>>()
+  readonly #timers = new Map<'idle' | 'overdue' | 'others', NodeJS.Timeout>()
   #machine: Machine
-  #timer?: NodeJS.Timeout
+  #view?: View
+  #connection?: Connection
+  #closing?: Promise<void>
+  /** The first connection's session, if it was opened before its id was known. */
+  #started?: Started
+  /** The rows of a closed connection whose agent has no log. */
+  #lastRecord?: LiveRecord
 
-  constructor(context: ChannelContext, ref: SessionRef, fresh: boolean) {
-    this.ref = refOf(ref)
+  constructor(context: ChannelContext, ref: SessionRef, started?: Started & { fresh: boolean }) {
+    this.ref = ref
     this.#context = context
-    this.#machine = begin(ref, fresh)
-    this.#attachment = new Attachment(context, this)
+    this.#started = started
+    this.#machine = begin(context.agentOf(ref.agent).name, started?.fresh ?? false)
   }
 
   get session(): LiveSession | undefined {
-    return this.#attachment.session
+    return this.#connection?.session
   }
 
   get record(): LiveRecord | undefined {
-    return this.#attachment.record
+    return this.#connection?.feed?.record ?? this.#lastRecord
   }
 
-  get state(): ChannelState {
-    return this.#machine.state
-  }
-
-  /** Letting go would cut nothing short, and the session could be attached again. */
   get isSpare(): boolean {
-    return isAtRest(this.state) && (this.state.fresh || this.session?.reopens === true)
+    return isSpare(this.#machine)
   }
 
-  adopt(opened: Opened, position = opened.session.record.position): void {
-    const { session } = opened
-    this.#attachment.hold(opened, position)
-    const lost = (problem: Problem) =>
-      void this.#serial.run(async () => this.session === session && this.#fail(problem))
-    session.start(
-      { input: (input) => this.dispatch(input), items: (items) => this.#show(session, items), lost },
-      position,
-    )
-    this.dispatch({ type: 'attached' })
-    this.#audit()
+  /** Whether the message is held here, or was lately taken by the agent. */
+  knows(id: string): boolean {
+    return this.#machine.taken.includes(id) || this.#machine.messages.some((message) => message.id === id)
   }
 
-  async connect(): Promise<void> {
-    await this.#serial.run((signal) => this.#attachment.attach(signal))
+  /** Resolves once the message is with the agent or queued, and fails if it is returned instead. */
+  deliver(command: Extract<Command, { type: 'send' | 'run' }>): Promise<void> {
+    return this.#ask(command.type === 'send' ? command.message.id : command.id, command)
   }
 
-  send(blocks: PromptBlock[], steer?: boolean): Promise<void> {
-    return this.#serial.run(async (signal) => {
-      // An adapter takes a moment to end, and a message that comes meanwhile is for the next one.
-      const adapter = this.session?.adapter
-      if (adapter && !adapter.isRunning) await this.#fail(await adapter.abort({ key: 'chat.released' }))
-      if (!this.#machine.turn) await this.#attachment.ensureWritable(signal)
-      if (!this.state.abilities.images && blocks.some(({ type }) => type === 'image')) {
-        const { name } = findAgent(this.ref.agent, this.#context.host.settings())
-        throw new Failure({ key: 'chat.noImages', values: { agent: name } })
-      }
-      this.dispatch({ type: 'send', message: { id: randomUUID(), blocks }, steer })
-    })
+  /** Connects if need be, and sets the option if there is one. */
+  connect(option?: Wish['option']): Promise<void> {
+    const id = randomUUID()
+    return this.#ask(id, { type: 'wish', wish: { id, option } })
   }
 
-  setOption(id: string, value: string | boolean): Promise<void> {
-    return this.#serial.run(async (signal) => {
-      await (await this.#attachment.attach(signal)).setOption(id, value)
-      this.#setTimer()
-    })
+  release(): Promise<void> {
+    this.dispatch({ type: 'release' })
+    return this.closed()
   }
 
-  stop(): void {
-    this.#serial.interrupt(new Failure({ key: 'chat.stopped' }))
-    this.dispatch({ type: 'stop' })
+  /** Resolves once a connection that is closing has closed. */
+  async closed(): Promise<void> {
+    await this.#closing
   }
 
-  /** With `onlyIfSpare`, a session that has found something to do meanwhile stays. */
-  release(onlyIfSpare = false): Promise<void> {
-    if (!onlyIfSpare) this.#serial.interrupt(new Failure({ key: 'chat.stopped' }))
-    return this.#serial.run(async () => {
-      if (onlyIfSpare && !this.isSpare) return
-      await this.#attachment.detach()
-      this.#attachment.record = undefined
-      this.#machine = begin(this.ref, this.state.fresh)
-      // The window takes the queue back on this, which must not wait: a next message may keep the channel in use.
-      this.#context.events.emit('state', this.ref, null)
-    })
+  /** The next prompt has to connect anew. */
+  expire(): void {
+    this.dispatch({ type: 'outdated', cause: 'spent', connection: this.#machine.connection })
   }
 
-  /** Resolves once all that was asked of the channel so far is done. */
-  settled(): Promise<void> {
-    return this.#serial.run(async () => {})
-  }
-
+  /** An input that an effect causes waits for the effects before it. */
   dispatch(input: Input): void {
-    const before = this.state
-    const [machine, ...effects] = step(this.#machine, input)
+    if (this.#inputs.push(input) > 1) return
+    try {
+      for (const next of this.#inputs) this.#step(next)
+    } finally {
+      this.#inputs.length = 0
+    }
+  }
+
+  #ask(id: string, command: Command): Promise<void> {
+    const answer = this.#answers.get(id) ?? Promise.withResolvers<void>()
+    this.#answers.set(id, answer)
+    this.dispatch(command)
+    return answer.promise
+  }
+
+  #step(input: Input): void {
+    const { machine, effects } = step(this.#machine, input)
     this.#machine = machine
-    if (input.type === 'ended') this.#attachment.refused = !input.taken
-    if (this.session && !this.state.fresh) this.#context.released.note(this.ref, setupOf(this.state.options).mode)
-    if (this.state.phase !== before.phase || isAtRest(this.state) !== isAtRest(before)) this.#setTimer()
-    if (this.state !== before) this.#context.events.emit('state', this.ref, this.state)
     for (const effect of effects) this.#carryOut(effect)
+    if (machine.phase.kind === 'connected' && !machine.fresh) {
+      this.#context.released.note(this.ref, setupOf(machine.facts.options).mode)
+    }
+    this.#setTimers()
+    this.#publish()
   }
 
   #carryOut(effect: Effect): void {
-    const { session } = this
-    switch (effect.type) {
-      case 'prompt':
-        this.#attachment.writers.expect(effect.message.blocks)
-        return session?.prompt(effect.message)
-      case 'steer': {
-        const { message } = effect
-        this.#attachment.writers.expect(message.blocks)
-        return void session?.steer(message).then((taken) => taken || this.dispatch({ type: 'missed', message }))
-      }
-      case 'reply':
-        return session?.requests.reply(effect.id, effect.answer)
-      case 'cancel':
-        return session?.cancel()
-      case 'advance':
-        return void this.#serial.run(async (signal) => {
-          if (!this.session || this.#machine.turn || this.state.queue.length === 0) return
-          const outcome = await settle(() => this.#attachment.ensureWritable(signal))
-          if ('value' in outcome) this.dispatch({ type: 'dequeue' })
-          else if (!signal.aborted) await this.#fail(outcome.problem)
-        })
-      case 'announce':
-        this.#context.events.emit('turnEnded', this.ref, effect.reason)
-        return this.#audit()
+    if (effect.type === 'connect') this.#open()
+    else if (effect.type === 'close') this.#closing = this.#close(effect.overtaken)
+    else if (effect.type === 'announce') this.#context.turnEnded(this.ref, effect.reason)
+    else if (effect.type === 'settle') this.#answer(effect.id, effect.problem)
+    else this.#connection?.carryOut(effect)
+  }
+
+  /** A refusal waits for the closing that it causes, so that its caller finds the session free. */
+  #answer(id: string, problem: Problem | undefined): void {
+    const answer = this.#answers.get(id)
+    this.#answers.delete(id)
+    if (problem) queueMicrotask(() => void this.closed().then(() => answer?.reject(new Failure(problem))))
+    else answer?.resolve()
+  }
+
+  #open(): void {
+    const { ref } = this
+    const { connection: number } = this.#machine
+    const isCurrent = () => this.#connection === connection
+    const owner = {
+      tell: (event: Event) => this.dispatch({ ...event, connection: number }),
+      items: (items: HistoryItem[]) => (isCurrent() ? this.#context.items(ref, items) : undefined),
+      rewritten: () => (isCurrent() ? this.#context.rewritten(ref) : undefined),
     }
+    const connection: Connection = new Connection(this.#context, ref, owner, this.#started ?? this.#lastRecord?.items)
+    this.#connection = connection
+    this.#started = undefined
   }
 
-  #show(session: LiveSession, items: HistoryItem[]): void {
-    const { events, host } = this.#context
-    events.emit('items', this.ref, items)
-    if (session.adapter.agent.losesOutput && items.some(endsCommand)) {
-      void settle(() => restoreOutput(session, host.library, this.ref))
-    }
+  async #close(overtaken: boolean): Promise<void> {
+    const connection = this.#connection
+    const { connection: number, fresh } = this.#machine
+    const outcome = await settle(() => connection?.close(!fresh && !overtaken))
+    const { feed } = connection ?? {}
+    this.#connection = undefined
+    if (feed) this.#lastRecord = feed.hasLog ? undefined : feed.record
+    if (feed?.hasLog) this.#context.rewritten(this.ref)
+    this.dispatch({ type: 'released', problem: 'value' in outcome ? outcome.value : undefined, connection: number })
   }
 
-  #setTimer(): void {
-    clearTimeout(this.#timer)
-    this.activeAt = Date.now()
-    const { phase } = this.state
-    if (phase.kind === 'stopping' && !phase.overdue) {
-      this.#timer = setTimeout(() => this.dispatch({ type: 'overdue' }), limits.stop)
-    } else if (isAtRest(this.state)) {
-      this.#timer = setTimeout(() => void this.release(true), this.#context.host.settings().idleMinutes * 60_000)
-    }
-  }
-
-  #dropIfEmpty(): void {
-    if (this.session || this.state.phase.kind === 'failed') return
-    clearTimeout(this.#timer)
-    this.#context.drop(this)
-  }
-
-  async #fail(problem: Problem): Promise<void> {
-    await this.#attachment.detach()
-    this.dispatch({ type: 'lost', problem })
-  }
-
-  /** Accounts for the log between turns, which shows another program's at once and keeps the next check short. */
-  #audit(): void {
-    if (!this.session?.adapter.agent.unlocked) return
-    void settle(() =>
-      this.#serial.run(async () => {
-        if (!this.session || this.#machine.turn) return
-        const overtaken = await this.#attachment.writers.overtaken(this.session.record)
-        if (overtaken && isAtRest(this.state)) await this.#attachment.giveWay()
-        else this.#attachment.writers.watch(() => this.#audit())
-      }),
+  #setTimers(): void {
+    const { phase, facts, connection } = this.#machine
+    const turn = phase.kind === 'connected' ? phase.turn : undefined
+    const mayWrite = phase.kind === 'connected' && (turn !== undefined || facts.background.length > 0)
+    if (!this.#timers.has('idle')) this.restingSince = Date.now()
+    this.#keepTimer('idle', this.isSpare, this.#context.idleMilliseconds(), () => void this.release())
+    this.#keepTimer('overdue', turn?.stop === 'asked', limits.stop, () =>
+      this.dispatch({ type: 'overdue', connection }),
     )
+    this.#keepTimer('others', mayWrite && this.session?.adapter.agent.unlocked === true, limits.holderPoll, () => {
+      void this.#connection?.lookForOthers()
+    })
+  }
+
+  /** The timer repeats for as long as it is wanted. */
+  #keepTimer(name: 'idle' | 'overdue' | 'others', wanted: boolean, milliseconds: number, action: () => void): void {
+    if (wanted === this.#timers.has(name)) return
+    clearInterval(this.#timers.get(name))
+    if (wanted) this.#timers.set(name, setInterval(action, milliseconds))
+    else this.#timers.delete(name)
+  }
+
+  #publish(): void {
+    if (isOver(this.#machine)) return this.#context.changed(this, (this.#view = undefined))
+    const before = this.#view
+    const view = viewOf(this.#machine)
+    if (before && isDeepStrictEqual(view.phase, before.phase)) view.phase = before.phase
+    if (before && Object.entries(view).every(([name, value]) => value === Reflect.get(before, name))) return
+    this.#context.changed(this, (this.#view = view))
   }
 }

@@ -4,26 +4,19 @@ import type { ChannelState } from '../../../shared/channel'
 import type { Handlers } from '../../../shared/ipc'
 import type { chatCalls } from '../../../shared/ipc/chat'
 import type { trustCalls } from '../../../shared/ipc/trust'
-import type { Cursor, HistoryItem, StopReason } from '../../../shared/items'
+import type { HistoryItem, StopReason } from '../../../shared/items'
 import type { SessionKey, SessionRef, SessionSetup, SessionSummary } from '../../../shared/session'
-import type { LaunchHost } from '../processes/launch'
+import type { StateChange } from '../../../shared/state-change'
+import type { LiveRecord } from '../feed/feed'
 import type { Library } from '../library/library'
+import type { LaunchHost } from '../processes/launch'
 import type { TrustAnswers } from '../trust/trust'
 
-/** Earlier turns come from the log, up to `position`. Without a position, `items` is the whole session. */
-export interface LiveRecord {
-  position?: Cursor
-  /** One whole item a row. Each read builds the list anew. */
-  readonly items: HistoryItem[]
-}
-
 export interface ChannelEvents {
-  /** Null once the session is released and its agent has stopped writing. */
-  state: [ref: SessionRef, state: ChannelState | null]
-  /** The session has a new `LiveRecord`. Sent before anything is written for it. */
-  attached: [ref: SessionRef]
-  /** The record was dropped because another program has written to the log, which has to be read again. */
-  outdated: [ref: SessionRef]
+  /** Without a state, the session has no connection and nothing of the user's to keep. */
+  state: [ref: SessionRef, state: ChannelState | undefined, change: StateChange]
+  /** The session's rows have to be read again: its record has come or gone, or has lost rows. */
+  rewritten: [ref: SessionRef]
   /** Sent as they are added to the record. */
   items: [ref: SessionRef, items: HistoryItem[]]
   turnEnded: [ref: SessionRef, reason: StopReason]
@@ -42,8 +35,9 @@ export interface Channels {
   readonly events: EventEmitter<ChannelEvents>
   readonly handlers: Handlers<keyof typeof chatCalls | keyof typeof trustCalls>
   states(): ChannelState[]
+  /** Undefined while the session's rows all come from its log. */
   record(ref: SessionRef): LiveRecord | undefined
-  /** What a session that is not attached would be resumed with. */
+  /** What a session that is not connected would be resumed with. */
   setup(ref: SessionRef): Promise<SessionSetup>
   /** Whether the agent has an adapter running, which makes asking it cheap. */
   isRunning(agent: string): boolean
@@ -51,6 +45,8 @@ export interface Channels {
   list(agent: string): Promise<SessionSummary[]>
   /** `_session/read`, as whole messages. */
   read(ref: SessionRef): Promise<HistoryItem[]>
+  /** Releases the sessions of agents that are no longer in the settings. */
+  releaseOrphans(): Promise<void>
   /** Releases every session and ends every process. */
   shutdown(): Promise<void>
 }

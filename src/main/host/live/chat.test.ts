@@ -103,16 +103,17 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     await chat.send('Kept')
     await chat.call('chat.stop')
     expect(await chat.finish()).toEqual(['message: One ', '(cancelled)'])
-    expect(chat.state().queue).toHaveLength(1)
+    expect(chat.held('paused')).toEqual(['Kept'])
 
     await chat.send('Queue')
     await chat.send('Next')
     queued.open()
-    await soon(() => chat.lines().slice(-6)).toEqual(
-      ['Kept', 'Next'].flatMap((text) => [`user: ${text}`, `message: You said: ${text}`, '(completed)']),
-    )
-
+    await soon(() => chat.lines().slice(-3)).toEqual(['user: Next', 'message: You said: Next', '(completed)'])
     await chat.reaches('idle')
+    expect(chat.held('paused')).toEqual(['Kept'])
+    await chat.call('chat.run', { id: chat.state().messages[0].id })
+    expect(await chat.finish()).toEqual(['message: You said: Kept', '(completed)'])
+
     await chat.send('Steer')
     await soon(() => chat.lines().at(-1)).toBe('message: Three ')
     await chat.send('Turn left', true)
@@ -143,7 +144,6 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     await chat.call('chat.setOption', { id: 'mode', value: freer })
     await chat.call('chat.setOption', { id: 'model', value: model })
     await chat.turn('First')
-    const firstReply = chat.rows().at(-2).id
     await chat.call('chat.setOption', { id: 'mode', value: asking })
     // No log has that mode yet. A Rejoin that starts now, as after a crash, does not go back to the freer one.
     await soon(() => rig.library.setup(chat.ref)).toMatchObject({ mode: freer })
@@ -173,7 +173,7 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     expect(said(await rig.channels.read(chat.ref))).toEqual(both)
 
     await chat.call('chat.setOption', { id: 'mode', value: freer })
-    const fork = rig.session(await chat.call('chat.fork', { afterMessage: firstReply }))
+    const fork = rig.session(await chat.call('chat.fork', { before: { id: 'unknown', text: 'Second', repeats: 0 } }))
     expect(fork.option('mode').value).toBe(freer)
     expect(said((await rig.library.page(fork.ref, rig.channels.record(fork.ref).position)).items)).toEqual(first)
     await fork.turn('Other')

@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'vite'
 import { expect, onTestFinished, test } from 'vitest'
-import { processesIn, refusal, soon, startChannels, wayward } from '../../../../e2e/support/channels'
+import { processesIn, refusal, soon, startChannels, texts, wayward } from '../../../../e2e/support/channels'
 import { limits } from '../limits'
 
 function lower(lowered) {
@@ -18,8 +18,6 @@ async function start(...flags) {
   const rig = await startChannels({ settings: wayward(...flags) })
   return { ...rig, chat: await rig.prepare('wayward') }
 }
-
-const texts = (messages) => messages.map(({ blocks }) => blocks[0].text)
 
 test('a crash shows its last words, keeps the queue and the mode, and leaves no stubborn child', async () => {
   lower({ terminate: 200, release: 200 })
@@ -34,12 +32,12 @@ test('a crash shows its last words, keeps the queue and the mode, and leaves no 
     remedies: ['reconnect'],
   })
   expect(chat.lines().slice(-2)).toEqual(['message: About to', '(failed)'])
-  expect(texts(chat.state().queue)).toEqual(['waiting'])
+  expect(chat.held('paused')).toEqual(['waiting'])
   expect(processesIn(box.root)).toEqual([])
 
   await chat.call('chat.connect')
   expect(chat.lines()).toEqual(['user: hello', 'message: Echo: hello', 'user: die', 'message: Echo: die'])
-  expect([chat.option('mode').value, ...texts(chat.state().queue)]).toEqual(['yolo', 'waiting'])
+  expect([chat.option('mode').value, ...chat.held('paused')]).toEqual(['yolo', 'waiting'])
 })
 
 test('an adapter that is missing, crashes or hangs at the start is named as the cause', async () => {
@@ -72,7 +70,7 @@ test('Stop gives up on a resume that hangs, and nothing is sent', async () => {
   expect([chat.state(), processesIn(box.root)]).toEqual([undefined, []])
 })
 
-test('noise does no harm and is logged within bounds, and an over-long line ends the adapter', async () => {
+test('noise does no harm and is logged within bounds, and an over-long line costs only its own text', async () => {
   const { chat, call } = await start()
   expect(await chat.turn('babble')).toEqual(['message: Echo: babble', '(completed)'])
   expect(await call('agents.traffic')).toContainEqual(
@@ -80,9 +78,7 @@ test('noise does no harm and is logged within bounds, and an over-long line ends
   )
   expect(await chat.turn('flood')).toEqual(['message: Echo: flood', '(completed)'])
 
-  await chat.send('overflow')
-  await chat.reaches('failed')
-  expect(chat.state().phase.problem).toMatchObject({ key: 'chat.tooLong', values: { megabytes: 32 } })
+  expect(await chat.turn('overflow')).toEqual(['message: [… 35 MB …]Echo: overflow', '(completed)'])
   const traffic = await call('agents.traffic')
   expect(traffic.length).toBeLessThanOrEqual(limits.trafficLines)
   expect(Math.max(...traffic.map(({ text }) => text.length))).toBeLessThanOrEqual(limits.trafficLineLength)
@@ -103,14 +99,13 @@ test('an ignored Stop becomes overdue, can be forced, and the session resumes', 
 
 test('a queue is handed back on Disconnect, even when the next message is already on its way', async () => {
   lower({ release: 100 })
-  const { chat, channels } = await start()
+  const { chat } = await start()
   await chat.send('ignore')
+  await soon(() => chat.held('sent')).toEqual([])
   await chat.send('waiting')
-  const queues = []
-  channels.events.on('state', (_, state) => queues.push(state && texts(state.queue)))
   await Promise.all([chat.call('chat.disconnect'), chat.send('next')])
-  // The window puts the queue of a channel that is gone back in the box.
-  expect(queues[queues.indexOf(null) - 1]).toEqual(['waiting'])
+  expect(texts(chat.returned())).toEqual(['waiting'])
+  expect(await chat.finish()).toEqual(['message: Echo: next', '(completed)'])
   expect(chat.option('mode').value).toBe('yolo')
 })
 
@@ -156,8 +151,8 @@ test('a list is read past empty pages, odd rows and a cursor that comes round ag
 test('a signed-out agent gives the prompt back, and takes it after its own sign-in', async () => {
   const { chat, call } = await start('signed-out')
   await chat.turn('hello')
-  expect(chat.rows().at(-1).problem).toMatchObject({ key: 'chat.signedOut', remedies: ['sign-in'] })
-  expect(texts([chat.state().unsent])).toEqual(['hello'])
+  expect(chat.returned()).toMatchObject([{ problem: { key: 'chat.signedOut', remedies: ['sign-in'] } }])
+  expect(chat.lines()).toEqual([])
   const { signInMethods } = await call('agents.status', { agent: 'wayward' })
   expect(signInMethods).toMatchObject([{ id: 'login', command: expect.stringMatching(/signed-out log-in$/) }])
   await call('agents.signIn', { agent: 'wayward', method: 'login' })

@@ -1,131 +1,151 @@
 /**
- * One session while it is open in an adapter. It turns what the agent says into items and inputs for the state
- * machine, and carries the machine's effects to the agent. It decides nothing about queues or phases.
+ * One session while it is open in an adapter. It turns what the agent says into items and events, and asks the
+ * agent what it is told to.
  */
 import type * as acp from '@agentclientprotocol/sdk/unstable'
-import type { QueuedMessage, SessionOption } from '../../../shared/channel'
-import type { Cursor, HistoryItem } from '../../../shared/items'
+import { commandOf, type Outgoing, type SessionOption } from '../../../shared/channel'
+import { type HistoryItem, textOf } from '../../../shared/items'
 import { type Problem, settle } from '../../../shared/problem'
 import type { Capabilities } from '../acp/abilities'
 import type { Adapter, SessionListener } from '../acp/adapter'
 import { toContent } from '../acp/content'
 import { limits } from '../limits'
-import { modesOption, quotaOf, withConfig, withFixedMode, withMode } from '../acp/options'
+import { modesOption, quotaOf, withConfig, withMode } from '../acp/options'
 import type { Lease } from '../acp/pool'
 import { ItemRecord } from '../acp/record'
-import { Transcriber } from '../acp/transcriber'
+import { isWork, type LiveRecord } from '../feed/feed'
+import { Transcriber, type TurnEnd } from '../acp/transcriber'
 import { settlesWithin } from '../waiting'
-import type { LiveMerger } from '../agents/adapter'
-import type { LiveRecord } from './channels'
-import type { Facts, Input } from './machine'
+import type { Event, Facts } from './machine/types'
 import { Requests } from './requests'
 
 interface SessionOwner {
-  input(input: Input): void
+  tell(event: Event): void
+  /** Adds items to `record`, perhaps not at once. */
   items(items: HistoryItem[]): void
-  /** The session can no longer be used, and has to be closed. */
-  lost(problem: Problem): void
+  shown(): Promise<void>
 }
+
+type Learnt = Partial<Omit<Facts, 'abilities'>> & { abilities?: Capabilities['abilities'] }
 
 export class LiveSession implements SessionListener {
   readonly sessionId: string
   readonly adapter: Adapter
   readonly transcriber: Transcriber
   readonly record: ItemRecord & LiveRecord = new ItemRecord()
-  facts: Facts & { options: SessionOption[] } = { options: [] }
+  facts: Partial<Facts> & { options: SessionOption[] } = { options: [] }
   readonly requests = new Requests(this)
-  /** Once released, it could be opened again. */
-  readonly reopens: boolean
+  /** What ended the adapter, if that was not the session's closing. */
+  endedBy?: Promise<Problem>
   readonly #lease: Lease
   readonly #closes: boolean
   /** What comes before there is an owner is kept in `record`, `facts` and here. */
-  readonly #early: Input[] = []
+  readonly #early: Event[] = []
   #owner?: SessionOwner
-  #merger?: LiveMerger
   #turn?: { heard: boolean; done: Promise<void> }
+  /** What the agent says can only repeat the history that `record` has. Undefined until it has said anything. */
+  #repeats?: boolean
   #stopped = false
-  #crashed = false
   #closing?: Promise<void>
 
   constructor(lease: Lease, can: Capabilities, sessionId: string) {
     this.#lease = lease
     this.#closes = can.close
-    this.reopens = can.resume || can.load
     this.adapter = lease.adapter
     this.sessionId = sessionId
     this.transcriber = new Transcriber(lease.adapter.agent)
   }
 
-  /** `position` is where the log ended when the session was opened. */
-  start(owner: SessionOwner, position: Cursor | undefined): void {
-    const { agent, launch, process } = this.adapter
-    const context = { sessionId: this.sessionId, env: launch.env, sidePipe: process.sidePipe, position }
+  start(owner: SessionOwner): void {
     this.#owner = owner
-    this.#merger = agent.merge?.({
-      ...context,
-      emit: (items) => this.#keep(items),
-      showMode: (mode) => this.learn({ options: withFixedMode(this.facts.options, mode) }),
-    })
-    for (const input of [{ type: 'facts', facts: this.facts } as const, ...this.#early.splice(0)]) owner.input(input)
+    for (const event of this.#early.splice(0)) owner.tell(event)
   }
 
-  learn(facts: Facts): void {
+  learn({ abilities, ...others }: Learnt): void {
+    const { commandAttachments, defersOptions } = this.adapter.agent
+    const quirks = { commandAttachments: commandAttachments !== 'dropped', optionsAtOnce: !defersOptions }
+    const facts = abilities ? { ...others, abilities: { ...abilities, ...quirks } } : others
     this.facts = { ...this.facts, ...facts }
-    this.#owner?.input({ type: 'facts', facts })
+    this.#owner?.tell({ type: 'facts', facts })
   }
 
-  tell(input: Input): void {
-    if (this.#owner) this.#owner.input(input)
-    else this.#early.push(input)
+  tell(event: Event): void {
+    if (this.#owner) this.#owner.tell(event)
+    else this.#early.push(event)
   }
 
   show(items: HistoryItem[]): void {
     if (items.length === 0) return
-    if (this.#merger) this.#merger.take(items)
-    else this.#keep(items)
+    if (this.#owner) this.#owner.items(items)
+    else this.record.add(items)
     if (!this.#turn || this.facts.background?.length) this.#noteBackground()
+  }
+
+  async shown(): Promise<void> {
+    await this.#owner?.shown()
   }
 
   update(notification: acp.SessionNotification): void {
     const { update, sessionId } = notification
-    if (this.adapter.agent.ignores?.(update)) return
-    const items = this.transcriber.update(notification)
+    const { agent } = this.adapter
+    if (agent.ignores?.(update)) return
+    // Some agents replay a session that is only resumed. One that can begin a turn by itself is known not to.
+    this.#repeats ??= !agent.turnSignal && !this.transcriber.replaying && this.record.rows().length > 0
+    const items = this.#repeats && isConversation(update) ? [] : this.transcriber.update(notification)
     if (this.#turn) this.#turn.heard ||= items.some(isWork)
     this.show(items)
     if (sessionId !== this.sessionId) return
     const facts = factsOf(update, this.facts.options)
     if (facts) this.learn(facts)
-    const signal = this.#turn ? undefined : this.adapter.agent.turnSignal?.(update)
+    const signal = this.#turn ? undefined : agent.turnSignal?.(update)
     // The last words of a stopped turn can come after its end.
-    if (signal && !this.#stopped) this.#owner?.input({ type: signal === 'started' ? 'woke' : 'rested' })
+    if (signal && !this.#stopped) this.#owner?.tell({ type: signal === 'started' ? 'woke' : 'rested' })
   }
 
   quota(pools: acp.QuotaPool[]): void {
     this.learn({ quota: quotaOf(pools) })
   }
 
-  ended(problem: Problem): void {
-    this.#crashed = !this.#closing
-    this.#owner?.lost(problem)
+  ending(problem: Problem, ended: Promise<Problem>): void {
+    if (this.#closing) return
+    this.endedBy = ended
+    this.tell({ type: 'lost', problem })
   }
 
-  prompt(message: QueuedMessage): void {
+  /** Runs a turn. `accepted` is false when the agent never began on it. */
+  async prompt(message: Outgoing): Promise<TurnEnd & { accepted: boolean }> {
     const { promise: done, resolve } = Promise.withResolvers<void>()
     const turn = (this.#turn = { heard: false, done })
-    this.#stopped = false
-    void this.#run(message, turn).finally(resolve)
+    this.#stopped = this.#repeats = false
+    const request = this.#requestFor(message)
+    const answer = settle(() =>
+      this.adapter.ask<acp.PromptResponse>((agent) => agent.request('session/prompt', request), Infinity),
+    )
+    this.show([this.transcriber.beginTurn(message.id, message.blocks)])
+    const outcome = await answer
+    // Closing makes a prompt fail, which is no fault of the agent's.
+    const failed = 'problem' in outcome && (this.endedBy !== undefined || !this.#closing)
+    const problem = failed ? this.#ofOpenSession(outcome.problem) : undefined
+    const failure =
+      problem && !this.#stopped ? { reason: 'failed' as const, problem } : { reason: 'cancelled' as const }
+    const { end, items } = this.transcriber.endTurn(message.id, 'value' in outcome ? outcome.value : failure)
+    this.show(items)
+    this.#turn = undefined
+    this.#noteBackground()
+    resolve()
+    const accepted = turn.heard || 'value' in outcome || (failed && !problem?.remedies?.includes('reconnect'))
+    return { reason: end.reason, problem: problem ?? end.problem, accepted }
   }
 
-  /** Whether the message joined the running turn. */
-  async steer({ id, blocks }: QueuedMessage): Promise<boolean> {
-    const _meta = { steering: { idleBehavior: 'promptRequired' } }
-    const request = { sessionId: this.sessionId, prompt: blocks.map(toContent), _meta }
+  /** Whether the agent says that the message joins the running turn. */
+  async steer(message: Outgoing): Promise<boolean> {
+    const request = { ...this.#requestFor(message), _meta: { steering: { idleBehavior: 'promptRequired' } } }
+    this.show([{ type: 'user', id: message.id, blocks: message.blocks, at: Date.now() }])
     const answer = await settle(() =>
       this.adapter.ask((agent) => agent.request<{ outcome: string }>('_session/steering', request), Infinity),
     )
-    const taken = 'value' in answer && ['injected', 'startedNewTurn'].includes(answer.value.outcome)
-    if (taken) this.show([{ type: 'user', id, blocks, at: Date.now() }])
-    return taken
+    // An adapter that has ended meanwhile may still have passed it on, which only the log can tell.
+    return 'value' in answer ? ['injected', 'startedNewTurn'].includes(answer.value.outcome) : !this.adapter.isRunning
   }
 
   cancel(): void {
@@ -162,33 +182,16 @@ export class LiveSession implements SessionListener {
       await settle(() => adapter.ask((agent) => agent.request('session/close', { sessionId }), limits.release))
     }
     adapter.forget(this)
-    await this.#lease.release()
+    await Promise.all([this.#lease.release(), this.endedBy])
     if (this.#turn) await settlesWithin(limits.terminate, this.#turn.done)
     this.show(this.transcriber.place(this.transcriber.calls.abandon(true)))
-    this.#merger?.close()
     this.#owner = undefined
   }
 
-  async #run({ id, blocks }: QueuedMessage, turn: { heard: boolean }): Promise<void> {
-    const request: acp.PromptRequest = { sessionId: this.sessionId, prompt: blocks.map(toContent) }
-    const answer = settle(() =>
-      this.adapter.ask<acp.PromptResponse>((agent) => agent.request('session/prompt', request), Infinity),
-    )
-    this.show([this.transcriber.beginTurn(id, blocks)])
-    const outcome = await answer
-    const problem =
-      'problem' in outcome && (this.#crashed || !this.#closing) ? this.#ofOpenSession(outcome.problem) : undefined
-    const failure =
-      problem && !this.#stopped ? { reason: 'failed' as const, problem } : { reason: 'cancelled' as const }
-    const { end, items } = this.transcriber.endTurn(id, 'value' in outcome ? outcome.value : failure)
-    this.show(items)
-    if (this.#merger) await settlesWithin(limits.release, this.#merger.settle())
-    this.#turn = undefined
-    this.#noteBackground()
-    const isGone = problem?.remedies?.includes('reconnect')
-    const taken = !problem?.remedies?.includes('sign-in') && (turn.heard || !isGone)
-    this.#owner?.input({ type: 'ended', reason: end.reason, taken })
-    if (problem && isGone) this.#owner?.lost(problem)
+  #requestFor({ blocks }: Outgoing): acp.PromptRequest {
+    const textLast = this.adapter.agent.commandAttachments === 'first' && commandOf(textOf(blocks))
+    const ordered = textLast ? blocks.toSorted((a, b) => Number(a.type === 'text') - Number(b.type === 'text')) : blocks
+    return { sessionId: this.sessionId, prompt: ordered.map(toContent) }
   }
 
   /** An adapter that no longer knows an open session has lost the process behind it. */
@@ -202,18 +205,13 @@ export class LiveSession implements SessionListener {
     const background = this.transcriber.calls.running().filter((command) => !this.#turn || before.includes(command))
     if (String(background) !== String(before)) this.learn({ background })
   }
-
-  #keep(items: HistoryItem[]): void {
-    this.record.add(items)
-    this.#owner?.items(items)
-  }
 }
 
-function isWork(item: HistoryItem): boolean {
-  return item.type === 'event' && item.event.type !== 'plan' && item.event.type !== 'usage'
+function isConversation({ sessionUpdate: kind }: acp.SessionUpdate): boolean {
+  return kind.endsWith('_chunk') || kind.startsWith('tool_call')
 }
 
-function factsOf(update: acp.SessionUpdate, options: SessionOption[]): Facts | undefined {
+function factsOf(update: acp.SessionUpdate, options: SessionOption[]): Partial<Facts> | undefined {
   switch (update.sessionUpdate) {
     case 'config_option_update':
       return { options: withConfig(options, update.configOptions) }

@@ -5,9 +5,11 @@ import type { OpenRequest } from '../../../shared/channel'
 import type { Answer } from '../../../shared/ipc/chat'
 import type { ChatStreamEvent } from '../../../shared/items'
 import { toRequest } from '../acp/forms'
+import { fields } from '../agents/logs/json'
+import { previewEdits } from './edit-preview'
 import type { LiveSession } from './live-session'
 
-type Session = Pick<LiveSession, 'transcriber' | 'record' | 'show' | 'tell'>
+type Session = Pick<LiveSession, 'transcriber' | 'record' | 'facts' | 'adapter' | 'show' | 'shown' | 'tell'>
 
 export class Requests {
   readonly #session: Session
@@ -19,7 +21,7 @@ export class Requests {
   }
 
   async permission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse> {
-    const { transcriber, record } = this.#session
+    const { transcriber, record, facts, adapter } = this.#session
     const { sessionId, toolCall } = request
     const show = (...events: ChatStreamEvent[]) => this.#session.show(transcriber.place(events, sessionId))
     const callId = toolCall.toolCallId
@@ -27,8 +29,12 @@ export class Requests {
     show(asked, transcriber.calls.note({ id: callId, approval: 'asked' }))
 
     // The request can leave out all that earlier updates have said of the call.
+    await this.#session.shown()
     const row = record.row(`tool_call:${callId}`)
-    const call = row?.type === 'tool_call' ? row : asked
+    const told = row?.type === 'tool_call' ? row : asked
+    const { editedText } = adapter.agent
+    const edited = editedText && ((current: string) => editedText(fields(toolCall.rawInput), current))
+    const call = { ...told, diffs: told.diffs && (await previewEdits(told.diffs, facts.cwd ?? '', edited)) }
     const options = request.options.map(({ optionId: id, name, kind }) => ({ id, name, kind }))
     const subagent = transcriber.subagentTitle(sessionId)
     const answer = await this.#ask({ id: randomUUID(), type: 'permission', call, options, subagent }, signal)
@@ -58,7 +64,7 @@ export class Requests {
 
   async #ask(request: OpenRequest, signal: AbortSignal): Promise<Answer | undefined> {
     if (signal.aborted || this.#closed) return undefined
-    signal.addEventListener('abort', () => this.#session.tell({ type: 'answered', id: request.id }))
+    signal.addEventListener('abort', () => this.#session.tell({ type: 'unasked', id: request.id }))
     return new Promise((resolve) => {
       this.#replies.set(request.id, resolve)
       this.#session.tell({ type: 'asked', request })

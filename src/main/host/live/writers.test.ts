@@ -6,6 +6,8 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { processesIn, refusal, soon, startChannels } from '../../../../e2e/support/channels'
+import { gate } from '../../../../e2e/support/model'
+import { startTerminal } from '../../../../e2e/support/terminal'
 import { createChannels } from './create'
 
 function run({ box }, program, ...args) {
@@ -54,7 +56,9 @@ test("gives way to Claude's terminal UI, and carries on after its turns", { time
 test('attaches again after turns of another program, and waits for one in progress', { timeout: 90_000 }, async () => {
   const rig = await startChannels()
   let attachments = 0
-  rig.channels.events.on('attached', () => attachments++)
+  rig.channels.events.on('state', (_ref, _state, change) => {
+    if ((change.state ?? change.fields)?.phase?.kind === 'connecting') attachments++
+  })
   const chat = await rig.prepare('claude')
   await chat.turn('One')
   await chat.call('chat.setOption', { id: 'model', value: 'haiku' })
@@ -123,3 +127,48 @@ test('Codex is refused while another has the session, even when no holder shows'
   expect(await send({ ...rig.library, holders: async () => [] })).toMatchObject({ key: 'chat.held' })
   expect(await send(rig.library)).toMatchObject({ remedies: ['retry', 'fork'] })
 })
+
+test(
+  'a command that runs on is ended before Claude could bury the turns of a terminal',
+  { timeout: 90_000 },
+  async () => {
+    const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
+    const rig = await startChannels({
+      scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
+    })
+    const chat = await rig.prepare('claude')
+    await chat.send('Watch')
+    await chat.answer('allow_once')
+    await chat.finish()
+    const terminal = await startTerminal(rig.box, ['claude', '--resume', chat.ref.sessionId])
+    onTestFinished(terminal.close)
+    await terminal.ready()
+    for (const text of ['First outside', 'Second outside']) {
+      await terminal.send(text)
+      await terminal.shows(`You said: ${text}`)
+    }
+    await terminal.quit()
+    rig.box.write('project/go', '')
+    await soon(() => chat.state()?.phase).toMatchObject({ problem: { key: 'chat.gaveWay' } })
+    await chat.turn('Back')
+    expect(lastSeen(rig)).toMatch(/On it.*You said: First outside.*You said: Second outside/)
+  },
+)
+
+test(
+  'a terminal that opens the session during a turn is told of, and the queue waits',
+  { timeout: 90_000 },
+  async () => {
+    const rest = gate()
+    const rig = await startChannels({ scenes: [{ when: 'Slowly', steps: [{ text: ['Thinking', rest.opened] }] }] })
+    const chat = await rig.prepare('claude')
+    await chat.turn('Hello')
+    for (const text of ['Slowly', 'Queued']) await chat.send(text)
+    const terminal = await startTerminal(rig.box, ['claude', '--resume', chat.ref.sessionId])
+    onTestFinished(terminal.close)
+    await soon(() => chat.state()).toMatchObject({ shared: true, phase: { kind: 'working' } })
+    rest.open()
+    await soon(() => chat.state()?.phase).toMatchObject({ problem: { key: 'chat.heldBy' } })
+    expect(chat.held('paused')).toEqual(['Queued'])
+  },
+)

@@ -1,5 +1,7 @@
+import { foldRows } from '../../../shared/fold'
 import type { Emit, Handlers } from '../../../shared/ipc'
 import type { sessionCalls } from '../../../shared/ipc/sessions'
+import { translator } from '../../../shared/locales'
 import type { Channels } from '../live/channels'
 import type { Library, Unsubscribe } from '../library/library'
 import type { AgentLists } from './agent-lists'
@@ -21,7 +23,9 @@ export function sessionHandlers({
   sessions,
   agentLists,
   emit,
-}: Parts): Handlers<keyof typeof sessionCalls> {
+}: Parts): Handlers<
+  Exclude<keyof typeof sessionCalls, 'session.isGone' | 'folders.move'> | 'session.find' | 'session.markdown'
+> {
   const viewer = new Viewer(library, channels, sessions, emit)
   const searches = new Map<'all' | 'one', { id: number; stop: Unsubscribe }>()
   return {
@@ -31,6 +35,14 @@ export function sessionHandlers({
       await agentLists.refresh()
     },
     'sessions.visible': (refs) => library.prioritize(refs),
+    'session.find': ({ sessionId, agent }) => sessions.find(sessionId, agent),
+    'session.markdown': async ({ language, ...ref }) => {
+      const summary = sessions.get(ref)
+      if (!summary || sessions.isStored(ref)) return library.markdown(ref, language)
+      const items = viewer.recordOf(ref)?.items ?? (await channels.read(ref))
+      const { sessionMarkdown } = await import('../../../shared/markdown')
+      return sessionMarkdown(summary, foldRows(items), translator(language))
+    },
     'session.open': (ref) => viewer.open(ref),
     'session.leave': () => viewer.leave(),
     'session.page': ({ before, ...ref }) => library.page(ref, before),

@@ -1,14 +1,14 @@
 /** The library's search, completed with what it cannot know: sessions without a log, moved folders, and live rows. */
 import { foldRows } from '../../../shared/fold'
 import { toProblem } from '../../../shared/problem'
+import { loggedRowId, rowId } from '../../../shared/rows'
 import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
-import { refOf, sessionKey, type SessionSummary } from '../../../shared/session'
+import { sessionKey, type SessionSummary } from '../../../shared/session'
 import type { Channels } from '../live/channels'
 import type { Library, Unsubscribe } from '../library/library'
 import { lastMatches, quotes, titleMatches } from '../library/search/matches'
 import { Query } from '../library/search/query'
 import { isWithin } from '../../paths'
-import { promptAliases } from './prompt-aliases'
 import type { SessionList } from './session-list'
 import type { Viewer } from './viewer'
 
@@ -33,7 +33,7 @@ export function searchSessions(
   const report = (progress: SearchProgress) => stopping.signal.aborted || listener(progress)
 
   async function pass(progress: SearchProgress): Promise<void> {
-    for (const result of progress.results) await restate(parts, result)
+    for (const result of progress.results) restate(parts, result)
     const results = progress.results.filter(inScope)
     const logless = progress.done ? sessions.unstored().filter(inScope) : []
     if (logless.length > 0) {
@@ -61,13 +61,12 @@ export function searchSessions(
 }
 
 /** Changes a result to name its folder and its prompts as the window has them. */
-async function restate({ library, sessions, viewer }: Parts, result: SearchResult): Promise<void> {
+function restate({ sessions, viewer }: Parts, result: SearchResult): void {
   const { matches } = result
   if (result.folderMissing) result.cwd = sessions.get(result)?.cwd ?? result.cwd
-  const record = matches.some(({ source }) => source === 'user') && viewer.recordOf(result)
-  if (!record) return
-  const aliases = await promptAliases(library, refOf(result), record)
-  for (const match of matches) match.rowId &&= aliases.get(match.rowId) ?? match.rowId
+  const { items = [] } = (matches.some(({ source }) => source === 'user') && viewer.recordOf(result)) || {}
+  const shownIds = new Map(items.flatMap((item) => (item.type === 'user' ? [[loggedRowId(item), rowId(item)]] : [])))
+  for (const match of matches) match.rowId &&= shownIds.get(match.rowId) ?? match.rowId
 }
 
 async function* searchLogless(

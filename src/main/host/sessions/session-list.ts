@@ -2,7 +2,7 @@
  * The one list of sessions behind the rail and the tray. It joins three sources, of which the first that has a
  * session wins: the stores, what agents report over ACP, and attached sessions that neither knows of yet.
  */
-import type { ChannelState } from '../../../shared/channel'
+import { type ChannelState, isOpen } from '../../../shared/channel'
 import { textOf } from '../../../shared/items'
 import { oneLine } from '../../../shared/printable'
 import type { Problem } from '../../../shared/problem'
@@ -98,6 +98,12 @@ export class SessionList {
     this.#publish([...earlier, ...added.map(sessionKey)])
   }
 
+  /** Whether some of the agent's sessions may be missing from the list, because they could not be read. */
+  mayLack(agent: string): boolean {
+    const hint = this.#agentHints.get(agent) ?? this.#storeHints[agent]
+    return hint !== undefined && hint.key !== 'chat.cannotList'
+  }
+
   anyMoved(): boolean {
     return Object.keys(this.#moves()).length > 0
   }
@@ -115,13 +121,14 @@ export class SessionList {
     this.#publish(keys)
   }
 
-  #takeChannel(ref: SessionRef, state: ChannelState | null): void {
+  #takeChannel(ref: SessionRef, state: ChannelState | undefined): void {
     const key = sessionKey(ref)
-    const attached = state !== null && state.phase.kind !== 'failed'
+    const attached = isOpen(state)
     const changed = attached !== this.#attached.has(key)
     if (attached) this.#attached.add(key)
     else this.#attached.delete(key)
-    const unknown = state && !state.fresh && !this.#stored.has(key) && !this.#reported.has(key)
+    const hasBegun = state?.phase.kind === 'idle' || state?.phase.kind === 'working'
+    const unknown = hasBegun && !state.fresh && !this.#stored.has(key) && !this.#reported.has(key)
     if (unknown) this.#started.set(key, this.#summaryOf(state))
     if (changed || unknown) this.#publish([key])
   }

@@ -1,14 +1,15 @@
 /**
- * The session in view, as a snapshot and then numbered batches. Its new rows come from exactly one source at a time:
- * the channel while it is attached, and the log otherwise.
+ * The session in view, as a snapshot and then numbered batches. Its new rows come from exactly one source: its feed's
+ * record where there is one, and otherwise its log. When that changes, the window opens the session again.
  */
 import type { Emit } from '../../../shared/ipc'
 import type { Snapshot } from '../../../shared/ipc/sessions'
 import type { Cursor, HistoryItem } from '../../../shared/items'
 import { Failure, settle } from '../../../shared/problem'
 import { type SessionRef, sessionKey } from '../../../shared/session'
-import type { Channels, LiveRecord } from '../live/channels'
+import type { LiveRecord } from '../feed/feed'
 import type { Library, Unsubscribe } from '../library/library'
+import type { Channels } from '../live/channels'
 import type { SessionList } from './session-list'
 
 /** In each period the first few batches go out at once, and the rest together at its end. */
@@ -21,9 +22,8 @@ interface View {
   batch: number
   /** Undefined when no batch went out lately. */
   period?: { batches: number; waiting: HistoryItem[] }
-  /** The record whose rows are on screen, which stay there after a release. */
+  /** The record whose rows are on screen. Those of an agent without a log stay there after a release. */
   record?: LiveRecord
-  attached: boolean
   unfollow?: Unsubscribe
 }
 
@@ -40,17 +40,10 @@ export class Viewer {
     this.#channels = channels
     this.#list = list
     this.#emit = emit
-    channels.events.on('attached', (ref) => this.#markStale(this.#viewOf(ref)))
-    channels.events.on('outdated', (ref) => this.#markStale(this.#viewOf(ref)))
+    channels.events.on('rewritten', (ref) => this.#markStale(this.#viewOf(ref)))
     channels.events.on('items', (ref, items) => {
       const view = this.#viewOf(ref)
-      if (!view?.record) return
-      view.record = channels.record(ref) ?? view.record
-      this.#send(view, items)
-    })
-    channels.events.on('state', (ref, state) => {
-      const view = this.#viewOf(ref)
-      if (view?.attached && (!state || state.phase.kind === 'failed')) void this.#handBack(view)
+      if (view) this.#send(view, items)
     })
   }
 
@@ -59,10 +52,8 @@ export class Viewer {
     const record = this.#channels.record(ref)
     // Taken now, since every later item goes out as a batch.
     const live = record?.items ?? []
-    const view: View = { id: ++this.#lastId, ref, batch: 0, record, attached: record !== undefined }
+    const view: View = { id: ++this.#lastId, ref, batch: 0, record }
     this.#view = view
-    const state = this.#channels.states().find((candidate) => sessionKey(candidate) === sessionKey(ref))
-    if (record && state?.phase.kind === 'failed') void this.#handBack(view)
     const [summary, page] = await Promise.all([
       this.#list.find(ref.sessionId, ref.agent),
       record && record.position === undefined ? undefined : settle(() => this.#library.page(ref, record?.position)),
@@ -90,13 +81,6 @@ export class Viewer {
 
   #viewOf(ref: SessionRef): View | undefined {
     return this.#view && sessionKey(this.#view.ref) === sessionKey(ref) ? this.#view : undefined
-  }
-
-  /** What is on screen stays as it is, and the log takes over from its present end. */
-  async #handBack(view: View): Promise<void> {
-    view.attached = false
-    const end = await this.#library.end(view.ref).catch(() => undefined)
-    if (end !== undefined) this.#follow(view, end)
   }
 
   #follow(view: View, from: Cursor): void {

@@ -5,7 +5,6 @@ export const chat = {
   otherProtocol: '{{agent}} speaks version {{version}} of ACP, and Rejoin speaks version 1. Use another release of it.',
   exited: '{{agent}} exited unexpectedly ({{cause}}). Reconnect to carry on.',
   hungUp: '{{agent}} closed the connection. Reconnect to carry on.',
-  tooLong: '{{agent}} sent a message of more than {{megabytes}} MB, so it was stopped. Reconnect to carry on.',
   silent: '{{agent}} did not answer within {{seconds}} seconds. Try again.',
   forced: '{{agent}} was forced to stop. Reconnect to carry on.',
   released: 'The session was disconnected.',
@@ -26,6 +25,10 @@ export const chat = {
   modeNotSet: '{{agent}} could not be put in the mode “{{mode}}”, so nothing was sent.',
   modelGone: '{{agent}} no longer offers this session’s model, {{model}}. Check the model, then send again.',
   noImages: '{{agent}} cannot take images. Remove them, then send again.',
+  notTaken: '{{agent}} did not take the message, so it is back in the box.',
+  commandAttachments: '{{agent}} would drop what is attached to {{command}}. Remove it, or name the files in the text.',
+  gaveWay:
+    'Another program has opened this session. Rejoin ended what {{agent}} still had running here, so that the two do not overwrite each other’s turns.',
   cannotList: '{{agent}} cannot list its sessions, so its history is not shown. New sessions still work.',
   cannotRead: '{{agent}} shows a session’s history only once it is connected.',
   cannotResume: '{{agent}} cannot continue an earlier session. Start a new one.',

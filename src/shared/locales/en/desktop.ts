@@ -1,4 +1,5 @@
 export const desktop = {
+  unknownMachine: 'There is no machine “{{machine}}”.',
   refusedCall: 'Rejoin refused a request from its window that it did not understand.',
   notRegistered: 'Rejoin could not register itself with the system for links or launch at login.',
   storage: {

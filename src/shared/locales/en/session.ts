@@ -24,6 +24,13 @@ export const session = {
   unhide: 'Unhide',
   rename: 'Rename session',
   title: 'Title',
+  forkTitle_one: 'Fork: {{title}}',
+  forkTitle_other: 'Fork {{count}}: {{title}}',
+  interrupt: {
+    title_one: 'A session is still at work',
+    title_other: '{{count}} sessions are still at work',
+    text: 'Going ahead stops the running turn and any command that it left running. Queued messages go back to the box.',
+  },
   linkCopied: 'Link copied.',
   commandCopied: 'Command copied. Paste it in a terminal to carry on there.',
   exported: 'Saved to {{path}}',

@@ -1,6 +1,7 @@
 import type { desktop as english } from '../en/desktop'
 
 export const desktop: typeof english = {
+  unknownMachine: '没有名为“{{machine}}”的机器。',
   refusedCall: 'Rejoin 拒绝了窗口发来的一个无法识别的请求。',
   notRegistered: 'Rejoin 无法向系统注册链接或登录时启动。',
   storage: {

@@ -26,6 +26,13 @@ export const session: typeof english = {
   unhide: '取消隐藏',
   rename: '重命名会话',
   title: '标题',
+  forkTitle_one: '分叉：{{title}}',
+  forkTitle_other: '分叉 {{count}}：{{title}}',
+  interrupt: {
+    title_one: '有一个会话仍在工作',
+    title_other: '有 {{count}} 个会话仍在工作',
+    text: '继续操作会停止正在进行的轮次及其仍在运行的命令。排队的消息会回到输入框。',
+  },
   linkCopied: '已复制链接。',
   commandCopied: '已复制命令。粘贴到终端即可继续。',
   exported: '已保存到 {{path}}',

@@ -6,6 +6,8 @@ export const adapter: AdapterProfile = {
   package: { name: '@agentclientprotocol/claude-agent-acp', version: '0.117.1' },
   sharing: 'agent',
   unlocked: true,
+  // Only the last block of a prompt is read as a command.
+  commandAttachments: 'first',
   describeCall: describeTool,
   childSessionId: (owner, subagent) => `${owner}:${subagent}`,
 
@@ -15,6 +17,16 @@ export const adapter: AdapterProfile = {
     return ['agent_message_chunk', 'agent_thought_chunk', 'tool_call'].includes(update.sessionUpdate)
       ? 'started'
       : undefined
+  },
+
+  optionSetBy(command) {
+    const value = /^\s*\/effort\s+(\w+)\s*$/.exec(command)?.[1]?.toLowerCase()
+    return value ? { id: 'effort', value: value === 'auto' ? 'default' : value } : undefined
+  },
+
+  editedText({ replace_all: everywhere, old_string: from, new_string: to }, current) {
+    if (everywhere !== true || typeof from !== 'string' || typeof to !== 'string') return undefined
+    return from && current.includes(from) ? current.replaceAll(from, () => to) : undefined
   },
 
   explain({ text }) {

@@ -19,6 +19,8 @@ export const adapter: AdapterProfile = {
   sharing: 'session',
   forgetsModel: true,
   losesOutput: true,
+  defersOptions: true,
+  commandAttachments: 'dropped',
   // Rejoin has set the model again by the time that anyone could read this.
   ignores: (update) =>
     update.sessionUpdate === 'notice' && update.title.startsWith('This session was recorded with model'),

@@ -92,7 +92,7 @@ test('without the tap, a reply arrives a step at a time', async () => {
   rig.box.env.DSH_STAND_IN_PLUGINS = 'off'
   const chat = await rig.prepare('dsh')
   expect(await turn(chat, 'Hi')).toEqual(['message: You said: Hi', '(completed)'])
-  expect(chat.rows().filter(({ id }) => id.startsWith('draft'))).toEqual([])
+  expect(chat.rows().filter(({ id }) => id.startsWith('attempt'))).toEqual([])
 })
 
 test('refuses an old dsh, by prerelease order', async () => {
@@ -121,7 +121,9 @@ test('an older log is migrated by resuming it, and each refusal to resume has it
   const old = add('old', { version: 3 })
   await turn(session('old'), 'Now')
   const history = ['user: Long ago', 'message: Indeed.', '(completed)']
-  expect(visible(session('old').rows())).toEqual([...history, 'user: Now', 'message: You said: Now', '(completed)'])
+  const { position, items } = rig.channels.record(session('old').ref)
+  const shown = foldRows([...(await rig.library.page(session('old').ref, position)).items, ...items])
+  expect(visible(shown)).toEqual([...history, 'user: Now', 'message: You said: Now', '(completed)'])
   expect(readdirSync(old).sort()).toEqual(['session.lock', 'session.v3.jsonl.zstd', 'session.v4.jsonl.zstd'])
 
   add('fork', { parentSession: 'old', isSeeded: true })

@@ -11,6 +11,7 @@ export const adapter: AdapterProfile = {
   program: 'dsh',
   // The process's own folder is the root of its sandbox.
   sharing: 'folder',
+  logsMode: true,
 
   async prepare(launch) {
     const { problem } = await checkVersion(launch)

@@ -6,30 +6,42 @@ import { frameOf, headerOf, writeLog } from '../../../../../e2e/support/dsh/file
 import { outline, scratchHome } from '../../../../../e2e/support/dsh/home'
 import { RowMaker } from '../../../../../e2e/support/dsh/rows'
 import { foldRows } from '../../../../shared/fold'
+import { localRef } from '../../../../shared/session'
+import { ItemRecord } from '../../acp/record'
+import { Feed } from '../../feed/feed'
+import { createLibrary } from '../../library/create'
 import { eventItem } from '../logs/items'
 import { Merger } from './merger'
 
 const header = headerOf({ id: 's', cwd: '/work/app' })
 
+/** The merger under its feed. `lines` gives what the window would show. */
 async function attach({ env }, position?: string) {
-  const items = []
+  const ref = localRef('dsh', 's')
+  const library = createLibrary(env)
   const sidePipe = new PassThrough()
-  const merger = new Merger({
-    sessionId: 's',
-    env,
-    position,
-    sidePipe,
-    showMode() {},
-    emit: (more) => items.push(...more),
-  })
-  onTestFinished(() => merger.close())
-  await merger.settle()
+  const record = Object.assign(new ItemRecord(), { position })
+  const merge = (context) => new Merger({ ...context, sessionId: 's', sidePipe })
+  const ignore = () => {}
+  const feed = new Feed(
+    { library, ref, record, logEnd: position, keepsLog: true, merge },
+    { items: ignore, rewritten: ignore, taken: ignore, read: ignore },
+  )
+  onTestFinished(() => feed.close().then(library.close))
+  await feed.catchUp()
   return {
-    merger,
-    items,
-    lines: () => (merger.take([]), outline(foldRows(items))),
-    send: (text: string) => merger.take([{ type: 'user', id: `sent ${text}`, blocks: [{ type: 'text', text }] }]),
-    wire: (event) => merger.take([eventItem(event)]),
+    feed,
+    async lines() {
+      await feed.catchUp()
+      const logged = record.position === undefined ? [] : (await library.page(ref, record.position)).items
+      return outline(foldRows([...logged, ...record.items]))
+    },
+    send(text: string) {
+      const message = { id: `sent ${text}`, at: 0, blocks: [{ type: 'text', text }] }
+      feed.expect(message)
+      feed.take([{ type: 'user', ...message }])
+    },
+    wire: (event) => feed.take([eventItem(event)]),
     tap: (line: object) => sidePipe.emit('data', `${JSON.stringify({ sessionId: 's', ...line })}\n`),
   }
 }
@@ -56,7 +68,7 @@ test('however the log, the wire and the tap overtake each other, the transcript 
         { attemptId, ...last },
       ]
       const sources = [
-        rows.take().map((row) => () => (appendFileSync(path, frameOf([row])), live.merger.take([]))),
+        rows.take().map((row) => () => (appendFileSync(path, frameOf([row])), live.feed.catchUp())),
         [
           { type: 'thought_delta', id: first, text: 'Hm.' },
           { type: 'message_delta', id: first, text: 'Looking.' },
@@ -74,66 +86,65 @@ test('however the log, the wire and the tap overtake each other, the transcript 
         ].map((line) => () => live.tap(line)),
       ]
       live.send('List')
-      for (const source of order) sources[source].shift()?.()
-      for (const rest of sources.flat()) rest()
-      await live.merger.settle()
-      expect(live.lines()).toEqual(outline((await scratch.read('s')).rows))
-      const shown = foldRows(live.items).find((row) => row.id === 'c')
+      for (const source of order) await Promise.resolve(sources[source].shift()?.())
+      for (const rest of sources.flat()) await Promise.resolve(rest())
+      await live.feed.endTurn()
+      expect(await live.lines()).toEqual(outline((await scratch.read('s')).rows))
+      const shown = live.feed.record.rows().find((row) => row.id === 'c')
       expect(shown).toMatchObject({ kind: 'execute', command: 'ls', approval: 'allowed', output: 'a.txt' })
-      live.merger.close()
+      await live.feed.close()
     }),
     { seed: 1, numRuns: 60 },
   )
 })
 
-test('a draft streams, is dropped with its attempt, and gives way to the committed message', async () => {
+test('an attempt streams, is dropped if it fails, and gives way to the committed message', async () => {
   const live = await attach(scratchHome())
   live.send('Hi')
   live.tap({ type: 'start', attemptId: 'a', turn: 1 })
   for (const text of ['Hel', 'lo']) live.tap({ type: 'message', attemptId: 'a', text })
   live.tap({ type: 'message', attemptId: 'a', text: ' from a subagent', sessionId: 'other' })
-  expect(live.lines()).toEqual(['> Hi', 'Hello'])
+  expect(await live.lines()).toEqual(['> Hi', 'Hello'])
   live.tap({ type: 'failed', attemptId: 'a' })
-  expect(live.lines()).toEqual(['> Hi'])
+  expect(await live.lines()).toEqual(['> Hi'])
   live.tap({ type: 'start', attemptId: 'b', turn: 1 })
   live.tap({ type: 'message', attemptId: 'b', text: 'Goo' })
   live.wire({ type: 'message_delta', id: 'm', text: 'Good day' })
   live.tap({ type: 'message', attemptId: 'b', text: 'd day' })
-  expect(live.lines()).toEqual(['> Hi', 'Good day'])
+  expect(await live.lines()).toEqual(['> Hi', 'Good day'])
 })
 
-test('the tail shows each new row once, whatever happens to the file', async () => {
+test('the log’s rows show once each, whatever happens to its file', async () => {
   const scratch = scratchHome()
   const rows = new RowMaker()
   const [seen, second, third, fourth] = ['Seen', 'Two', 'Three', 'Four'].map((text) => rows.exchange(text, '.'))
   const path = writeLog(scratch.home, header, [seen])
-  const live = await attach(scratch, (await scratch.store.page(await scratch.store.locate('s'))).end)
-  const prompts = () => live.lines().filter((line) => line.startsWith('>'))
+  const live = await attach(scratch, (await scratch.read('s')).pages.at(-1).end)
+  const prompts = async () => (await live.lines()).filter((line) => line.startsWith('>') && line !== '> Seen')
   const sizeBefore = readFileSync(path).length
 
   appendFileSync(path, frameOf(second).subarray(0, -1))
-  expect(prompts()).toEqual([])
+  expect(await prompts()).toEqual([])
   appendFileSync(path, frameOf(second).subarray(-1))
-  expect(prompts()).toEqual(['> Two'])
+  expect(await prompts()).toEqual(['> Two'])
   truncateSync(path, sizeBefore)
-  expect(prompts()).toEqual(['> Two'])
+  expect(await prompts()).toEqual([])
   appendFileSync(path, frameOf([...second, ...third]))
-  expect(prompts()).toEqual(['> Two', '> Three'])
+  expect(await prompts()).toEqual(['> Two', '> Three'])
   writeFileSync(`${path}.tmp`, Buffer.concat([frameOf([header]), frameOf([seen, second, third, fourth].flat())]))
   renameSync(`${path}.tmp`, path)
-  expect(prompts()).toEqual(['> Two', '> Three', '> Four'])
-  expect(live.items.filter(({ type }) => type === 'user')).toHaveLength(3)
+  expect(await prompts()).toEqual(['> Two', '> Three', '> Four'])
 })
 
 test('a log that appears late, or as a new generation, is shown from its start', async () => {
   const scratch = scratchHome()
   const late = await attach(scratch)
   scratch.add({ ...header, version: 3 })
-  const migrated = await attach(scratch, (await scratch.store.page(await scratch.store.locate('s'))).end)
-  expect([late.lines(), migrated.lines()]).toEqual([[], []])
+  const migrated = await attach(scratch, (await scratch.read('s')).pages.at(-1).end)
+  expect([await late.lines(), await migrated.lines()]).toEqual([['! dsh.olderLog'], ['! dsh.olderLog']])
   scratch.add(header)
   const whole = outline((await scratch.read('s')).rows)
-  expect([late.lines(), migrated.lines()]).toEqual([whole, whole])
+  expect([await late.lines(), await migrated.lines()]).toEqual([whole, whole])
 })
 
 test('the result waits for the log, which knows that a prompt was blocked', async () => {
@@ -145,11 +156,11 @@ test('the result waits for the log, which knows that a prompt was blocked', asyn
   rows.endTurn({ kind: 'blocked' })
   live.send('Delete it')
   live.wire({ type: 'turn_result', id: 'sent', stopReason: 'completed' })
-  const settled = live.merger.settle()
-  expect(live.lines()).toEqual(['> Delete it'])
+  const settled = live.feed.endTurn()
+  expect(await live.lines()).toEqual(['> Delete it'])
   appendFileSync(path, frameOf(rows.take()))
   await settled
-  expect(live.lines()).toEqual(['> Delete it', '= blocked'])
+  expect(await live.lines()).toEqual(['> Delete it', '= blocked'])
 })
 
 test('past a corrupt frame the wire carries the turn, and a late end is not doubled', async () => {
@@ -164,10 +175,10 @@ test('past a corrupt frame the wire carries the turn, and a late end is not doub
   appendFileSync(path, frameOf(rows.take()).fill(0, 30, 40))
   live.wire({ type: 'message_delta', id, text: 'Hello' })
   live.wire({ type: 'turn_result', id: 'sent', stopReason: 'completed' })
-  await live.merger.settle()
+  await live.feed.endTurn()
   const expected = ['> Hi', '! dsh.damagedFrame', 'Hello', '= completed']
-  expect(live.lines()).toEqual(expected)
+  expect(await live.lines()).toEqual(expected)
   rows.endTurn()
   appendFileSync(path, frameOf(rows.take()))
-  expect(live.lines()).toEqual(expected)
+  expect(await live.lines()).toEqual(expected)
 })

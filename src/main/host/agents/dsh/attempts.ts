@@ -1,37 +1,36 @@
 /**
- * The text that the tap streams: a draft per attempt, since a retry streams the same step again.
- * A draft is withdrawn when its attempt fails, or as its committed message is shown. The tap has a pipe of its own, so
+ * The text that the tap streams, by attempt, since a retry streams the same step again.
+ * An attempt is withdrawn when it fails, or as its committed message is shown. The tap has a pipe of its own, so
  * its lines can come before or after that message.
  */
 import type { ChatStreamEvent } from '../../../../shared/items'
-import { type Fields, number, string } from '../logs/json'
+import { type Fields, string } from '../logs/json'
 
-interface Draft {
+interface Attempt {
   id: string
   kinds: Set<'message' | 'thought'>
   messageId?: string
 }
 
-export class Drafts {
+export class Attempts {
   /** Oldest first. */
-  #open: Draft[] = []
+  #open: Attempt[] = []
   readonly #shown = new Set<string>()
-  #endedTurn = 0
 
   hear(line: Fields): ChatStreamEvent[] {
-    const id = `draft-${string(line.attemptId)}`
-    const draft = this.#open.find((open) => open.id === id)
+    const id = `attempt-${string(line.attemptId)}`
+    const attempt = this.#open.find((open) => open.id === id)
     switch (line.type) {
       case 'start':
         // An earlier attempt without text, such as a bare tool call, has no message to wait for.
         this.#open = this.#open.filter(({ kinds }) => kinds.size > 0)
-        if ((number(line.turn) ?? Infinity) > this.#endedTurn) this.#open.push({ id, kinds: new Set() })
+        this.#open.push({ id, kinds: new Set() })
         return []
       case 'message':
       case 'thought': {
         const text = string(line.text)
-        if (!draft || !text) return []
-        draft.kinds.add(line.type)
+        if (!attempt || !text) return []
+        attempt.kinds.add(line.type)
         return [{ type: `${line.type}_delta`, id, text }]
       }
       case 'committed': {
@@ -41,7 +40,7 @@ export class Drafts {
         return this.#shown.has(latest.messageId) ? this.#withdraw([latest]) : []
       }
       case 'failed':
-        return this.#withdraw(draft ? [draft] : [])
+        return this.#withdraw(attempt ? [attempt] : [])
       default:
         return []
     }
@@ -51,18 +50,16 @@ export class Drafts {
   replaceWith(messageId: string): ChatStreamEvent[] {
     if (this.#shown.has(messageId)) return []
     this.#shown.add(messageId)
-    const own = this.#open.find((draft) => (draft.messageId ?? messageId) === messageId)
+    const own = this.#open.find((attempt) => (attempt.messageId ?? messageId) === messageId)
     return this.#withdraw(own ? this.#open.slice(0, this.#open.indexOf(own) + 1) : [])
   }
 
-  /** Withdraws every draft. What the tap still has to say of turns up to this one is ignored. */
-  endTurn(turn = this.#endedTurn): ChatStreamEvent[] {
-    this.#endedTurn = turn
+  withdrawAll(): ChatStreamEvent[] {
     return this.#withdraw(this.#open)
   }
 
-  #withdraw(drafts: Draft[]): ChatStreamEvent[] {
-    this.#open = this.#open.filter((draft) => !drafts.includes(draft))
-    return drafts.flatMap(({ id, kinds }) => Array.from(kinds, (type) => ({ type, id, text: '' })))
+  #withdraw(attempts: Attempt[]): ChatStreamEvent[] {
+    this.#open = this.#open.filter((attempt) => !attempts.includes(attempt))
+    return attempts.flatMap(({ id, kinds }) => Array.from(kinds, (type) => ({ type, id, text: '' })))
   }
 }

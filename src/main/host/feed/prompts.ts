@@ -1,0 +1,91 @@
+/**
+ * Matches the prompts that Rejoin sent to those in the log. ACP gives a prompt no id, so it is known by its words, or
+ * else by a reply that both the log and the wire have. This is the only place that makes that guess.
+ */
+import { commandOf, type Outgoing } from '../../../shared/channel'
+import type { NamedPrompt } from '../../../shared/ipc/chat'
+import { type PromptBlock, textOf } from '../../../shared/items'
+import { type Row, type RowId, rowId, type UserRow } from '../../../shared/rows'
+
+export interface Match {
+  sent: Outgoing
+  logged: UserRow
+}
+
+export class Prompts {
+  /** Sent and not yet seen in the log, oldest first. */
+  readonly #awaited = new Map<string, Outgoing>()
+  /** Logged, and not known to be Rejoin's. */
+  #unclaimed: { logged: UserRow; replies: RowId[] }[] = []
+  #latest?: RowId[]
+
+  get awaited(): Outgoing[] {
+    return [...this.#awaited.values()]
+  }
+
+  /** A command that ran without the model adds nothing to the conversation. Changing the model is logged as one. */
+  get hasForeignTurn(): boolean {
+    return this.#unclaimed.some(({ logged, replies }) => replies.length > 0 || !commandOf(textOf(logged.blocks)))
+  }
+
+  expect(message: Outgoing): void {
+    this.#awaited.set(message.id, message)
+  }
+
+  /** Whether it was still awaited. */
+  forget(id: string): boolean {
+    return this.#awaited.delete(id)
+  }
+
+  /** Takes the log's own rows in order, without those of subagents. */
+  read(row: Row): Match | undefined {
+    if (row.type !== 'user') {
+      if (isReply(row)) this.#latest?.push(rowId(row))
+      return undefined
+    }
+    const sent = this.awaited.find(({ blocks }) => isSamePrompt(blocks, row.blocks))
+    this.#latest = sent ? undefined : []
+    if (this.#latest) this.#unclaimed.push({ logged: row, replies: this.#latest })
+    return sent && this.forget(sent.id) ? { sent, logged: row } : undefined
+  }
+
+  /** A prompt with a reply that came over the wire is Rejoin's, however the agent has reworded it. */
+  claimByReplies(isLive: (id: RowId) => boolean): Match[] {
+    const own = this.#unclaimed.filter(({ replies }) => replies.some(isLive))
+    this.#unclaimed = this.#unclaimed.filter((turn) => !own.includes(turn))
+    return own.flatMap(({ logged }) => {
+      const [sent] = this.awaited
+      return sent && this.forget(sent.id) ? { sent, logged } : []
+    })
+  }
+}
+
+export function isReply({ type }: Row): boolean {
+  return type === 'message' || type === 'thought' || type === 'tool_call'
+}
+
+/** Those of the messages that the log's prompts do not account for. */
+export function unlogged<T extends Outgoing>(messages: readonly T[], prompts: readonly UserRow[]): T[] {
+  const unused = new Set(prompts)
+  return messages.filter(({ blocks, at }) => {
+    const twin = unused.values().find((prompt) => (prompt.at ?? 0) >= at && isSamePrompt(blocks, prompt.blocks))
+    return !(twin && unused.delete(twin))
+  })
+}
+
+/** The id under which a replay has a prompt of the window's. */
+export function findPrompt(
+  { id, text, repeats }: NamedPrompt,
+  replayed: Map<string, PromptBlock[]>,
+): string | undefined {
+  if (replayed.has(id)) return id
+  return [...replayed].filter(([, blocks]) => isSamePrompt([{ type: 'text', text }], blocks)).at(-1 - repeats)?.[0]
+}
+
+/** An agent may write attachments into the text, and spell out a command's arguments in its own way. */
+function isSamePrompt(sent: readonly PromptBlock[], logged: readonly PromptBlock[]): boolean {
+  const [ours = '', theirs = ''] = [sent, logged].map((blocks) => textOf(blocks).replaceAll(/\s+/g, ' ').trim())
+  if (ours === theirs) return true
+  if (commandOf(ours)) return commandOf(ours) === commandOf(theirs)
+  return sent.some(({ type }) => type !== 'text') && theirs.includes(ours)
+}

@@ -1,0 +1,147 @@
+/** Keeps the channels by session, publishes their states, and gives them what they share. */
+import { EventEmitter } from 'node:events'
+import { type ChannelState, isOpen } from '../../../shared/channel'
+import type { HistoryItem, StopReason } from '../../../shared/items'
+import { Failure } from '../../../shared/problem'
+import { localRef, refOf, type SessionKey, type SessionRef, sessionKey } from '../../../shared/session'
+import { changeOf } from '../../../shared/state-change'
+import { Pool } from '../acp/pool'
+import { findAgent } from '../agents'
+import type { Agent } from '../agents/agent'
+import type { Library } from '../library/library'
+import { limits } from '../limits'
+import { findLaunch } from '../processes/launch'
+import { Trust } from '../trust/trust'
+import { Channel, type ChannelContext } from './channel'
+import type { ChannelEvents, ChannelsHost } from './channels'
+import type { Started } from './connection'
+import type { View } from './machine'
+import { type Place, requireFolder } from './opening'
+import { Released } from './released'
+
+export class Registry implements ChannelContext {
+  readonly events = new EventEmitter<ChannelEvents>()
+  readonly library: Library
+  readonly pool: Pool
+  readonly released: Released
+  readonly trust: Trust
+  readonly #host: ChannelsHost
+  readonly #channels = new Map<SessionKey, Channel>()
+  readonly #states = new Map<SessionKey, ChannelState>()
+  readonly #quitting = new AbortController()
+  #revision = 0
+
+  constructor(host: ChannelsHost) {
+    this.#host = host
+    this.library = host.library
+    this.pool = new Pool(host)
+    this.released = new Released(host)
+    this.trust = new Trust(host.trusted, async (agent) => (await findLaunch(agent, host)).launch.env)
+  }
+
+  states(): ChannelState[] {
+    return [...this.#states.values()]
+  }
+
+  state(ref: SessionRef): ChannelState | undefined {
+    return this.#states.get(sessionKey(ref))
+  }
+
+  existing(ref: SessionRef): Channel | undefined {
+    return this.#channels.get(sessionKey(ref))
+  }
+
+  /** A new one stays only if it is given something to do at once. */
+  channelOf(ref: SessionRef, started?: Started & { fresh: boolean }): Channel {
+    const channel = this.existing(ref) ?? new Channel(this, refOf(ref), started)
+    this.#channels.set(sessionKey(ref), channel)
+    return channel
+  }
+
+  /** Takes a session that was opened before its id was known. */
+  async adopt(started: Started, fresh: boolean): Promise<Channel> {
+    const { adapter, sessionId } = started.session
+    const channel = this.channelOf(localRef(adapter.agent.id, sessionId), { ...started, fresh })
+    await channel.connect()
+    return channel
+  }
+
+  /** The channels whose sessions run in the same adapter, this one included. */
+  sharing(ref: SessionRef): Channel[] {
+    const adapter = this.existing(ref)?.session?.adapter
+    return [...this.#channels.values()].filter(({ session }) => adapter && session?.adapter === adapter)
+  }
+
+  async release(which: (state: ChannelState) => boolean): Promise<void> {
+    const chosen = this.states().filter(which)
+    await Promise.all(chosen.map(async (state) => this.existing(state)?.release()))
+  }
+
+  async shutdown(): Promise<void> {
+    this.#quitting.abort(new Failure({ key: 'chat.released' }))
+    await this.release(() => true)
+    await this.pool.close()
+  }
+
+  agentOf(id: string): Agent {
+    return findAgent(id, this.#host.settings())
+  }
+
+  placeOf(agentId: string, cwd: string, ...signals: AbortSignal[]): Place {
+    const agent = this.agentOf(agentId)
+    const signal = AbortSignal.any([this.#quitting.signal, ...signals])
+    return { pool: this.pool, agent, cwd, signal, admit: () => this.trust.require(agent, cwd) }
+  }
+
+  async folderOf(ref: SessionRef): Promise<string> {
+    const cwd = (await this.#host.find(ref))?.cwd ?? (this.state(ref)?.cwd || this.released.get(ref)?.cwd)
+    const values = { agent: this.agentOf(ref.agent).name }
+    if (!cwd) throw new Failure({ key: cwd === undefined ? 'chat.sessionGone' : 'chat.noFolder', values })
+    await requireFolder(cwd)
+    return cwd
+  }
+
+  /** Past the limit, releases the sessions that have rested longest. */
+  async makeRoom(newcomer?: SessionRef): Promise<void> {
+    const others = [...this.#channels.values()].filter(({ ref }) => ref !== newcomer && isOpen(this.state(ref)))
+    const excess = others.length + 1 - limits.attachedSessions
+    if (excess <= 0) return
+    const isLeaving = ({ ref }: Channel) => this.state(ref)?.phase.kind === 'releasing'
+    const spare = others.filter(({ isSpare }) => isSpare).sort((a, b) => a.restingSince - b.restingSince)
+    const going = [...others.filter(isLeaving), ...spare].slice(0, excess)
+    if (going.length < excess) throw new Failure({ key: 'chat.tooMany', values: { limit: limits.attachedSessions } })
+    await Promise.all(going.map((channel) => (isLeaving(channel) ? channel.closed() : channel.release())))
+  }
+
+  idleMilliseconds(): number {
+    return this.#host.settings().idleMinutes * 60_000
+  }
+
+  changed(channel: Channel, view: View | undefined): void {
+    const { ref } = channel
+    if (this.existing(ref) !== channel) return
+    const key = sessionKey(ref)
+    const revision = ++this.#revision
+    if (view) {
+      const state = { ...ref, ...view, revision }
+      const change = changeOf(key, this.#states.get(key), state)
+      this.#states.set(key, state)
+      this.events.emit('state', ref, state, change)
+    } else {
+      this.#channels.delete(key)
+      if (this.#states.delete(key)) this.events.emit('state', ref, undefined, { type: 'removed', key, revision })
+    }
+  }
+
+  items(ref: SessionRef, items: HistoryItem[]): void {
+    this.events.emit('items', ref, items)
+  }
+
+  rewritten(ref: SessionRef): void {
+    this.events.emit('rewritten', ref)
+  }
+
+  turnEnded(ref: SessionRef, reason: StopReason): void {
+    this.events.emit('turnEnded', ref, reason)
+  }
+}

@@ -1,0 +1,101 @@
+/** Takes messages from a box to the host, and back again if the host returns them. */
+import type { ChannelState, HeldMessage, Outgoing } from '../../shared/channel'
+import type { PromptBlock } from '../../shared/items'
+import { type Problem, toProblem } from '../../shared/problem'
+import { refOf, type SessionRef } from '../../shared/session'
+import { useChannels } from '../app/channels'
+import { call } from '../app/ipc'
+import { report } from '../app/toasts'
+import { draftKeyOf, draftOf, editDraft, loadDraft, saveNow } from './drafts'
+import { blocksOf, emptyMessage, merged, messageOf } from './message'
+
+interface Addressed {
+  ref: SessionRef
+  blocks: PromptBlock[]
+}
+
+export interface Delivery {
+  /** Gives the session, and the message as it is to be sent there. */
+  address(blocks: PromptBlock[]): Addressed | Promise<Addressed>
+  steer?: boolean
+  sent?(ref: SessionRef): void
+}
+
+/** Messages that are back in a box. A refusal and the session's state can each be the first to say so. */
+const givenBack = new Set<string>()
+
+export function to(ref: SessionRef, blocks: PromptBlock[]): Addressed {
+  return { ref: refOf(ref), blocks }
+}
+
+/** Empties the box at once, so that the user can type on. */
+export function sendDraft(key: string, delivery: Delivery): void {
+  const blocks = blocksOf(draftOf(key))
+  if (blocks.length === 0) return
+  editDraft(key, emptyMessage)
+  void sendBlocks(key, blocks, delivery)
+}
+
+/** A message with the id of one that is on its way, or has just arrived, is not sent again. */
+export async function sendBlocks(
+  key: string,
+  blocks: PromptBlock[],
+  { address, steer, sent }: Delivery,
+  id: string = crypto.randomUUID(),
+): Promise<void> {
+  if (draftOf(key).sending.some((other) => other.id === id)) return
+  const message = { id, at: Date.now(), blocks }
+  const others = () => draftOf(key).sending.filter((other) => other.id !== id)
+  givenBack.delete(id)
+  editDraft(key, { sending: [...others(), message], problem: undefined })
+  saveNow(key)
+  try {
+    const { ref, blocks: addressed } = await address(blocks)
+    editDraft(key, { sending: draftOf(key).sending.map((other) => (other.id === id ? { ...other, to: ref } : other)) })
+    await call('chat.send', { ...ref, ...message, blocks: addressed, steer })
+    sent?.(ref)
+    editDraft(key, { sending: others() })
+  } catch (error) {
+    giveBack(key, [message], toProblem(error))
+  }
+}
+
+function giveBack(key: string, messages: Outgoing[], problem: Problem | undefined): void {
+  const draft = draftOf(key)
+  const news = messages.filter(({ id }) => !givenBack.has(id))
+  for (const { id } of news) givenBack.add(id)
+  const texts = news.filter(({ id }) => id !== draft.editing?.id).map(({ blocks }) => messageOf(blocks))
+  const { editing } = draft
+  const editsOn = editing && !news.some(({ id }) => id === editing.id)
+  editDraft(key, {
+    ...(editsOn
+      ? { editing: { ...editing, aside: merged(...texts, editing.aside) } }
+      : { ...merged(...texts, draft, editing?.aside ?? emptyMessage), editing: undefined }),
+    sending: draft.sending.filter(({ id }) => !givenBack.has(id)),
+    problem: news.length > 0 ? (problem ?? draft.problem) : draft.problem,
+  })
+  saveNow(key)
+}
+
+async function takeBack(channel: ChannelState, returned: HeldMessage[]): Promise<void> {
+  const key = draftKeyOf(channel)
+  // While the host still has them, so that loading does not bring them back too.
+  await loadDraft(key)
+  // Before the box is saved, so that a reload finds each in one place.
+  for (const { id } of returned) call('chat.withdraw', { ...refOf(channel), id }).catch(report)
+  giveBack(key, returned, returned.find(({ problem }) => problem)?.problem)
+}
+
+function followChannels(channels: Record<string, ChannelState>, earlier: Record<string, ChannelState>): void {
+  for (const key of Object.keys({ ...earlier, ...channels })) {
+    const [now, before] = [channels[key], earlier[key]]
+    if (now?.messages === before?.messages) continue
+    const returned = now?.messages.filter(({ status }) => status === 'returned') ?? []
+    if (now && returned.length > 0) void takeBack(now, returned)
+    for (const channel of [before, now]) if (channel?.messages.length) editDraft(draftKeyOf(channel), {})
+  }
+}
+
+// Sessions that are out of view hold messages too, so this runs for as long as the window does.
+followChannels(useChannels.getState(), {})
+useChannels.subscribe(followChannels)

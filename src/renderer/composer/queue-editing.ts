@@ -1,0 +1,50 @@
+/** A queued message is edited in the box. It keeps its place, and what was in the box comes back afterwards. */
+import type { ChannelState, HeldMessage } from '../../shared/channel'
+import { refOf, sessionKey } from '../../shared/session'
+import { call } from '../app/ipc'
+import { attempt, draftOf, editDraft, saveNow } from './drafts'
+import { focusBox } from './focus'
+import { blocksOf, merged, messageOf } from './message'
+
+export function isWaiting({ status }: HeldMessage): boolean {
+  return status === 'queued' || status === 'paused'
+}
+
+export function startEditing(channel: ChannelState, { id, blocks }: HeldMessage): void {
+  const key = sessionKey(channel)
+  void attempt(key, async () => {
+    if (draftOf(key).editing || !(await call('chat.edit', { ...refOf(channel), id, editing: true }))) return
+    const { text, attachments, editing } = draftOf(key)
+    if (!editing) editDraft(key, { ...messageOf(blocks), editing: { id, aside: { text, attachments } } })
+    focusBox(key)
+  })
+}
+
+/** A paused message goes now, as the user has pressed Send. */
+export function finishEditing(channel: ChannelState, steer: boolean): void {
+  const key = sessionKey(channel)
+  const edited = draftOf(key)
+  const { editing } = edited
+  const blocks = blocksOf(edited)
+  if (!editing || blocks.length === 0) return
+  const message = { ...refOf(channel), id: editing.id }
+  const goes = steer || channel.messages.some(({ id, status }) => id === editing.id && status === 'paused')
+  editDraft(key, { ...editing.aside, editing: undefined })
+  void attempt(key, async () => {
+    const isQueued = await call('chat.edit', { ...message, editing: false, blocks })
+    if (!isQueued) editDraft(key, merged(edited, draftOf(key)))
+    saveNow(key)
+    if (isQueued && goes) await call('chat.run', { ...message, steer })
+  })
+}
+
+/** With `remove`, the message goes altogether. */
+export function cancelEditing(channel: ChannelState, remove = false): void {
+  const key = sessionKey(channel)
+  const { editing } = draftOf(key)
+  if (!editing) return
+  const message = { ...refOf(channel), id: editing.id }
+  editDraft(key, { ...editing.aside, editing: undefined })
+  focusBox(key)
+  void attempt(key, () => (remove ? call('chat.withdraw', message) : call('chat.edit', { ...message, editing: false })))
+}

@@ -1,0 +1,59 @@
+/** Agent, folder, worktree and options belong to the new session's draft, and stay for as long as its text does. */
+import { useEffect, useState } from 'react'
+import type { PromptBlock } from '../../shared/items'
+import type { Choices } from '../../shared/settings'
+import { show } from '../app/navigation'
+import { mentionedFile } from '../composer/attachments'
+import { draftOf, editDraft, loadDraft, newSessionKey, useDraft } from '../composer/drafts'
+import { isEmpty } from '../composer/message'
+
+type Place = Pick<Choices, 'agent' | 'cwd'>
+
+/** `suggested` holds until the user has chosen or typed something. Undefined until the stored draft is known. */
+export function useChoices(suggested: Place): Choices | undefined {
+  const [loaded, setLoaded] = useState(false)
+  const choices = useDraft(newSessionKey, (draft) => draft.choices)
+  const isBegun = useDraft(newSessionKey, (draft) => !isEmpty(draft))
+  const { agent, cwd } = suggested
+
+  useEffect(() => {
+    void loadDraft(newSessionKey).then(() => setLoaded(true))
+    return () => {
+      const draft = draftOf(newSessionKey)
+      if (isEmpty(draft) && draft.sending.length === 0) editDraft(newSessionKey, { choices: undefined })
+    }
+  }, [])
+  useEffect(() => {
+    if (loaded && isBegun && cwd && !choices) editDraft(newSessionKey, { choices: { agent, cwd, options: [] } })
+  }, [loaded, isBegun, choices, agent, cwd])
+
+  return loaded ? { agent, options: [], ...choices, cwd: choices?.cwd || cwd } : undefined
+}
+
+/** Options are an agent's own. Files that are mentioned are those of the new folder, and its worktree is yet to be made. */
+export function choose(before: Choices, change: Partial<Choices>): void {
+  const { agent = before.agent, cwd = before.cwd } = change
+  const forAgent = agent === before.agent ? {} : { options: [], like: undefined }
+  const forFolder = cwd === before.cwd ? {} : { worktree: undefined, madeWorktree: undefined }
+  editDraft(newSessionKey, {
+    choices: { ...before, ...forAgent, ...forFolder, ...change },
+    attachments: movedMentions(draftOf(newSessionKey).attachments, before, cwd),
+  })
+}
+
+/** Opens the screen on a place that the user has asked for, whatever its draft had. */
+export async function startSessionIn(place: Pick<Choices, 'cwd'> & Partial<Choices>): Promise<void> {
+  await loadDraft(newSessionKey)
+  const { choices } = draftOf(newSessionKey)
+  const agent = place.agent ?? choices?.agent
+  if (agent !== undefined) choose(choices ?? { agent, cwd: '', options: [] }, place)
+  show({ kind: 'new', agent, cwd: place.cwd })
+}
+
+export function movedMentions(blocks: PromptBlock[], { cwd, madeWorktree = cwd }: Choices, to: string): PromptBlock[] {
+  return blocks.map((block) => {
+    if (block.type !== 'file') return block
+    const isMention = [cwd, madeWorktree].some((folder) => mentionedFile(folder, block.name).uri === block.uri)
+    return isMention ? mentionedFile(to, block.name) : block
+  })
+}
