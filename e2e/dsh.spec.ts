@@ -9,6 +9,7 @@ import { listStore, projectKey } from './support/dsh/files.ts'
 import { takeLock } from './support/dsh/session.ts'
 import { appCommand, projectFolder } from './support/launch.ts'
 import { gate } from './support/model.ts'
+import { trustInRejoin } from './support/trust.ts'
 import { writers } from './support/writers/index.ts'
 
 const delegation = { subagent: 'Count the files', title: 'Counting', steps: [{ say: 'There are three.' }] }
@@ -82,6 +83,7 @@ test('dsh: a moved folder is located and repaired, and an old dsh is refused', a
   const old = join(box.home, '旧项目')
   const session = writers.dsh(box.home, { cwd: old, turns })
   writers.claude(box.home, { cwd: old, title: 'A neighbour', turns: [{ prompt: 'Hi', steps: [{ say: 'Hello.' }] }] })
+  trustInRejoin(box.home, ['dsh'], [box.project])
   let app = await launch({ env: { DSH_STAND_IN_VERSION: '0.2.0-rc.1' } })
   let chat = chatIn(app)
   const dialog = (name: string) => app.page.getByRole('dialog', { name })

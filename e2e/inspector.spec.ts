@@ -7,6 +7,7 @@ import { expect, test } from './support/app.ts'
 import { frameOf, headerOf, writeLog } from './support/dsh/files.ts'
 import { dataFolderOf, projectFolder } from './support/launch.ts'
 import { TaskfoldRows } from './support/dsh/taskfold.ts'
+import { trustInRejoin } from './support/trust.ts'
 import { writers } from './support/writers/index.ts'
 
 const link = (id: string) => ({ args: [`rejoin://session/${id}`] })
@@ -192,6 +193,7 @@ test('an agent without a log has Changes and an outline, and unknown instruction
   arrangeTypo(model, box)
   const customAgents = [{ id: 'other', name: 'Other', command: 'claude-agent-acp' }]
   box.write(relative(box.home, join(dataFolderOf(box), 'settings.json')), JSON.stringify({ customAgents }))
+  trustInRejoin(box.home, ['other'], [box.project])
   const app = await launch()
   await fixTypo(app, 'other', box.project)
   await app.page.getByRole('tab', { name: 'Context' }).click()

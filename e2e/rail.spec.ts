@@ -132,6 +132,7 @@ for (const agent of ['claude', 'codex']) {
     const { open, line, text } = readerIn(app)
     await open('Sibling')
     await chatIn(app).send('Where now?')
+    await chatIn(app).trustAndSend()
     await chatIn(app).finished('Told.')
     await line(/echo/).click()
     await expect(text(`at ${to}/web`)).toBeVisible()
@@ -161,7 +162,9 @@ test('a custom agent is listed, read and searched over ACP, and a broken one onl
   await search('axolotl')
   await hits.filter({ hasText: 'Reply' }).click()
   await expect.poll(currentMatch).toBe('axolotls')
-  await chatIn(app).exchange('and newts')
+  await chatIn(app).send('and newts')
+  await chatIn(app).trustAndSend()
+  await chatIn(app).finished('You said: and newts')
   await expect(text(/axolotls|newts/)).toHaveText([
     'Asked about axolotls',
     'Said about axolotls',

@@ -92,6 +92,7 @@ test.describe('with no agent', () => {
       await page.getByRole('button', { name: 'Start a session' }).click()
       await app.answer({ folder: box.project })
       await page.getByRole('button', { name: 'Choose a folder…' }).click()
+      await page.getByRole('button', { name: 'Trust this folder' }).click()
       await page.getByRole('textbox', { name: 'Message' }).fill('First words')
       await page.getByRole('button', { name: 'Send' }).click()
       await expect(page.getByRole('log', { name: 'Transcript' })).toContainText('You said: First words')

@@ -34,6 +34,12 @@ export function chatIn(app: RunningApp) {
       await chat.message.fill(text)
       await chat.message.press('Enter')
     },
+    /** Answers the question that has held the box's message back. */
+    async trustAndSend() {
+      await button('Trust this folder').click()
+      await expect(button('Trust this folder')).toBeHidden()
+      await button('Send').click()
+    },
     /** Waits until the transcript has this text and the turn is over. */
     async finished(text: string) {
       await expect(chat.transcript).toContainText(text)
