@@ -18,7 +18,7 @@ export default defineConfig({
             groups: [
               {
                 name: 'shared',
-                test: /(shared|host|processes)[\\/](problem|session|fold|printable|visible-text|markdown-marks|task-queue|pacing|slices|proc-stat)\.ts$/,
+                test: /(shared|host|processes)[\\/](problem|session|fold|printable|visible-text|text-pattern|task-queue|pacing|slices|proc-stat)\.ts$/,
               },
               { name: 'agents', test: /agents[\\/](index|environment|logs[\\/]prompt)\.ts$/ },
               { name: 'sources', test: /agents[\\/](logs[\\/]source|\w+[\\/]store)\.ts$/ },

@@ -2,7 +2,7 @@
  * A pattern, in the syntax that ripgrep and JavaScript share, for the lines of JSON logs that may hold a text. It may
  * match too many, since every one is checked afterwards, and so it allows for each way that JSON can spell the text.
  */
-import { markdownMark, unmarkedRuns } from '../../../../shared/markdown-marks'
+import { markdownMark, unmarkedRuns } from '../../../../shared/text-pattern'
 
 const shortEscapes: Record<string, string> = {
   '\n': 'n',

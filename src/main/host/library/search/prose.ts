@@ -2,7 +2,7 @@
  * One session's visible text, packed for scanning again and again. It lies outside the JavaScript heap, twice: reduced
  * to its gist for a fast byte search, and as written for checking and quoting what that finds.
  */
-import { linkEnd, markdownMark } from '../../../../shared/markdown-marks'
+import { linkEnd, markdownMark } from '../../../../shared/text-pattern'
 import type { Row } from '../../../../shared/rows'
 import type { SearchMatch } from '../../../../shared/search'
 import { visibleTexts } from '../../../../shared/visible-text'

@@ -1,8 +1,7 @@
 /** What a search looks for. */
-import { linkEnd, markdownMark, unmarkedRuns } from '../../../../shared/markdown-marks'
 import type { Row } from '../../../../shared/rows'
 import type { SearchQuery } from '../../../../shared/search'
-import { textPattern } from '../../../../shared/text-pattern'
+import { markdownPattern, textPattern } from '../../../../shared/text-pattern'
 
 export class Query {
   readonly text: string
@@ -14,8 +13,7 @@ export class Query {
     this.text = text
     this.toolOutput = toolOutput
     this.literal = textPattern(text)
-    const runs = unmarkedRuns(text).map((run) => textPattern(run).source)
-    this.#inMarkdown = new RegExp(runs.join(`(?:${markdownMark.source}|${linkEnd.source}){0,4}`), 'iu')
+    this.#inMarkdown = markdownPattern(text)
   }
 
   patternFor(source: Row['type']): RegExp {
