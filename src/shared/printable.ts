@@ -20,3 +20,8 @@ export function oneLine(text = '', length = 200): string {
   const line = printableLine(text.trimStart().slice(0, 4 * length))
   return structuredClone(line.length > length ? `${line.slice(0, length).replace(/\p{Surrogate}$/u, '')}…` : line)
 }
+
+/** Spells out the characters that are invisible or reorder text, with which a command can pass for another. */
+export function unmasked(command: string): string {
+  return command.replaceAll(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
+}

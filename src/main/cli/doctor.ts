@@ -12,7 +12,7 @@ import type { Command } from './command'
 import { sentence } from './output'
 
 /** Exits with 1 on a fault, and with 3 when there is none but something could not be checked. */
-export const run: Command = async ({ flags, environment, library, t, out }) => {
+export const run: Command = async ({ flags, environment, byAgent, library, t, out }) => {
   const folder = dataFolder(environment)
   const settings = () => readSettings(folder)
   const channels = createChannels({
@@ -24,7 +24,9 @@ export const run: Command = async ({ flags, environment, library, t, out }) => {
     find: (ref) => library.find(ref.sessionId, ref.agent),
   })
   const host = { library, channels, settings, movedFolders: () => readMoves(folder) }
-  const { agents, findings } = await examine(host, () => checkStores(environment)).finally(() => channels.shutdown())
+  const { agents, findings } = await examine(host, () => checkStores(environment, byAgent)).finally(() =>
+    channels.shutdown(),
+  )
 
   if (flags.json) {
     out.json({ agents, findings: findings.map((found) => ({ ...found, message: sentence(found.problem, t) })) })

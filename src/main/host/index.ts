@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Emit, Handlers, Host, HostCallName, HostListener } from '../../shared/ipc'
 import type { Settings } from '../../shared/settings'
 import { builtInAgents, listAgents } from './agents'
+import { agentEnvironments } from './agents/environment'
 import { doctorHandlers } from './doctor/handlers'
 import type { Environment } from './environment'
 import { HostData } from './host-data'
@@ -47,8 +48,10 @@ export function startHost(options: HostOptions): Host {
   }
 
   // The list does not wait for the login shell, which seldom moves a store.
-  const library = startLibrary({ ...process.env }, ready)
-  const storesKnown = variables.then((found) => library.setEnvironment(found))
+  const library = startLibrary(process.env, ready, agentEnvironments(settings, process.env))
+  const locateStores = () =>
+    variables.then((found) => library.setEnvironment(found, agentEnvironments(settings, found)))
+  let storesKnown = locateStores()
   const channels: Channels = createChannels({
     ...shared,
     library,
@@ -91,6 +94,7 @@ export function startHost(options: HostOptions): Host {
     async 'host.configure'(next) {
       const sameAgents = isDeepStrictEqual(settings.customAgents, next.customAgents)
       settings = next
+      await (storesKnown = locateStores())
       if (!sameAgents) await Promise.all([channels.releaseOrphans(), handlers['sessions.refresh']()])
     },
 

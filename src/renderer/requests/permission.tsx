@@ -2,6 +2,7 @@ import { ShieldQuestion } from 'lucide-react'
 import type { OpenRequest, PermissionOption } from '../../shared/channel'
 import type { Answer } from '../../shared/ipc/chat'
 import type { ToolCall } from '../../shared/items'
+import { unmasked } from '../../shared/printable'
 import { t } from '../app/preferences'
 import { ToolDetails } from '../ui/tool-details'
 import { Card } from './card'
@@ -47,11 +48,6 @@ export function Permission({ request: { call, options, subagent }, agent, more, 
       <ToolDetails call={{ ...call, command: call.command && unmasked(call.command) }} />
     </Card>
   )
-}
-
-/** Spells out the characters that are invisible or reorder text, with which a command can pass for another. */
-function unmasked(command: string): string {
-  return command.replaceAll(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
 }
 
 function wishOf({ kind, command }: ToolCall) {

@@ -2,7 +2,12 @@
 import { z } from 'zod'
 import { takes } from './declare'
 
-export const trustedFolder = z.object({ agent: z.string().min(1), folder: z.string().min(1) })
+export const trustedFolder = z.object({
+  agent: z.string().min(1),
+  folder: z.string().min(1),
+  /** What the agent asks about one by one, and was in the folder when the user answered. */
+  approvals: z.array(z.string()).optional(),
+})
 export type TrustedFolder = z.infer<typeof trustedFolder>
 
 export const trustCalls = {

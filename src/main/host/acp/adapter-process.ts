@@ -7,7 +7,7 @@ import { spawn } from 'cross-spawn'
 import type { Problem } from '../../../shared/problem'
 import type { Launch } from '../agents/adapter'
 import type { Agent } from '../agents/agent'
-import type { Families } from '../processes/families'
+import type { ProcessTrees } from '../processes/families'
 import { missingAdapter } from '../processes/launch'
 import { limits } from '../limits'
 import type { Traffic } from './traffic'
@@ -22,7 +22,7 @@ export interface ProcessOptions {
   cwd?: string
   traffic: Traffic
   /** Without it, only the adapter itself is ended, and what it started stays. */
-  families?: Families
+  families?: ProcessTrees
 }
 
 export interface AdapterProcess {

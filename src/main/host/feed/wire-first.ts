@@ -21,6 +21,8 @@ export class WireFirst implements LiveMerger {
   readonly #unconfirmed: Reply[] = []
   readonly #heard = new Set<string>()
   readonly #logged = new Set<string>()
+  /** The calls whose output is now the log's, which holds whatever the wire has yet to send. */
+  readonly #wholeOutputs = new Set<string>()
   readonly #withdrawn = new Set<string>()
   /** The ids of the completed compactions, in each source's order. */
   readonly #compactions = { wire: [] as string[], log: [] as string[] }
@@ -36,6 +38,7 @@ export class WireFirst implements LiveMerger {
     if (row.type === 'turn_result') this.#turn++
     if (row.type === 'compaction') return [item, ...this.#pair(row, 'wire')]
     if (!isReply(row) || isLocalId(row.id)) return [item]
+    if (row.type === 'tool_call' && row.continues && this.#wholeOutputs.has(row.id)) return []
     if (!this.#heard.has(row.id)) this.#unconfirmed.push({ id: row.id, types: new Set(), turn: this.#turn })
     this.#heard.add(row.id)
     this.#unconfirmed.findLast(({ id }) => id === row.id)?.types.add(row.type)
@@ -72,7 +75,7 @@ export class WireFirst implements LiveMerger {
       })
   }
 
-  /** Until both sources have ended a call, more of it can be on the way. */
+  /** The log has a call's true diff and output, once both sources have ended it. */
   #correct(news: ToolCall, source: 'wire' | 'log'): HistoryItem[] {
     const { id, status, exitCode, command, diffs, paths } = news
     const output = source === 'log' && this.#losesOutput ? news.output : undefined
@@ -84,6 +87,7 @@ export class WireFirst implements LiveMerger {
     this.#calls.delete(id)
     const edit = log.diffs && { diffs: log.diffs, paths: log.paths }
     const run = this.#losesOutput && wire.command ? { command: log.command, output: log.output } : undefined
+    if (run?.output !== undefined) this.#wholeOutputs.add(id)
     return edit || run ? [eventItem({ type: 'tool_call', id, ...edit, ...run })] : []
   }
 

@@ -18,7 +18,7 @@ const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 1
 
 interface Host {
   environment(): Promise<Environment>
-  settings?(): CommandSettings
+  settings(): CommandSettings
   emit: Emit
 }
 
@@ -40,7 +40,7 @@ export function inspectorHandlers({ environment, settings, emit }: Host): Handle
 
   /** The thread, told of Settings as they are now. If that fails, so does the call that follows. */
   function configured(): OnDemand<Inspector> {
-    if (settings) thread.call('setCommands', settings()).catch(() => {})
+    thread.call('setCommands', settings()).catch(() => {})
     return thread
   }
 

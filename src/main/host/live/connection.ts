@@ -8,7 +8,6 @@ import { type Problem, settle, unwrap } from '../../../shared/problem'
 import type { SessionRef } from '../../../shared/session'
 import { withFixedMode } from '../acp/options'
 import type { Pool } from '../acp/pool'
-import { builtInAgents } from '../agents'
 import { Feed } from '../feed/feed'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
@@ -130,7 +129,7 @@ export class Connection {
     const { sessionId, record, adapter } = session
     const { merge, losesOutput } = adapter.agent
     const { sidePipe } = adapter.process
-    const source = { library: this.#context.library, ref: this.#ref, keepsLog: builtInAgents.includes(adapter.agent) }
+    const source = { library: this.#context.library, ref: this.#ref, keepsLog: adapter.agent.source !== undefined }
     const feed = new Feed(
       { ...source, record, logEnd, losesOutput, merge: merge && ((given) => merge({ ...given, sessionId, sidePipe })) },
       { items, rewritten, taken: (id, loggedAt) => tell({ type: 'taken', id, loggedAt }), read: () => this.#audit() },

@@ -8,9 +8,9 @@ import { changeOf } from '../../../shared/state-change'
 import { Pool } from '../acp/pool'
 import { findAgent } from '../agents'
 import type { Agent } from '../agents/agent'
+import { agentEnvironment } from '../agents/environment'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
-import { findLaunch } from '../processes/launch'
 import { Trust } from '../trust/trust'
 import { Channel, type ChannelContext } from './channel'
 import type { ChannelEvents, ChannelsHost } from './channels'
@@ -36,7 +36,9 @@ export class Registry implements ChannelContext {
     this.library = host.library
     this.pool = new Pool(host)
     this.released = new Released(host)
-    this.trust = new Trust(host.trusted, async (agent) => (await findLaunch(agent, host)).launch.env)
+    this.trust = new Trust(host.trusted, async ({ id }) =>
+      agentEnvironment(id, host.settings(), await host.environment()),
+    )
   }
 
   states(): ChannelState[] {

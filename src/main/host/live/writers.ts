@@ -7,15 +7,15 @@ import { rowOf } from '../../../shared/rows'
 import type { SessionRef } from '../../../shared/session'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
-import type { Families } from '../processes/families'
+import type { ProcessTrees } from '../processes/families'
 import { holdsWithin } from '../waiting'
 
 export class Writers {
   readonly #library: Library
-  readonly #families: Families
+  readonly #families: ProcessTrees
   readonly #ref: SessionRef
 
-  constructor(library: Library, families: Families, ref: SessionRef) {
+  constructor(library: Library, families: ProcessTrees, ref: SessionRef) {
     this.#library = library
     this.#families = families
     this.#ref = ref

@@ -4,6 +4,7 @@ import { toProblem } from '../../../shared/problem'
 import { loggedRowId, rowId } from '../../../shared/rows'
 import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
 import { sessionKey, type SessionSummary } from '../../../shared/session'
+import { TaskQueue } from '../../../shared/task-queue'
 import type { Channels } from '../live/channels'
 import type { Library, Unsubscribe } from '../library/library'
 import { lastMatches, quotes, titleMatches } from '../library/search/matches'
@@ -44,10 +45,10 @@ export function searchSessions(
     report({ ...progress, results })
   }
 
-  let passing = Promise.resolve()
+  const queue = new TaskQueue()
   function take(progress: SearchProgress): void {
-    passing = passing
-      .then(() => pass(progress))
+    queue
+      .run(() => pass(progress))
       .catch((error: unknown) => void report({ ...progress, results: [], done: true, problem: toProblem(error) }))
   }
 

@@ -4,7 +4,7 @@
  */
 import { realpath } from 'node:fs/promises'
 import type { TrustedFolder } from '../../../shared/ipc/trust'
-import { printableLine } from '../../../shared/printable'
+import { unmasked } from '../../../shared/printable'
 import { Failure } from '../../../shared/problem'
 import type { Agent } from '../agents/agent'
 import type { FolderTrust } from '../agents/permissions'
@@ -30,18 +30,21 @@ export class Trust {
 
   /** Fails with the question, if there is one. */
   async require(agent: Agent, cwd: string): Promise<void> {
-    const { folder, asks, runs } = await this.#examine(agent, cwd)
-    if (!asks || this.list().some(isAnswerFor({ agent: agent.id, folder }))) return
+    const { folder, asks, runs, approvals = [] } = await this.#examine(agent, cwd)
+    const answer = this.list().find(isAnswerFor({ agent: agent.id, folder }))
+    if (!asks || (answer && approvals.every((name) => answer.approvals?.includes(name)))) return
     throw new Failure({
       key: 'trust.needed',
       values: { agent: agent.name, folder, cwd },
-      detail: runs.map(({ file, command }) => printableLine(`${file}: ${command}`)).join('\n') || undefined,
+      detail: runs.map(({ file, command }) => unmasked(`${file}: ${command}`)).join('\n') || undefined,
       remedies: ['trust'],
     })
   }
 
   async grant(agent: Agent, cwd: string): Promise<void> {
-    const answer = { agent: agent.id, folder: (await this.#examine(agent, cwd)).folder }
+    const { folder, approvals = [] } = await this.#examine(agent, cwd)
+    const earlier = this.list().find(isAnswerFor({ agent: agent.id, folder }))?.approvals ?? []
+    const answer = { agent: agent.id, folder, approvals: [...new Set([...earlier, ...approvals])] }
     await this.#answers.set([...this.#allBut(answer), answer])
   }
 

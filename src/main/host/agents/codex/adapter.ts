@@ -1,11 +1,9 @@
 import { glob } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
-import { z } from 'zod'
 import type { AdapterProfile } from '../adapter'
+import { fields, string } from '../logs/json'
 
-const threadStatus = z.object({ codex: z.object({ threadStatus: z.object({ type: z.string() }) }) })
-const refusal = z.object({ reason: z.string() })
 const signals: Record<string, 'started' | 'ended' | 'failed'> = {
   active: 'started',
   idle: 'ended',
@@ -34,11 +32,11 @@ export const adapter: AdapterProfile = {
 
   turnSignal(update) {
     if (update.sessionUpdate !== 'session_info_update') return undefined
-    return signals[threadStatus.safeParse(update._meta).data?.codex.threadStatus.type ?? '']
+    return signals[string(fields(fields(update._meta?.codex).threadStatus).type) ?? '']
   },
 
   explain({ text, data }) {
-    const reason = refusal.safeParse(data).data?.reason
+    const { reason } = fields(data)
     if (reason === 'thread_active_writer') return { key: 'chat.held', remedies: ['retry', 'fork'] }
     if (reason === 'model_provider_mismatch') return { key: 'chat.otherProvider', detail: text }
     return text.includes('no rollout found') ? { key: 'chat.sessionGone' } : undefined

@@ -1,8 +1,8 @@
 /** The token tap: how its plugin gets into dsh, and how its lines get to the session that they are about. */
-import { randomUUID } from 'node:crypto'
-import { mkdir, rename, writeFile } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Readable } from 'node:stream'
+import { replaceFile } from '../../../storage/replace-file'
 import { type Fields, parseFields } from '../logs/json'
 
 type Listener = (line: Fields) => void
@@ -23,10 +23,8 @@ export async function installTap(folder: string): Promise<string> {
 }
 
 /** Another dsh may be starting, and must never read half a file. */
-async function publish(path: string, content: string): Promise<void> {
-  const draft = `${path}.${randomUUID()}.tmp`
-  await writeFile(draft, content)
-  await rename(draft, path)
+function publish(path: string, content: string): Promise<void> {
+  return replaceFile(path, content, { temporary: `${path}.${crypto.randomUUID()}.tmp` })
 }
 
 /** Gives the way to stop listening. The pipe is read to its end regardless, so that dsh never has a backlog. */
