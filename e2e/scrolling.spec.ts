@@ -1,6 +1,9 @@
 import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/app.ts'
+import { chatIn } from './support/chat.ts'
+import { gate } from './support/model.ts'
+import { runClaude } from './support/terminal-session.ts'
 import { numberedTurns, readerIn } from './support/reading.ts'
 import { writers } from './support/writers/index.ts'
 
@@ -10,6 +13,27 @@ const scout = {
   steps: Array.from({ length: 30 }, (_, index) => [{ shell: `look ${index}` }, { say: `Seen ${index}` }]).flat(),
 }
 const withScout = (count, at) => numberedTurns(count, (turn) => (turn === at ? [scout] : []))
+
+/** A log that is replaced is opened again. */
+function replaceLog(path, from, to) {
+  writeFileSync(`${path}.new`, readFileSync(path, 'utf8').replaceAll(from, to))
+  renameSync(`${path}.new`, path)
+}
+
+/** Notes after every frame where an element is, and what find says. Gives a function that lists what was seen. */
+async function watch(locator) {
+  const seen = await locator.evaluateHandle((element) => {
+    const sights = new Set()
+    const look = () => {
+      const count = document.querySelector('[role=search] [role=status]')?.textContent
+      sights.add(`${element.isConnected} ${Math.round(element.getBoundingClientRect().top)} ${count}`)
+      requestAnimationFrame(() => setTimeout(look))
+    }
+    look()
+    return sights
+  })
+  return () => seen.evaluate((sights) => [...sights])
+}
 
 test('each step of the wheel moves the text by just that much', async ({ box, launch }) => {
   const uneven = (turn) => (turn === 115 ? [scout] : [{ say: '- short\n'.repeat(1 + ((turn * 7) % 12)) }])
@@ -71,28 +95,73 @@ test("the reader's place survives a visit elsewhere, and the log being read agai
   await find('Seen 28')
   await expect(findCount).toHaveText('1 of 1')
   await expect.poll(reader.markedLine).toBe('«Seen 28»')
-  await text('Seen 28').evaluate((element) => {
-    const count = document.querySelector('[role=search] [role=status]')
-    window.sights = new Set()
-    const look = () => {
-      window.sights.add(
-        `${element.isConnected} ${Math.round(element.getBoundingClientRect().top)} ${count.textContent}`,
-      )
-      requestAnimationFrame(() => setTimeout(look))
-    }
-    look()
-  })
-  // A log that is replaced is opened again.
-  const log = readFileSync(session.path, 'utf8')
-  writeFileSync(`${session.path}.new`, log.replace('Answer 299', 'A new last word').replace('Answer 101', 'Reread 101'))
-  renameSync(`${session.path}.new`, session.path)
-  await expect(transcript).toContainText('Reread 101')
+  const sights = await watch(text('Seen 28'))
+  replaceLog(session.path, 'Answer 101', 'Read again 101')
+  await expect(transcript).toContainText('Read again 101')
   await reader.frames()
-  expect(await page.evaluate(() => [...window.sights])).toHaveLength(1)
+  expect(await sights()).toHaveLength(1)
   expect(await reader.markedLine()).toBe('«Seen 28»')
 })
 
-test('an opened subagent shows what a terminal adds to its log', async ({ box, launch }) => {
+test('the view holds still when the prompt at its top gets its id from the log', async ({ box, model, launch }) => {
+  const session = writers.claude(box.home, { cwd: box.project, title: 'Long', turns: numberedTurns(200) })
+  model.add({
+    when: 'Go on',
+    steps: [{ text: [Array.from({ length: 60 }, (_, index) => `Part ${index}\n\n`).join('')] }],
+  })
+  const app = await launch()
+  const { open, text, transcript, frames } = readerIn(app)
+  const chat = chatIn(app)
+  await open('Long')
+  await transcript.press('Home')
+  await expect(text('Question 0')).toBeInViewport()
+  await chat.send('Go on')
+  await chat.finished('Part 59')
+  await chat.button('Disconnect').click()
+  await expect(chat.button('Disconnect')).toBeHidden()
+  await transcript.press('Home')
+  await expect(text('Question 0')).toBeInViewport()
+  await transcript.press('End')
+  await expect(text('Part 59')).toBeInViewport()
+  await frames()
+  await text('Go on').evaluate((element) => element.scrollIntoView())
+  await frames()
+
+  const sights = await watch(text('Part 0'))
+  replaceLog(session.path, 'Part 1\\n', 'Reread 1\\n')
+  await expect(text('Reread 1')).toBeInViewport()
+  await frames()
+  expect(await sights()).toHaveLength(1)
+})
+
+test('an opened subagent keeps up while Claude Code runs it in a terminal', async ({ box, model, launch }) => {
+  const [start, more, end] = [gate(), gate(), gate()]
+  model.add({
+    when: 'Send a scout',
+    steps: [{ text: [start.opened, 'Sending.'], subagent: 'Look about', title: 'Scout' }],
+  })
+  model.add({
+    when: 'Look about',
+    steps: [
+      { text: 'First look.', shell: 'echo one' },
+      { text: [more.opened, 'Second look.'], shell: 'echo two' },
+      { text: [end.opened, 'Nothing there.'] },
+    ],
+  })
+  const { listed, line, text, transcript } = readerIn(await launch())
+  const outside = runClaude(box, 'Send a scout')
+  await listed('Send a scout').click()
+  await expect(transcript).toContainText('Send a scout')
+  start.open()
+  await line(/Subagent/).click()
+  await expect(text('First look.')).toBeVisible()
+  more.open()
+  await expect(text('Second look.')).toBeVisible()
+  end.open()
+  await outside
+})
+
+test('an opened subagent shows what is added to its log after its call has ended', async ({ box, launch }) => {
   const session = writers.claude(box.home, { cwd: box.project, title: 'Live', turns: withScout(1, 0) })
   const { open, line, text } = readerIn(await launch())
   await open('Live')

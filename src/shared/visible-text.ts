@@ -1,5 +1,6 @@
 import { textOf } from './items'
 import type { Row } from './rows'
+import { plainOutput } from './terminal-text'
 
 /** The texts of a row that search and find look through, in the order that they are shown. */
 export function visibleTexts(row: Row, toolOutput: boolean): string[] {
@@ -19,7 +20,9 @@ function candidates(row: Row, toolOutput: boolean): (string | null | undefined)[
         row.command ?? row.title,
         ...new Set([...(row.paths ?? []), ...(row.diffs ?? []).map((diff) => diff.path)]),
         row.prose,
-        ...(toolOutput ? [row.output, ...(row.diffs ?? []).flatMap((diff) => [diff.oldText, diff.newText])] : []),
+        ...(toolOutput
+          ? [plainOutput(row.output ?? ''), ...(row.diffs ?? []).flatMap((diff) => [diff.oldText, diff.newText])]
+          : []),
       ]
     case 'compaction':
       return toolOutput ? [row.summary] : []

@@ -1,9 +1,9 @@
 /** The matches in one row. It has the texts of `visibleTexts`, but each by name and just as it is shown. */
 import { textOf } from '../../shared/items'
 import { type Row, type RowId, rowId } from '../../shared/rows'
+import { terminalText } from '../../shared/terminal-text'
 import { markdownPattern, terminalPattern, textPattern } from '../../shared/text-pattern'
 import { countMatches, type Field, type Match } from '../ui/sought'
-import { terminalText } from '../ui/terminal-text'
 import { textOfLines, unfoldedLines } from '../ui/unfolded-diff'
 
 export interface FieldMatches {
@@ -36,7 +36,7 @@ export function matcher(words: string, toolOutput: boolean): (row: Row) => Field
       for (const [index, { name }] of row.blocks.filter((block) => block.type === 'file').entries())
         look(`file:${index}`, name)
     } else if (row.type === 'message' || (row.type === 'thought' && toolOutput)) look('text', row.text)
-    else if (row.type === 'compaction' && toolOutput) look('text', row.error ?? row.summary)
+    else if (row.type === 'compaction' && toolOutput) look('text', row.summary)
     else if (row.type === 'tool_call') {
       const { command, title, paths = [], diffs = [], prose, output = '' } = row
       if (command) look('command', command)

@@ -26,7 +26,7 @@ export function CompactionMarker({ row, live }: { row: CompactionRow; live: bool
       facts={row.tokens !== undefined && t('transcript.compaction.tokens', { size: compactNumber(row.tokens) })}
     >
       <div className="rounded-lg border bg-sunken px-3 py-2 text-soft">
-        <Markdown text={row.error ?? row.summary ?? t('transcript.compaction.noSummary')} field="text" />
+        <Markdown text={row.summary ?? row.error ?? t('transcript.compaction.noSummary')} field="text" />
       </div>
     </Disclosure>
   )

@@ -31,7 +31,7 @@ export function Subagent({ call, live, Entry }: Props) {
   const transcript = inView ?? parentLog?.transcript
   const streamed = transcript && rowsUnder(transcript, call.id)
   const log = useSubagentLog(parent, call, !streamed?.length, live)
-  const { childSessionId } = call
+  const { childSessionId, title, command, paths } = call
   const child = useMemo(() => childOf(parent, { childSessionId }), [parent, childSessionId])
 
   // Streamed rows stay until the log that takes over from them has been read.
@@ -46,7 +46,7 @@ export function Subagent({ call, live, Entry }: Props) {
     field !== name && repeats(call, name, rows) ? undefined : call[name]
   return (
     <div className="-ml-3.75 border-l pr-3.5 pl-7">
-      <ToolDetails call={{ id: call.id, title: call.title, prose: unlessRepeated('prose') }} />
+      <ToolDetails call={{ id: call.id, title, command, paths, prose: unlessRepeated('prose') }} />
       {(start > 0 || log?.before !== undefined) && (
         <Button
           variant="ghost"

@@ -1,9 +1,9 @@
 import Anser from 'anser'
 import { memo, useMemo } from 'react'
 import { printable } from '../../shared/printable'
+import { terminalText } from '../../shared/terminal-text'
 import { Clipped } from './clipped'
 import { useSought } from './sought'
-import { terminalText } from './terminal-text'
 
 /** A program's output. Colours are kept, and every other escape code is dropped. */
 export const TerminalOutput = memo(function TerminalOutput({ text, keep }: { text: string; keep?: 'start' | 'end' }) {

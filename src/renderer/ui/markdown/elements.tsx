@@ -3,6 +3,7 @@ import type { MarkdownNode } from '../../../shared/markdown-tree'
 import { t } from '../../app/preferences'
 import { CodeBlock } from '../code-block'
 import { Link } from './link'
+import { Run } from './long-runs'
 
 interface Props {
   node: MarkdownNode
@@ -11,14 +12,31 @@ interface Props {
 }
 
 export const Block = memo(function Block({ node, addresses }: Props) {
-  return draw(node, addresses)
+  return draw(node, new Run(), addresses)
 })
 
-function draw(node: MarkdownNode, addresses?: RegExp): ReactNode {
+/** An empty block ends one run of text and starts the next. */
+const cut = <span className="block" />
+
+function drawText(text: string, run: Run): ReactNode {
+  const parts = run.parts(text)
+  return parts.length === 1
+    ? text
+    : parts.map((part, index) => (
+        <Fragment key={index}>
+          {index > 0 && cut}
+          {part}
+        </Fragment>
+      ))
+}
+
+function draw(node: MarkdownNode, outer: Run, addresses?: RegExp): ReactNode {
   const { type, text, href = '' } = node
-  const inner = node.children.map((child, index) =>
-    child.type === 'text' ? child.text : <Fragment key={index}>{draw(child, addresses)}</Fragment>,
-  )
+  const run = /^(?:paragraph|heading|typed|t[dh])$/.test(type) ? new Run() : outer
+  const inner = node.children.map((child, index) => {
+    const drawn = draw(child, run, addresses)
+    return typeof drawn === 'string' ? drawn : <Fragment key={index}>{drawn}</Fragment>
+  })
   switch (type) {
     case 'paragraph':
       return node.tight ? inner : <p>{inner}</p>
@@ -32,7 +50,7 @@ function draw(node: MarkdownNode, addresses?: RegExp): ReactNode {
     case 'code':
       return <CodeBlock code={text} language={node.language?.split(/[\s:{]/, 1)[0]} />
     case 'typed':
-      return <p className="whitespace-pre-wrap">{text.trimEnd()}</p>
+      return <p className="whitespace-pre-wrap">{drawText(text.trimEnd(), run)}</p>
     case 'bullet_list':
       return <ul>{inner}</ul>
     case 'ordered_list':
@@ -62,19 +80,24 @@ function draw(node: MarkdownNode, addresses?: RegExp): ReactNode {
     case 's':
       return <del>{inner}</del>
     case 'code_inline':
-      return <code>{text}</code>
+      return <code>{drawText(text, run)}</code>
     case 'break':
-      return <br />
+      return (
+        <>
+          <br />
+          {run.cutsAtBreak() && cut}
+        </>
+      )
     case 'link':
     case 'image':
       return (
         <>
-          <Link href={href}>{type === 'link' ? inner : text || t('common.image')}</Link>
+          <Link href={href}>{type === 'link' ? inner : drawText(text, run) || t('common.image')}</Link>
           {addresses && !node.bare && href.search(addresses) >= 0 && <span className="text-soft"> ({href})</span>}
         </>
       )
     case 'text':
-      return text
+      return drawText(text, run)
     default: {
       const Element = type
       return <Element>{inner}</Element>
