@@ -2,6 +2,7 @@
 import type { AuthMethod } from '@agentclientprotocol/sdk/unstable'
 import type { AgentStatus, SignInMethod } from '../../../shared/agents'
 import { Failure, toProblem } from '../../../shared/problem'
+import { homeOf } from '../../paths'
 import type { Launch } from '../agents/adapter'
 import type { Agent } from '../agents/agent'
 import { capabilitiesOf } from './abilities'
@@ -28,6 +29,8 @@ export async function agentStatus(agent: Agent, pool: Pool, host: LaunchHost): P
     if (agent.status) return { ...status, ...(await agent.status(launch)) }
     await pool.alone(agent, async (adapter) => {
       const info = await adapter.ready
+      // Rejoin's own copy can stand in for the one that was found.
+      if (adapter.launch.script) Object.assign(status, { source: 'installed', command: adapter.launch.script })
       status.version = info.agentInfo?.version
       status.signInMethods = (info.authMethods ?? []).map((method) => toMethod(method, adapter.launch))
       if (!capabilitiesOf(info).loginStatus) return
@@ -71,6 +74,7 @@ function commandOf({ command, args, script }: Launch): string {
 async function runProgram(adapter: Adapter, program: Launch): Promise<void> {
   const { spawn } = await import('cross-spawn')
   const child = spawn(program.command, program.args, {
+    cwd: homeOf(program.env),
     env: program.env,
     stdio: 'ignore',
     timeout: limits.signIn,

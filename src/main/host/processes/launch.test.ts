@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { createSandbox } from '../../../../e2e/support/sandbox'
 import { settings } from '../../../shared/settings'
-import { findLaunch, findOnPath } from './launch'
+import { findLaunch, resolveCommand } from './launch'
 import { shellCommand } from './shell-command'
 
 function sandbox() {
@@ -41,7 +41,24 @@ test('the command in Settings wins over PATH, which wins over an installed adapt
 test("on Windows, npm's .cmd shim is found, and not the shell script beside it", async () => {
   const box = sandbox()
   const [, shim] = ['npm/adapter', 'npm/adapter.cmd'].map(box.program)
-  expect(await findOnPath('adapter', { Path: join(box.home, 'npm'), PATHEXT: '.EXE;.CMD' }, 'win32')).toBe(shim)
+  const env = { Path: `"${join(box.home, 'npm')}"`, PathExt: '.EXE;.CMD' }
+  for (const name of ['adapter', 'adapter.cmd']) expect(await resolveCommand(name, env, 'win32')).toBe(shim)
+})
+
+test("a command in Settings is never looked for in a session's folder", async () => {
+  const box = sandbox()
+  const npx = box.program('tools/npx')
+  const find = (command, env = {}) =>
+    findLaunch(
+      { id: 'mine', name: 'Mine', program: command },
+      {
+        settings: () => settings.parse({ customAgents: [{ id: 'mine', name: 'Mine', command, args: [], env }] }),
+        environment: async () => ({ HOME: box.home, PATH: ':.:tools' }),
+      },
+    )
+  await expect(find('npx')).rejects.toMatchObject({ problem: { key: 'chat.missing', values: { program: 'npx' } } })
+  expect((await find('npx', { PATH: join(box.home, 'tools') })).launch.command).toBe(npx)
+  expect((await find('./tools/npx')).launch.command).toBe(npx)
 })
 
 test('a command to paste means the same to the shell, whatever it holds', () => {

@@ -1,0 +1,48 @@
+import { realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { refusal, startChannels } from '../../../../e2e/support/channels'
+import { builtInAgents } from '../agents'
+
+/** Puts an adapter on PATH that calls itself an old release, and that would fail any other request. */
+async function withOldAdapter(id) {
+  const { program, package: tested } = builtInAgents.find((agent) => agent.id === id)
+  const rig = await startChannels()
+  const command = join(rig.box.bin, program)
+  const current = realpathSync(command)
+  const result = { protocolVersion: 1, agentInfo: { name: tested.name, version: '0.9.1' } }
+  rmSync(command)
+  const script = `#!/usr/bin/env node
+require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, result: ${JSON.stringify(result)} }))
+})`
+  writeFileSync(command, script, { mode: 0o755 })
+  return { rig, command, current, tested }
+}
+
+test.for([
+  ['claude', 'path'],
+  ['codex', 'path'],
+  ['codex', 'settings'],
+])('an old %s adapter from %s opens no session, and gives way to Rejoin’s copy', async ([agent, source]) => {
+  const { rig, command, current, tested } = await withOldAdapter(agent)
+  if (source === 'settings') rig.settings.commands[agent] = { command, args: [], env: {} }
+  const problem = {
+    key: 'permissions.adapterTooOld',
+    values: { version: '0.9.1', oldest: tested.version },
+    remedies: ['install', 'settings'],
+  }
+  expect(await refusal(rig.prepare(agent))).toMatchObject(problem)
+  expect(await rig.call('agents.status', { agent })).toMatchObject({ source, problem })
+  expect(JSON.stringify(await rig.call('agents.traffic'))).not.toContain('session/new')
+
+  rig.host.installedAdapter = async () => current
+  expect(await (await rig.prepare(agent)).turn('Hello')).toContain('message: You said: Hello')
+  expect(await rig.call('agents.status', { agent })).toMatchObject({ source: 'installed', version: tested.version })
+})
+
+test('a copy that an earlier Rejoin installed is held to the same version', async () => {
+  const { rig, command } = await withOldAdapter('claude')
+  rig.host.installedAdapter = async () => command
+  expect(await refusal(rig.prepare('claude'))).toMatchObject({ key: 'permissions.adapterTooOld' })
+})
