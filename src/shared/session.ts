@@ -65,4 +65,10 @@ export interface SessionSetup {
   model?: string
   mode?: string
   effort?: string
+  /** Instead of `mode`: one that ended with the run that had it. */
+  lapsedMode?: string
+  /** Who answered its requests for permission, where the mode does not say. */
+  reviewer?: string
+  /** The mode was in force in this run of Rejoin, and is not just read from a log. */
+  chosen?: boolean
 }

@@ -1,4 +1,6 @@
-/** What an agent's terminal program would ask about or refuse. Rejoin is never looser. */
+/** What an agent's terminal program would ask about or refuse. Rejoin is never looser. Both questions only read files. */
+import type { Problem } from '../../../shared/problem'
+import type { SessionSetup } from '../../../shared/session'
 import type { Environment } from '../environment'
 
 export interface FolderTrust {
@@ -12,9 +14,30 @@ export interface FolderTrust {
   approvals?: string[]
 }
 
+/** What a session that is carried on has run with. */
+export interface Earlier extends SessionSetup {
+  forks: boolean
+}
+
+export interface ModeChoice {
+  /** Undefined takes the strictest. */
+  mode?: string
+  /** Why the session is held to stricter rules than it would be in a terminal. */
+  note?: Problem
+}
+
+export interface Start {
+  /** The folder as a terminal program sees it, with no link in it. */
+  cwd: string
+  /** Added to the adapter's environment. */
+  env?: Environment
+  /** `own` is the mode in which the adapter has opened the session. */
+  choose(own: string | undefined): ModeChoice
+}
+
 export interface Permissions {
-  /** Reads files, and runs nothing. Without it, Rejoin asks once for each folder. */
+  /** Without it, Rejoin asks once for each folder. */
   trust?(cwd: string, env: Environment): Promise<FolderTrust>
-  /** The mode that the user's own settings give a new session, for an adapter that does not look at them. */
-  configuredMode?(cwd: string, env: Environment): Promise<string | undefined>
+  /** How to open a session in a folder that may be used, for an adapter that would not do as its terminal program does. */
+  start?(cwd: string, env: Environment, earlier?: Earlier): Promise<Start>
 }

@@ -1,4 +1,5 @@
 /** Where a folder is, as the terminal programs see it when they decide on trust. Nothing in it is run or believed. */
+import { existsSync, statSync } from 'node:fs'
 import { readFile, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 
@@ -16,13 +17,17 @@ export interface ProjectFolder {
 
 export async function locateFolder(cwd: string): Promise<ProjectFolder> {
   const path = await realpath(cwd)
-  for (const checkout of upwards(path)) {
-    const git = await stat(join(checkout, '.git')).catch(() => undefined)
-    if (!git) continue
-    const main = git.isFile() ? await mainCheckout(checkout).catch(() => undefined) : undefined
-    return { path, checkout, repository: main ?? checkout }
-  }
-  return { path }
+  const checkout = upwards(path).find(isCheckout)
+  if (!checkout) return { path }
+  return { path, checkout, repository: (await mainCheckout(checkout).catch(() => undefined)) ?? checkout }
+}
+
+/** An empty `.git` does not count. Codex's sandbox makes one in each folder that it may write to, such as /tmp. */
+export function isCheckout(folder: string): boolean {
+  const git = join(folder, '.git')
+  return (
+    existsSync(git) && (existsSync(join(git, 'HEAD')) || statSync(git, { throwIfNoEntry: false })?.isFile() === true)
+  )
 }
 
 /** The folder and those above it, up to `top` or else the root. */

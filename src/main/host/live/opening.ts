@@ -10,13 +10,14 @@ import { Failure, type Problem } from '../../../shared/problem'
 import type { SessionSetup } from '../../../shared/session'
 import { type Capabilities, capabilitiesOf } from '../acp/abilities'
 import { limits } from '../limits'
-import { optionsOf } from '../acp/options'
+import { optionsOf, selectOf } from '../acp/options'
 import type { Lease, Pool } from '../acp/pool'
 import { readSession } from '../acp/stored-sessions'
 import type { Agent } from '../agents/agent'
+import type { Earlier, Start } from '../agents/permissions'
 import { unlessAborted } from '../waiting'
 import { LiveSession } from './live-session'
-import { restoreSetup, setMode } from './setup'
+import { restoreModel, setMode } from './setup'
 
 export interface Place {
   pool: Pool
@@ -47,32 +48,29 @@ export interface Stored {
 interface Attempt {
   lease: Lease
   can: Capabilities
+  /** The folder to name to the agent. */
+  cwd: string
   /** Makes the session that is closed again if the attempt fails. */
   adopt(sessionId: string): LiveSession
 }
 
 export function openNew(place: Place): Promise<Opened> {
-  return attempt(place, async (steps) => {
-    const { agent, cwd } = place
-    const mode = await (await agent.permissions?.())?.configuredMode?.(cwd, steps.lease.adapter.launch.env)
+  return attempt(place, undefined, (steps) => {
     // No servers of Rejoin's own: the agent loads the user's, as it does in a terminal.
-    const session = await create(steps, (peer) => peer.request('session/new', { cwd, mcpServers: [] }))
-    if (mode) await setMode(session, mode)
-    return { session }
+    return create(steps, (peer) => peer.request('session/new', { cwd: steps.cwd, mcpServers: [] }))
   })
 }
 
 export function openFork(place: Place, { sessionId, setup }: Stored, cursorId?: string): Promise<Opened> {
-  return attempt(place, async (steps) => {
+  return attempt(place, { ...setup, forks: true }, async (steps) => {
     if (!steps.can.abilities.fork) throw new Failure({ key: 'chat.cannotFork', values: { agent: place.agent.name } })
-    const request = { sessionId, cursorId, cwd: place.cwd, mcpServers: [] }
-    const session = await create(steps, (peer) => peer.request('session/fork', request))
-    return { session, caveat: await restoreSetup(session, setup) }
+    const request = { sessionId, cursorId, cwd: steps.cwd, mcpServers: [] }
+    return create(steps, (peer) => peer.request('session/fork', request))
   })
 }
 
 export function openStored(place: Place, { sessionId, setup, position, remembered }: Stored): Promise<Opened> {
-  return attempt(place, async ({ lease: { adapter }, can, adopt }) => {
+  return attempt(place, { ...setup, forks: false }, async ({ lease: { adapter }, can, cwd, adopt }) => {
     if (!can.resume && !can.load) throw new Failure({ key: 'chat.cannotResume', values: { agent: place.agent.name } })
     const loads = can.load && (position === undefined || !can.resume)
     const unseen = position === undefined && !loads
@@ -83,7 +81,7 @@ export function openStored(place: Place, { sessionId, setup, position, remembere
     session.record.position = loads ? undefined : position
     session.transcriber.replaying = loads
     await adapter.listen(sessionId, session)
-    const request = { sessionId, cwd: place.cwd, mcpServers: [] }
+    const request = { sessionId, cwd, mcpServers: [] }
     const answer = await adapter.ask<ResumeSessionResponse | null>(
       (peer) => (loads ? peer.request('session/load', request) : peer.request('session/resume', request)),
       limits.open,
@@ -91,7 +89,7 @@ export function openStored(place: Place, { sessionId, setup, position, remembere
     session.record.add(session.transcriber.place(session.transcriber.calls.abandon(true)))
     session.transcriber.replaying = false
     session.learn({ options: optionsOf(answer ?? {}), background: [] })
-    return { session, caveat: await restoreSetup(session, setup) }
+    return session
   })
 }
 
@@ -110,16 +108,31 @@ async function create({ lease, adopt }: Attempt, question: (peer: ClientContext)
   })
 }
 
+/** An agent that says nothing of its permissions keeps its own mode for a new session, and else the earlier one. */
+async function setUp(session: LiveSession, start: Start | undefined, earlier: Earlier | undefined): Promise<Opened> {
+  // The modes on offer depend on the model.
+  const caveat = earlier && (await restoreModel(session, earlier))
+  const choice =
+    start?.choose(selectOf(session.facts.options, 'mode')?.value) ??
+    (earlier && { mode: earlier.mode, note: undefined })
+  const gaveWay = choice && (await setMode(session, choice.mode))
+  const note = choice?.note ?? gaveWay
+  return { session, caveat, note: note && { ...note, values: { agent: session.adapter.agent.name, ...note.values } } }
+}
+
 async function attempt(
   { pool, agent, cwd, signal, admit }: Place,
-  open: (steps: Attempt) => Promise<Opened>,
+  earlier: Earlier | undefined,
+  open: (steps: Attempt) => Promise<LiveSession>,
 ): Promise<Opened> {
   await requireFolder(cwd)
   await admit()
+  const permissions = await agent.permissions?.()
+  const start = await permissions?.start?.(cwd, await pool.environment(agent), earlier)
   signal.throwIfAborted()
-  const lease = await pool.lease(agent, cwd)
+  const lease = await pool.lease(agent, cwd, { env: start?.env, signal })
   let session: LiveSession | undefined
-  const opening = lease.adapter.ready.then((info) => {
+  const opening = lease.adapter.ready.then(async (info) => {
     signal.throwIfAborted()
     const can = capabilitiesOf(info)
     const adopt = (sessionId: string) => {
@@ -127,7 +140,7 @@ async function attempt(
       session.learn({ cwd, abilities: can.abilities })
       return session
     }
-    return open({ lease, can, adopt })
+    return setUp(await open({ lease, can, cwd: start?.cwd ?? cwd, adopt }), start, earlier)
   })
   try {
     return await unlessAborted(signal, opening)

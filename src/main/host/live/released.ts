@@ -7,7 +7,7 @@
 import type { Cursor } from '../../../shared/items'
 import { type SessionKey, type SessionRef, type SessionSetup, sessionKey } from '../../../shared/session'
 import type { ChannelsHost } from './channels'
-import { safeMode } from './setup'
+import { loggedMode, safeMode } from './setup'
 
 interface Logged {
   end?: Cursor
@@ -41,7 +41,8 @@ export class Released {
     const logged = this.#logged(ref).catch(() => undefined)
     this.#memories.set(sessionKey(ref), { ...memory, logged })
     const log = await logged
-    if (log && safeMode(memory.setup.mode, log.setup.mode) === log.setup.mode) this.#storeMode(ref, undefined)
+    const mode = log && loggedMode(log.setup)
+    if (log && safeMode(memory.setup.mode, mode) === mode) this.#storeMode(ref, undefined)
   }
 
   get(ref: SessionRef): Pick<Memory, 'at' | 'cwd'> | undefined {
@@ -54,7 +55,8 @@ export class Released {
     if (memory && then && now.end === then.end) return memory.setup
     // The log does not tell whether its mode is newer than the one that the user chose here.
     const chosen = this.#host.modes?.get(sessionKey(ref))
-    return chosen === undefined ? now.setup : { ...now.setup, mode: safeMode(chosen, now.setup.mode) }
+    if (chosen === undefined || chosen === loggedMode(now.setup)) return now.setup
+    return { model: now.setup.model, effort: now.setup.effort, mode: safeMode(chosen, loggedMode(now.setup)) }
   }
 
   #storeMode(ref: SessionRef, mode: string | undefined): void {

@@ -1,4 +1,4 @@
-/** A resumed session keeps its model, and is never more permissive than it was. */
+/** Gives a session its model and mode. A resumed one keeps its model, and is never more permissive than it was. */
 import type { SessionOption } from '../../../shared/channel'
 import { Failure, type Problem, settle } from '../../../shared/problem'
 import type { SessionSetup } from '../../../shared/session'
@@ -8,10 +8,18 @@ import type { LiveSession } from './live-session'
 /** ACP does not rank modes. These are the names under which agents ask before every change. */
 const askingModes = ['read-only', 'default', 'ask', 'manual', 'approve', 'plan']
 
+/** The agent agreed to a choice, and then reported another. */
+const otherValue = {}
+
 /** Of two modes, neither can be called the stricter, so the mode is unknown. Only planning is below every other. */
 export function safeMode(one: string | undefined, other: string | undefined): string | undefined {
   if (one === other) return one
   return one === 'plan' || other === 'plan' ? 'plan' : undefined
+}
+
+/** The mode that a log names, also if it has lapsed. */
+export function loggedMode({ mode, lapsedMode }: SessionSetup): string | undefined {
+  return mode ?? lapsedMode
 }
 
 /** `another` is what another program has run the session with since. */
@@ -19,31 +27,48 @@ export function setupOf(options: readonly SessionOption[], another?: SessionSetu
   const [model, mode, effort] = (['model', 'mode', 'thought_level'] as const).map(
     (kind) => selectOf(options, kind)?.value,
   )
-  return { model, effort, mode: another ? safeMode(mode, another.mode) : mode }
+  return { model, effort, mode: another ? safeMode(mode, loggedMode(another)) : mode, chosen: true }
 }
 
-/** Fails when the mode cannot be set. A model that cannot be is only reported, so that the user can pick another. */
-export async function restoreSetup(
+/** Gives a new session the options of another. */
+export async function restoreSetup(session: LiveSession, setup: SessionSetup): Promise<Problem | undefined> {
+  const caveat = await restoreModel(session, setup)
+  await setMode(session, setup.mode)
+  return caveat
+}
+
+/** A model that cannot be set is only reported, so that the user can pick another. */
+export async function restoreModel(
   session: LiveSession,
-  { model, mode, effort }: SessionSetup,
+  { model, effort }: SessionSetup,
 ): Promise<Problem | undefined> {
   const { agent } = session.adapter
   const wanted = model !== undefined && (agent.forgetsModel || offers(session, 'model', model))
   const failure = wanted ? await choose(session, 'model', model) : undefined
-  // The efforts and the modes on offer depend on the model.
+  // The efforts on offer depend on the model.
   if (effort !== undefined && offers(session, 'thought_level', effort)) await choose(session, 'thought_level', effort)
-  await setMode(session, mode)
-  if (mode) session.learn({ options: withFixedMode(session.facts.options, mode) })
   return failure && { key: 'chat.modelGone', values: { agent: agent.name, model: model ?? '' }, detail: failure.detail }
 }
 
-/** A mode that is unknown, or not on offer, gives way to the strictest. */
-export async function setMode(session: LiveSession, wanted: string | undefined): Promise<void> {
-  const mode = [wanted, ...askingModes].find((value) => value !== undefined && offers(session, 'mode', value))
-  const failure = mode === undefined ? undefined : await choose(session, 'mode', mode)
-  if (!failure) return
-  const values = { agent: session.adapter.agent.name, mode: mode ?? '' }
-  throw new Failure({ key: 'chat.modeNotSet', values, detail: failure.detail, remedies: ['retry'] })
+/**
+ * A mode that is unknown, not on offer, or answered with another gives way to the strictest, and the result says so.
+ * Fails when that cannot be set either.
+ */
+export async function setMode(session: LiveSession, wanted: string | undefined): Promise<Problem | undefined> {
+  if (wanted !== undefined && wanted === selectOf(session.facts.options, 'mode')?.value) return undefined
+  const strictest = askingModes.find((mode) => offers(session, 'mode', mode))
+  const first = wanted !== undefined && offers(session, 'mode', wanted) ? wanted : strictest
+  if (first === undefined) {
+    if (wanted) session.learn({ options: withFixedMode(session.facts.options, wanted) })
+    return undefined
+  }
+  let failure = await choose(session, 'mode', first)
+  const fallsBack = failure === otherValue && strictest !== undefined && !askingModes.includes(first)
+  if (fallsBack) failure = await choose(session, 'mode', strictest)
+  const values = { agent: session.adapter.agent.name, mode: first }
+  if (failure) throw new Failure({ key: 'chat.modeNotSet', values, detail: failure.detail, remedies: ['retry'] })
+  if (wanted === undefined) return { key: 'permissions.modeUnknown' }
+  return first === wanted && !fallsBack ? undefined : { key: 'permissions.modeUnavailable', values: { mode: wanted } }
 }
 
 type Category = Parameters<typeof selectOf>[1]
@@ -63,5 +88,5 @@ async function choose(
   if (!option || option.value === value) return undefined
   const outcome = await settle(() => session.setOption(option.id, value))
   if ('problem' in outcome) return outcome.problem
-  return current()?.value === value ? undefined : {}
+  return current()?.value === value ? undefined : otherValue
 }

@@ -12,7 +12,8 @@ import { withLines } from '../logs/lines'
 import type { LogFile, LogStore } from '../logs/store'
 import { claudeHolders } from './holders'
 import { claudeHistory, subagentLogs } from './log'
-import { setupOf, summarize } from './summary'
+import { setupOf } from './permissions/logged-setup'
+import { summarize } from './summary'
 
 /** Older versions kept `agent-*` logs beside the sessions. */
 const logName = /^(?!agent-)([\w-]+)\.jsonl$/

@@ -3,7 +3,6 @@
  * and Claude Code writes the title again whenever it is about to leave the last 64 KB.
  */
 import { oneLine } from '../../../../shared/printable'
-import type { SessionSetup } from '../../../../shared/session'
 import { known } from '../../../../shared/rows'
 import { type Fields, fields, string } from '../logs/json'
 import type { Lines } from '../logs/lines'
@@ -15,7 +14,6 @@ import { userItems } from './user-row'
 const tailBytes = 64 * 1024
 /** Older versions wrote a title once, so a log without one at its end is searched this far. */
 const titleReachBytes = 1024 * 1024
-const setupReachBytes = 32 * 1024 * 1024
 /** How the adapter archives a session. */
 const archivedMark = /^\[archived\] /
 
@@ -80,25 +78,6 @@ function storedTitle(lines: Lines): string | undefined {
     if (title) break
   }
   return title
-}
-
-/** The model is its full id, which the adapter restores by itself. */
-export function setupOf(lines: Lines): SessionSetup {
-  const reply = latest(lines, '"assistant"', setupReachBytes, (row) => {
-    const model = row?.type === 'assistant' ? string(fields(row.message).model) : undefined
-    return model && !model.startsWith('<') ? { model, effort: string(row?.effort) } : undefined
-  })
-  return known({ ...reply, mode: modeOf(lines) })
-}
-
-/** Each prompt records its mode. Leaving plan mode is recorded too, but not what it was left for. */
-function modeOf(lines: Lines): string | undefined {
-  for (const { row, end } of lines.containing('"permissionMode"', lines.size, lines.size - setupReachBytes)) {
-    if (row?.type !== 'user' || row.isSidechain === true) continue
-    const [exit] = row.permissionMode === 'plan' ? lines.containing('"plan_mode_exit"', lines.size, end) : []
-    return exit && exit.start >= end ? undefined : string(row.permissionMode)
-  }
-  return undefined
 }
 
 function latest<T>(lines: Lines, text: string, reach: number, pick: (row?: Fields) => T | undefined): T | undefined {

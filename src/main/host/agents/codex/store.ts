@@ -14,7 +14,8 @@ import type { LogFile, LogStore } from '../logs/store'
 import { refuseLog } from '../logs/summary'
 import { codexLog } from './log'
 import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
-import { firstPrompt, isSubagent, latestTurn, setupOf } from './summary'
+import { setupOf } from './permissions/logged-setup'
+import { firstPrompt, isSubagent, latestTurn } from './summary'
 import { Titles } from './titles'
 
 /** A session resumed in another folder has moved there, which only its later turns tell. */
@@ -141,7 +142,7 @@ export function createCodexStore(environment: Environment): LogStore & History {
       return [...paths].some(isPacked) ? undefined : [...paths].slice(1)
     },
 
-    setup: async (file) => setupOf(withLines(open(file).bytes, latestTurn)),
+    setup: async (file) => withLines(open(file).bytes, setupOf),
 
     async holders() {
       const names = entriesOf(locks).flatMap(({ name }) => (/^[^.].*\.lock$/.test(name) ? [join(locks, name)] : []))

@@ -32,7 +32,8 @@ export async function readSettings(cwd: string, env: Environment): Promise<Setti
   const managed = managedFolders[process.platform] ?? '/etc/claude-code'
   const dropIns = await readdir(join(managed, 'managed-settings.d')).catch(() => [])
   const layer = async (source: Layer['source'], ...path: string[]) => {
-    return { source, file: join(...path), settings: await readJson(join(...path)) }
+    const file = join(...path)
+    return { source, file, settings: await readJson(file) }
   }
   const [state, ...layers] = await Promise.all([
     readJson(join(env.CLAUDE_CONFIG_DIR ? home : homeOf(env), '.claude.json')),
@@ -48,8 +49,13 @@ export async function readSettings(cwd: string, env: Environment): Promise<Setti
       .map((name) => layer('managed', managed, 'managed-settings.d', name)),
   ])
   // In the home folder, the project's file is the user's.
-  const isOwn = ({ source, file }: Layer) => source !== 'project' || file !== join(home, 'settings.json')
-  return { folder, state, layers: layers.filter(isOwn) }
+  const isDistinct = ({ source, file }: Layer) => source !== 'project' || file !== join(home, 'settings.json')
+  return { folder, state, layers: layers.filter(isDistinct) }
+}
+
+/** Whether a layer comes with the folder. */
+export function isOwn({ source }: Layer): boolean {
+  return source === 'project' || source === 'local'
 }
 
 /** What the terminal program has stored about a folder. */

@@ -8,7 +8,7 @@ import { fields, strings } from '../../logs/json'
 import type { FolderTrust } from '../../permissions'
 import { upwards } from '../../project-folder'
 import { commandOf, hookCommands, settingsShown } from '../../project-runs'
-import { isTrusted, readJson, readSettings, type Settings, storedFor } from './settings'
+import { isOwn, isTrusted, readJson, readSettings, type Settings, storedFor } from './settings'
 
 /** Settings that name a command, bring in code, or allow something. */
 const powerful = [
@@ -32,11 +32,9 @@ export async function trust(cwd: string, env: Environment): Promise<FolderTrust>
   const folder = settings.folder.repository ?? settings.folder.path
   const servers = await serversOf(settings)
   const unapproved = servers.filter(({ name }) => !isApproved(settings, name))
-  const own = settings.layers
-    .filter(({ source }) => source === 'project' || source === 'local')
-    .flatMap(({ file, settings: values }) => {
-      return [...hookCommands(values.hooks), ...settingsShown(values, powerful)].map((command) => ({ file, command }))
-    })
+  const own = settings.layers.filter(isOwn).flatMap(({ file, settings: values }) => {
+    return [...hookCommands(values.hooks), ...settingsShown(values, powerful)].map((command) => ({ file, command }))
+  })
   const trusted = isTrusted(settings)
   const top = settings.folder.checkout ?? folder
   return {
@@ -50,9 +48,9 @@ export async function trust(cwd: string, env: Environment): Promise<FolderTrust>
   }
 }
 
-/** The servers of the folder and of all above it, apart from those that the user has rejected. */
+/** The servers of the folder and of all above it. The adapter leaves out only those that a settings file rejects. */
 async function serversOf(settings: Settings) {
-  const rejected = answers(settings).flatMap((answer) => strings(answer.disabledMcpjsonServers))
+  const rejected = settings.layers.flatMap((layer) => strings(layer.settings.disabledMcpjsonServers))
   const files = upwards(settings.folder.path).map(async (folder) => {
     const file = join(folder, '.mcp.json')
     const servers = Object.entries(fields((await readJson(file)).mcpServers))
@@ -63,6 +61,7 @@ async function serversOf(settings: Settings) {
 
 function isApproved(settings: Settings, name: string): boolean {
   const all = answers(settings)
+  if (all.some((answer) => strings(answer.disabledMcpjsonServers).includes(name))) return false
   if (all.some((answer) => strings(answer.enabledMcpjsonServers).includes(name))) return true
   return all.findLast((answer) => 'enableAllProjectMcpServers' in answer)?.enableAllProjectMcpServers === true
 }

@@ -6,7 +6,7 @@ import { parse } from 'smol-toml'
 import type { Environment } from '../../../environment'
 import { agentHome } from '../../logs/files'
 import { type Fields, fields, string, strings } from '../../logs/json'
-import { locateFolder, readPlainFile, upwards } from '../../project-folder'
+import { isCheckout, locateFolder, readPlainFile, upwards } from '../../project-folder'
 
 export interface Layer {
   file: string
@@ -45,7 +45,9 @@ export async function readConfig(cwd: string, env: Environment): Promise<Config>
   ])
   const global = [machine, user, managed]
   const markers = strings(latest(global, (config) => config.project_root_markers) ?? ['.git'])
-  const marked = upwards(path).find((folder) => markers.some((marker) => existsSync(join(folder, marker))))
+  const has = (folder: string, marker: string) =>
+    marker === '.git' ? isCheckout(folder) : existsSync(join(folder, marker))
+  const marked = upwards(path).find((folder) => markers.some((marker) => has(folder, marker)))
   const root = marked ?? path
   const levelOf = (folder: string) =>
     [folder, root, repository ?? root].map((key) => latest(global, (config) => storedLevel(config, key))).find(Boolean)

@@ -1,5 +1,5 @@
 import type { Permissions } from '../../permissions'
-import { configuredMode } from '../configured-mode'
+import { start } from './start'
 import { trust } from './trust'
 
-export const permissions: Permissions = { trust, configuredMode }
+export const permissions: Permissions = { trust, start }
