@@ -1,0 +1,64 @@
+/** What no terminal program does, and the table therefore cannot compare. */
+import { appendFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { createChannels } from '../../src/main/host/live/create.ts'
+import { localRef } from '../../src/shared/session.ts'
+import { refusal, soon, startChannels } from '../support/channels.ts'
+import { homeIn, keepOutOfTmp } from './home.ts'
+import { makeHistory } from './in-terminal.ts'
+
+keepOutOfTmp()
+
+test.for(['claude', 'codex'])('%s: asking about a session runs nothing of its untrusted folder', async (agent) => {
+  const rig = await startChannels()
+  const home = homeIn(rig.box)
+  home.repository('project')
+  const chat = await rig.prepare(agent)
+  await chat.turn('Hello')
+  await chat.turn('Once more')
+  await chat.call('chat.disconnect')
+  home.forgetTrust()
+  home.commands('project')
+  // An adapter that is only asked a question works in the home folder.
+  for (const folder of ['project', '']) home.mcpJson(folder)
+  appendFileSync(home.path('project/.git/config'), `[core]\nfsmonitor = touch ${rig.box.root}/ran/git\n`)
+
+  expect(await rig.channels.list(agent)).toMatchObject([chat.ref])
+  expect(JSON.stringify(await rig.channels.read(chat.ref))).toContain('You said: Hello')
+  await chat.call('chat.rename', { title: 'Renamed' })
+  expect(await rig.call('agents.status', { agent })).toMatchObject({ login: 'signed-in' })
+  if (agent === 'codex') await rig.call('agents.signIn', { agent, method: 'api-key', key: 'a-made-up-key' })
+  const before = { id: '', text: 'Once more', repeats: 0 }
+  expect(await refusal(chat.call('chat.fork', { before }))).toMatchObject({ key: 'trust.needed' })
+  expect(await refusal(chat.call('chat.connect'))).toMatchObject({ key: 'trust.needed' })
+  await rig.channels.shutdown()
+  expect(home.ran()).toEqual([])
+})
+
+test('bypass that was chosen in Rejoin lasts until Rejoin quits', async () => {
+  const rig = await startChannels()
+  homeIn(rig.box).withoutRoot()
+  const chat = await rig.prepare('claude')
+  await chat.call('chat.setOption', { id: 'mode', value: 'bypassPermissions' })
+  await chat.turn('Hello')
+  await chat.call('chat.disconnect')
+  await chat.call('chat.connect')
+  expect(chat.option('mode').value).toBe('bypassPermissions')
+  await chat.call('chat.disconnect')
+  const setup = await createChannels(rig.host).setup(chat.ref)
+  expect([setup.mode, setup.lapsedMode]).toEqual([undefined, 'bypassPermissions'])
+})
+
+test('the mode that a terminal was left in does not outlast a later prompt from Rejoin', async () => {
+  const rig = await startChannels()
+  const history = { args: ['--permission-mode', 'acceptEdits'] }
+  const id = await makeHistory('claude', { history }, homeIn(rig.box), rig.box.project)
+  const chat = rig.session(localRef('claude', id))
+  await chat.call('chat.connect')
+  for (const mode of ['default', 'auto']) {
+    await chat.call('chat.setOption', { id: 'mode', value: mode })
+    await chat.turn('Again')
+    await chat.call('chat.disconnect')
+    await soon(() => rig.library.setup(chat.ref)).toMatchObject({ mode })
+  }
+})
