@@ -2,6 +2,8 @@ export const dsh = {
   olderLog:
     'This session is in an older log format (v{{generation}}), which Rejoin does not show. Send a message to resume it: dsh then converts the log, and its history appears.',
   newerLog: 'A newer dsh wrote this session (log format v{{generation}}). Update Rejoin to read it.',
+  sqlite:
+    'dsh is set to keep its sessions in SQLite, which Rejoin does not read. The logs that it left are out of date, so their history is not shown. Read them in dsh’s own interface.',
   noHeader: 'The start of this session’s log is damaged, so dsh cannot resume it.',
   fork: 'This session is a fork. dsh resumes forks only in its own interface.',
   'model-missing':

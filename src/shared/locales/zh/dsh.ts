@@ -3,6 +3,8 @@ import type { dsh as english } from '../en/dsh'
 export const dsh: typeof english = {
   olderLog:
     '此会话使用旧的日志格式（v{{generation}}），Rejoin 不显示其内容。发送一条消息即可恢复：dsh 会转换日志，随后显示历史记录。',
+  sqlite:
+    'dsh 已设置为将会话保存在 SQLite 中，Rejoin 不读取该数据库。留下的日志已经过时，因此不显示其历史。请在 dsh 自己的界面中查看。',
   newerLog: '此会话由更新版本的 dsh 写入（日志格式 v{{generation}}）。请更新 Rejoin 后再查看。',
   noHeader: '此会话日志的开头已损坏，dsh 无法恢复它。',
   fork: '此会话是一个分支。dsh 只能在它自己的界面中恢复分支。',

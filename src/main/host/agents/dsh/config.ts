@@ -18,6 +18,12 @@ export async function sessionsRoot(home: string): Promise<string> {
   return root && isAbsolute(root) ? root : join(home, 'sessions')
 }
 
+/** dsh then leaves its logs as they were, and keeps every later turn in a database. */
+export async function usesSqlite(home: string): Promise<boolean> {
+  const rows = await rowsOf(patchTexts(home), 'session-persistence-sqlite')
+  return rows !== 'unknown' && rows.length > 0 && rows.findLast((row) => 'disabled' in row)?.disabled !== true
+}
+
 /** Only ever a hint: a plugin can bring a provider that no file names. */
 export async function isModelMissing(home: string, { provider, model }: Route): Promise<boolean> {
   if (builtInProviders.includes(provider)) return false
@@ -36,21 +42,22 @@ function patchTexts(home: string): string[] {
 }
 
 async function configOf(patches: string[], id: string): Promise<Fields | 'unknown'> {
-  let config: Fields = {}
-  for (const text of patches.filter((patch) => patch.includes(id))) {
-    const { parse } = await import('yaml')
-    try {
-      const entries = records(parse(text, { logLevel: 'error' }))
-      for (const row of entries.flatMap((entry) => [entry, ...records(entry.insert)])) {
-        if (row.id !== id || row.config === undefined) continue
-        if (!isFields(row.config)) return 'unknown'
-        config = row.config
-      }
-    } catch {
-      return 'unknown'
-    }
+  const rows = await rowsOf(patches, id)
+  const configs =
+    rows === 'unknown' ? [rows] : rows.map(({ config }) => config).filter((config) => config !== undefined)
+  return configs.every(isFields) ? fields(configs.at(-1)) : 'unknown'
+}
+
+async function rowsOf(patches: string[], id: string): Promise<Fields[] | 'unknown'> {
+  const texts = patches.filter((patch) => patch.includes(id))
+  if (texts.length === 0) return []
+  const { parse } = await import('yaml')
+  try {
+    const entries = texts.flatMap((text) => records(parse(text, { logLevel: 'error' })))
+    return entries.flatMap((entry) => [entry, ...records(entry.insert)]).filter((row) => row.id === id)
+  } catch {
+    return 'unknown'
   }
-  return config
 }
 
 function textOf(path: string): string {

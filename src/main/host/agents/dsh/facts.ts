@@ -24,6 +24,7 @@ export interface Facts {
 }
 
 const glanceBytes = 2 ** 20
+const rowsAfterLastTurn = 200
 const telling = /"(?:session\/title|request\/header|model\/selection|sandbox\/mode)"/
 
 export async function readFacts(log: Log, known: Facts | undefined, reach: 'glance' | 'all'): Promise<Facts> {
@@ -42,6 +43,15 @@ export async function readFacts(log: Log, known: Facts | undefined, reach: 'glan
     if (slices.isOver) await slices.next()
   }
   return { ...facts, sum: checksum(log.bytes, facts.offset) }
+}
+
+/** Resuming a session writes to its log too, and after a crash that includes the end of the open turn. */
+export function lastTurnTime(log: Log): number | undefined {
+  const isOfTurn = ({ type, data }: LogRow) =>
+    type === 'turn/end'
+      ? fields(data.reason).kind !== 'interrupted'
+      : /^(turn\/start|assistant\/|tool\/call)/.test(type)
+  return log.rowsBefore({ offset: log.bytes.size, within: 0 }).take(rowsAfterLastTurn).find(isOfTurn)?.at
 }
 
 function learn(facts: Facts, { type, data, fault }: LogRow): void {

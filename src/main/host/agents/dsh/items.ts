@@ -21,11 +21,12 @@ import { imagesIn, isPrompt, promptBlocks, textIn } from './content'
 import { number, fields, records, string, type Fields } from '../logs/json'
 import { maxFrameBytes } from './frames'
 import type { LogRow, RowFault } from './log'
+import { describePatchResult } from './patch-result'
 import { describeLogged, describeResult } from './tools'
 
 /** Families of rows that dsh keeps for itself, apart from those mapped below. */
 const bookkeeping =
-  /^(session|session-log-\w+|step|agent|agent-preset|system|developer|request|llm|permission|sandbox|approval|compaction|subagent|hook|feedback|goal|model|schedule|team|tool|tool-workflow|job|deliverables|workspace)(\/|$)/
+  /^(session|session-log-\w+|step|agent|agent-preset|system|developer|request|llm|permission|sandbox|approval|compaction|subagent|subagent-name|web|hook|feedback|goal|model|schedule|team|tool|tool-workflow|job|deliverables|workspace)(\/|$)/
 
 export function itemsOf(row: LogRow, earlier: Earlier): HistoryItem[] {
   if (row.fault) return [eventItem(faultNotice(row.id, row.fault))]
@@ -69,6 +70,11 @@ function eventsOf({ type, id, at, data, raw }: LogRow, earlier: Earlier): ChatSt
       const message = fields(data.message)
       const callId = string(message.toolCallId) ?? string(fields(message.source).callId) ?? id
       const result = describeResult(data, () => findCall(earlier, callId))
+      const patched = describePatchResult(data, () => findCall(earlier, callId))
+      if (patched)
+        return patched.flatMap((part, index) =>
+          callEvent(index === 0 ? callId : `${callId}:applied`, { ...result, ...part, endedAt: at }),
+        )
       const status = message.isError === true && wasRejected(earlier, callId) ? 'rejected' : result.status
       return callEvent(callId, { ...result, status, endedAt: at })
     }

@@ -1,16 +1,20 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { frameOf, headerOf, projectKey, writeLog } from '../../../../../e2e/support/dsh/files'
-import { scratchHome } from '../../../../../e2e/support/dsh/home'
+import { outline, scratchHome } from '../../../../../e2e/support/dsh/home'
 import { RowMaker } from '../../../../../e2e/support/dsh/rows'
+import { ZstdDecoder } from '../logs/zstd'
 import { bucketName, decodeSegment, dshHome, encodeSegment } from './paths'
 
 const cwd = '/work/app'
 
 async function listed(store) {
   const summaries = {}
-  for (const file of (await store.scan()).files) summaries[file.sessionId] = await store.refine(file)
+  for (const file of (await store.scan()).files) {
+    const summary = await store.refine(file)
+    summaries[file.sessionId] = summary && { ...summary, updatedAt: undefined }
+  }
   return Object.fromEntries(Object.entries(summaries).filter(([, summary]) => summary))
 }
 
@@ -145,7 +149,7 @@ test('a patch can move the root', async () => {
   mkdirSync(home)
   const root = join(folder, 'moved/sessions')
   writeFileSync(join(home, 'cordis.patch.yml'), `- id: session-persistence-jsonl\n  config:\n    root: ${root}\n`)
-  expect([Object.keys(await listed(store)), store.roots]).toEqual([['s'], [root]])
+  expect([Object.keys(await listed(store)), store.roots[0]]).toEqual([['s'], root])
 })
 
 test('tells what a changed path affects, and follows a session to another bucket', async () => {
@@ -157,4 +161,54 @@ test('tells what a changed path affects, and follows a session to another bucket
   rmSync(dirname(path), { recursive: true })
   const moved = add({ id: 'a b', cwd: '/elsewhere' })
   expect((await store.locate('a b', path)).path).toBe(moved)
+})
+
+test('a session has the time of its last turn, and the rows of a resume raise no notice', async () => {
+  const { home, store, read } = scratchHome()
+  const rows = new RowMaker()
+  const turn = rows.exchange('Hello', 'Hi')
+  const { time } = turn.at(-1)
+  const later = ['session/end-seed', 'subagent-name/bound', 'web/deepseek-search-llm-request'].map((type) =>
+    rows.add(type, {}, { time: time + 60_000 }),
+  )
+  writeLog(home, headerOf({ id: 's', cwd }), [turn, later])
+  expect(await store.summarize(await store.locate('s'))).toMatchObject({ updatedAt: time })
+  expect(outline((await read('s')).rows)).toEqual(['> Hello', 'Hi', '= completed'])
+})
+
+test('sessions are archived as dsh’s own interface has them', async () => {
+  const { home, store, add } = scratchHome()
+  for (const id of ['a', 'b']) add({ id, cwd })
+  await listed(store)
+  const path = join(home, 'storages/workspace.json')
+  mkdirSync(dirname(path))
+  writeFileSync(path, JSON.stringify({ global: { archivedSessionIds: ['a'] } }))
+  expect([store.affects(path), store.retitled()]).toEqual(['titles', ['a']])
+  const { a, b } = await listed(store)
+  expect([a.archived, b.archived]).toEqual([true, undefined])
+})
+
+test('logs that dsh has left for SQLite give a notice in place of their history', async () => {
+  const { home, store, add, read } = scratchHome()
+  add({ id: 's', cwd })
+  const patch = join(home, 'cordis.patch.yml')
+  writeFileSync(
+    patch,
+    "- insert:\n    - id: session-persistence-sqlite\n      config:\n        root: !!js dshHomePath('sessions')\n",
+  )
+  expect((await store.scan()).problems).toEqual([{ key: 'dsh.sqlite' }])
+  expect(outline((await read('s')).rows)).toEqual(['! dsh.sqlite'])
+  appendFileSync(patch, '- id: session-persistence-sqlite\n  disabled: true\n')
+  expect(outline((await read('s')).rows)[0]).toBe('> Question of s')
+})
+
+test('a fault in the decoder is not taken for damage to the log', async () => {
+  const { add, read } = scratchHome()
+  add({ id: 's', cwd })
+  vi.spyOn(ZstdDecoder.prototype, 'pieces').mockImplementationOnce(() => {
+    throw new TypeError('No handle')
+  })
+  await expect(read('s')).rejects.toThrow('No handle')
+  vi.restoreAllMocks()
+  expect(outline((await read('s')).rows)[0]).toBe('> Question of s')
 })

@@ -5,26 +5,36 @@ import { Failure, type Problem } from '../../../../shared/problem'
 import { known } from '../../../../shared/rows'
 import { namesBelow } from '../../../paths'
 import type { Environment } from '../../environment'
+import { eventItem, notice } from '../logs/items'
 import { lockHolders } from '../logs/locks'
 import type { LogFile, LogStore } from '../logs/store'
 import type { StoredSummary } from '../source'
-import { isModelMissing, sessionsRoot } from './config'
+import { Archive } from './archive'
+import { isModelMissing, sessionsRoot, usesSqlite } from './config'
 import { parseLocator } from './content'
-import { type Facts, readFacts } from './facts'
+import { type Facts, lastTurnTime, readFacts } from './facts'
 import { generationHint, readAfter, readPage } from './history'
 import { findLog, foldersIn, logIn, oneEach } from './layout'
 import { Log } from './log'
 import { decodeSegment, dshHome, lockName, parseLogName } from './paths'
 import { itemsAt, offsetsMatching } from './search'
 
+const sqliteHint = { key: 'dsh.sqlite' } as const
+
 export function createDshStore(environment: Environment): LogStore {
   const home = dshHome(environment)
   let root = join(home, 'sessions')
-  const findRoot = async () => (root = await sessionsRoot(home))
+  let inSqlite = false
+  const archive = new Archive(join(home, 'storages', 'workspace.json'))
   const factsByPath = new Map<string, Facts>()
   /** The sessions seen so far, by the path of their lock. Undefined until the first scan. */
   let locks: Map<string, string> | undefined
   const lockOf = (file: LogFile) => join(dirname(file.path), lockName)
+
+  async function findRoot(): Promise<string> {
+    inSqlite = await usesSqlite(home)
+    return (root = await sessionsRoot(home))
+  }
 
   async function factsOf(log: Log, path: string, reach: 'glance' | 'all'): Promise<Facts> {
     const facts = await readFacts(log, factsByPath.get(path), reach)
@@ -38,16 +48,18 @@ export function createDshStore(environment: Environment): LogStore {
     if (header?.subagent) return undefined
     const cwd = header?.cwd ?? ''
     const unsupported = generationHint(file.path)
-    if (unsupported) return { cwd, hint: unsupported }
+    const archived = archive.has(file.sessionId) || undefined
+    if (unsupported) return known({ cwd, archived, hint: inSqlite ? sqliteHint : unsupported })
     const { prompted, damaged, title, firstPrompt, route } = await factsOf(log, file.path, reach)
     if (header && !prompted && !damaged) return undefined
     let hint: Problem | undefined
-    if (!header) hint = { key: 'dsh.noHeader', remedies: ['doctor'] }
+    if (inSqlite) hint = sqliteHint
+    else if (!header) hint = { key: 'dsh.noHeader', remedies: ['doctor'] }
     else if (header.raw.parentSession !== undefined) hint = { key: 'dsh.fork' }
     else if (route && (await isModelMissing(home, route))) {
       hint = { key: 'dsh.model-missing', values: { provider: route.provider, model: route.model } }
     }
-    return known({ cwd, title: title ?? firstPrompt, hint })
+    return known({ cwd, title: title ?? firstPrompt, updatedAt: lastTurnTime(log), archived, hint })
   }
 
   async function scan() {
@@ -57,16 +69,17 @@ export function createDshStore(environment: Environment): LogStore {
     const paths = new Set(files.map((file) => file.path))
     for (const path of factsByPath.keys()) if (!paths.has(path)) factsByPath.delete(path)
     locks = new Map(files.map((file) => [lockOf(file), file.sessionId]))
-    return { files, problems }
+    return { files, problems: inSqlite ? [sqliteHint, ...problems] : problems }
   }
 
   return {
     get roots() {
-      return [root]
+      return [root, archive.path]
     },
     scan,
 
     affects(path) {
+      if (path === archive.path) return 'titles'
       const names = namesBelow(root, path)
       if (!names || names.length > 3) return undefined
       const [, directory, name] = names
@@ -74,6 +87,8 @@ export function createDshStore(environment: Environment): LogStore {
       if (name === lockName) return 'holders'
       return name === undefined || parseLogName(name) ? { sessionId: decodeSegment(directory) } : undefined
     },
+
+    retitled: () => archive.outdated(),
 
     async locate(sessionId, knownPath) {
       const file = findLog(knownPath === undefined ? await findRoot() : root, sessionId, knownPath)
@@ -83,10 +98,13 @@ export function createDshStore(environment: Environment): LogStore {
 
     summarize: (file) => summarize(file, 'glance'),
     refine: (file) => summarize(file, 'all'),
-    page: async (file, before, bytes) => readPage(file, before, bytes),
+    async page(file, before, bytes) {
+      if (!inSqlite) return readPage(file, before, bytes)
+      return { items: [eventItem(notice('sqlite', 'warning', sqliteHint))], end: readPage(file, before, 1).end }
+    },
     after: async (file, from) => readAfter(file, from),
 
-    offsetsMatching,
+    offsetsMatching: async (file, pattern) => (inSqlite ? undefined : offsetsMatching(file, pattern)),
     itemsAt: async (file, offsets) => itemsAt(file, offsets),
 
     // Only ever shown: dsh restores both by itself.

@@ -2,6 +2,7 @@
 import type { FileDiff, ToolCall } from '../../../../shared/items'
 import { imagesIn, textIn } from './content'
 import { fields, records, string, type Fields, otherArguments, parseFields, strings } from '../logs/json'
+import { editOf, parsePatch } from '../logs/patch'
 
 type Details = Omit<ToolCall, 'id'>
 
@@ -36,6 +37,8 @@ export function describeCall(name: string | undefined, input: Fields): Details {
     case 'write':
     case 'editor create':
       return edit(null, text('content') ?? text('file_text'))
+    case 'apply_patch':
+      return { kind: 'edit', ...editOf(parsePatch(text('input') ?? '')), input: otherArguments(input, ['input']) }
     case 'glob':
     case 'grep':
       return { kind: 'search', title: text('pattern'), paths }

@@ -1,5 +1,5 @@
 /** Unpacks frames with one decoder, since a store has hundreds of thousands of them. */
-import { pieceBytes, ZstdDecoder } from '../logs/zstd'
+import { DamagedData, pieceBytes, ZstdDecoder } from '../logs/zstd'
 import { maxFrameBytes } from './frames'
 
 type Content = Buffer | 'damagedFrame' | 'largeFrame'
@@ -9,6 +9,7 @@ let shared: ZstdDecoder | undefined
 /** Takes exactly one whole frame. `fleeting` spares a copy, and gives content that lasts only until the next call. */
 export function unpack(frame: Buffer, fleeting = false): Content {
   const decoder = shared ?? new ZstdDecoder()
+  shared = undefined
   const content = decode(decoder, frame, fleeting)
   // After a fault it is in mid-frame, and after a large frame it holds a large window.
   shared = typeof content === 'string' || content.length > pieceBytes ? undefined : decoder
@@ -26,8 +27,10 @@ function decode(decoder: ZstdDecoder, frame: Buffer, fleeting: boolean): Content
       // A piece that is not full is the frame's last.
       parts.push(fleeting && piece.length < pieceBytes ? piece : Buffer.from(piece))
     }
-  } catch {
-    return 'damagedFrame'
+  } catch (error) {
+    if (error instanceof DamagedData) return 'damagedFrame'
+    decoder[Symbol.dispose]()
+    throw error
   }
   return (parts.length === 1 && parts[0]) || Buffer.concat(parts)
 }

@@ -26,24 +26,32 @@ interface Stream extends ZstdDecompress {
 export const pieceBytes = 2 ** 20
 const scratch = Buffer.allocUnsafeSlow(pieceBytes)
 
+/** The input is at fault, and not the code that reads it. */
+export class DamagedData extends Error {}
+
 export class ZstdDecoder implements Disposable {
   // A failure shows in `errored` at once. Its event comes later, and must not go unheard.
   readonly #stream = createZstdDecompress().on('error', () => {}) as Stream;
 
-  /** What the input unpacks to, in pieces that each last until the next is taken. Throws where it is damaged. */
+  /** What the input unpacks to, in pieces that each last until the next is taken. Throws `DamagedData` where it is damaged. */
   *pieces(input: Buffer): Generator<Buffer, void> {
     const stream = this.#stream
     for (let left = input.length, room = 0; left > 0 || room === 0;) {
       const before = left
       stream._handle.writeSync(constants.ZSTD_e_continue, input, input.length - left, left, scratch, 0, pieceBytes)
-      if (stream.errored) throw stream.errored
+      if (stream.errored) throw blamed(stream.errored)
       ;[room, left] = stream._writeState
       if (room < pieceBytes) yield scratch.subarray(0, pieceBytes - room)
-      else if (left > 0 && left === before) throw new Error('Data follows the last frame')
+      else if (left > 0 && left === before) throw new DamagedData('Data follows the last frame')
     }
   }
 
   [Symbol.dispose](): void {
     this.#stream.destroy()
   }
+}
+
+function blamed(error: Error & { code?: string }): Error {
+  const isDamage = error.code?.startsWith('ZSTD_error_') && error.code !== 'ZSTD_error_memory_allocation'
+  return isDamage ? new DamagedData(error.message, { cause: error }) : error
 }
