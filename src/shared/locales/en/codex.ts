@@ -1,1 +1,3 @@
-export const codex = {}
+export const codex = {
+  goal: 'Goal',
+}

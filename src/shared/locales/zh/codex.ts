@@ -1,3 +1,5 @@
 import type { codex as english } from '../en/codex'
 
-export const codex: typeof english = {}
+export const codex: typeof english = {
+  goal: '目标',
+}

@@ -1,23 +1,28 @@
 /**
  * What Codex's model sees.
  *
- * `world_state` rows hold the text of the instructions, whole or as a merge patch. A compaction replaces everything
- * with its summary and as many of the latest prompts as fit. A fork's log starts with its parent's rows.
+ * `world_state` rows hold the text of the instructions, whole or as a merge patch. Older logs have it only in the
+ * message that sent it. A compaction replaces everything with its summary and as many of the latest prompts as fit.
+ * A fork's log starts with its parent's rows.
  */
 import { promptSize } from '../../../../shared/inspector/facts'
 import { oneLine } from '../../../../shared/printable'
 import type { RowId } from '../../../../shared/rows'
 import { unknown } from '../context/disk'
 import type { CreateContextReader } from '../context'
-import { type Fields, fields, isFields, records, string } from '../logs/json'
-import { traceInstructions } from './instructions'
-import { rowItems } from './rows'
+import { type Fields, fields, isFields, records, string, time } from '../logs/json'
+import { instructionsIn, type SentInstructions, traceInstructions } from './instructions'
+import { eventOf, modelItemOf, rowItems } from './rows'
 import { createCodexStore } from './store'
 
 export const createContextReader: CreateContextReader = (ledger, environment) => {
   const store = createCodexStore(environment)
   let agentsMd: Fields | 'unrecognised' = {}
   let hadText = false
+  let stateAt: number | undefined
+  let message: SentInstructions | undefined
+  /** The counts of tokens that are still to come from a fork's copy of its parent. */
+  let copiedCounts = 0
   /** The prompts that the model sees, each with the start of the message that it was sent as. */
   let prompts: { id: RowId; sentAs?: string }[] = []
   /** Undefined in a pass that starts between a message and its prompt. */
@@ -27,12 +32,13 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
   const thread: { own?: string; writing?: string } = {}
   const usage: { calls: number; total?: unknown; size?: number } = { calls: 0 }
 
-  function takeState({ full, state }: Fields): void {
+  function takeState({ full, state }: Fields, at: number | undefined): void {
     const patch = fields(state).agents_md
     if (patch === undefined && full !== true) return
     const earlier = full === true || patch === null ? {} : fields(agentsMd)
     const recognised = patch == null || (isFields(patch) && Object.entries(patch).every(isKnownField))
     agentsMd = recognised ? { ...earlier, ...fields(patch) } : 'unrecognised'
+    stateAt = at
     hadText ||= typeof fields(agentsMd).text === 'string'
   }
 
@@ -55,6 +61,7 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
   return {
     rowsAfter(file, from) {
       thread.own = file.sessionId
+      if (from === undefined) copiedCounts = store.copiedCounts(file)
       return store.rowsAfter(file, from)
     },
 
@@ -63,8 +70,12 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
       const payload = fields(row.payload)
       if (type === 'session_meta' && (!thread.writing || payload.id === thread.own)) thread.writing = string(payload.id)
       if (type === 'token_usage_record') thread.writing = string(payload.thread_id)
-      if (type === 'world_state') takeState(payload)
-      if (type === 'response_item' && isUserMessage(payload)) lastSent = startOf(payload)
+      if (type === 'world_state') takeState(payload, time(row.timestamp))
+      const modelItem = modelItemOf(row)
+      if (isUserMessage(modelItem)) {
+        lastSent = startOf(modelItem)
+        message = instructionsIn(modelItem, time(row.timestamp)) ?? message
+      }
       for (const id of ids) if (id.startsWith('user:')) prompts.push({ id, sentAs: lastSent })
       if (type === 'compacted') compacted = { row, since: [] }
       compacted?.since.push(...ids)
@@ -79,15 +90,19 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
         Object.assign(usage, { total, size: promptSize(tokens) })
         ledger.call(String(++usage.calls), tokens)
       }
+      if (eventOf(row).type === 'token_count' && copiedCounts-- > 0) {
+        usage.total = total ?? usage.total
+        ledger.inheritAll()
+      }
       if (thread.writing !== undefined && thread.writing !== thread.own) ledger.inheritAll()
     },
 
-    async instructions() {
+    async instructions(cwd) {
       if (agentsMd === 'unrecognised') return unknown('inspector.unknown.shape')
-      const text = string(agentsMd.text)
-      if (text === undefined && !hadText) return unknown('inspector.unknown.noRows')
-      const files = text === undefined ? [] : await traceInstructions(text, string(agentsMd.directory), environment)
-      return { status: 'observed', files }
+      const state = { text: string(agentsMd.text) ?? '', directory: string(agentsMd.directory), at: stateAt }
+      const sent = hadText ? state : message && { ...message, directory: message.directory ?? cwd }
+      if (!sent || !(hadText || sent.text)) return unknown('inspector.unknown.noRows')
+      return { status: 'observed', files: sent.text ? await traceInstructions(sent, environment) : [] }
     },
   }
 }

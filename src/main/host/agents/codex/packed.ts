@@ -6,7 +6,7 @@ import { statSync } from 'node:fs'
 import { Failure, messageOf } from '../../../../shared/problem'
 import { type Bytes, openBytes } from '../logs/bytes'
 import { headBytes } from '../logs/summary'
-import { ZstdDecoder } from '../logs/zstd'
+import { DamagedData, ZstdDecoder } from '../logs/zstd'
 
 const megabyte = 2 ** 20
 const megabytes = { start: 64, end: 192, most: 2048 }
@@ -68,6 +68,7 @@ export function unpack(path: string, headOnly: boolean): Unpacked {
       last = { version, log, expiry: setTimeout(() => (last = undefined), keptMilliseconds).unref() }
     }
   } catch (error) {
+    if (!(error instanceof DamagedData)) throw error
     throw new Failure({ key: 'logs.notUnpacked', values: { path }, detail: messageOf(error) })
   } finally {
     packed.close()

@@ -51,7 +51,10 @@ export function isPacked(path: string): boolean {
 /** Empty when the log does not start with a header. */
 function headerOf(lines: Lines): Fields {
   const [first] = lines.forwards()
-  return first?.row?.type === 'session_meta' ? fields(first.row.payload) : {}
+  const row = fields(first?.row)
+  // The oldest logs start with the header alone.
+  if (row.type === undefined && typeof row.id === 'string') return row
+  return row.type === 'session_meta' ? fields(row.payload) : {}
 }
 
 export interface Lineage {
@@ -60,6 +63,8 @@ export interface Lineage {
   header: Fields
   /** Where parts of very large packed logs are left out. */
   gaps: number[]
+  /** Where each rollout starts, oldest first. */
+  parts: { start: number; path: string }[]
 }
 
 type FindRollout = (rolloutId: string) => string | undefined
@@ -71,16 +76,18 @@ export function openLineage(path: string, find: FindRollout, headOnly = false, d
   const gaps = unpacked?.gap === undefined ? [] : [unpacked.gap]
   try {
     const header = peekLines(own, headerOf)
+    const alone = { bytes: own, header, gaps, parts: [{ start: 0, path }] }
     const base = fields(header.history_base)
     const parentId = string(base.thread_id)
     const parentPath = parentId === undefined ? undefined : find(parentId)
     const line = [...descendants, path]
-    if (!parentPath || line.includes(parentPath) || line.length > maxAncestors) return { bytes: own, header, gaps }
+    if (!parentPath || line.includes(parentPath) || line.length > maxAncestors) return alone
     const parent = openParent(() => openLineage(parentPath, find, headOnly, line))
-    if (!parent) return { bytes: own, header, gaps }
+    if (!parent) return alone
     const length = peekLines(parent.bytes, (lines) => inheritedLength(lines, base))
     const allGaps = [...parent.gaps.filter((gap) => gap < length), ...gaps.map((gap) => length + gap)]
-    return { bytes: joinBytes(parent.bytes, length, own), header: parent.header, gaps: allGaps }
+    const parts = [...parent.parts.filter(({ start }) => start < length), { start: length, path }]
+    return { bytes: joinBytes(parent.bytes, length, own), header: parent.header, gaps: allGaps, parts }
   } catch (error) {
     own.close()
     throw error

@@ -45,7 +45,7 @@ test('a fork shows its parents’ turns up to where it left them, and says when 
   expect(outline((await read('recorded')).rows)[0]).toBe('! logs.parentMissing')
 })
 
-test('a reverted thread is its newest rollout', async () => {
+test('a reverted thread is its newest rollout, from which the turns that it left open', async () => {
   const { write, put, read, store } = scratchStore('codex')
   const thread = write({ turns: [exchange('One')] })
   const rows = continuation(thread.sessionId, thread, 'Better')
@@ -53,7 +53,20 @@ test('a reverted thread is its newest rollout', async () => {
   const { end } = await store.page(await store.locate(thread.sessionId))
   expect(store.affects(put(nameOf(`${thread.sessionId}_r2`), rows))).toEqual({ sessionId: thread.sessionId })
   expect(await store.after(await store.locate(thread.sessionId, thread.path), end)).toBe('stale')
-  expect(outline((await read(thread.sessionId)).rows)).toEqual(['> One', 'Answer to One', '> Better'])
+  const { rows: shown } = await read(thread.sessionId)
+  expect(outline(shown.filter(({ childSessionId }) => !childSessionId))).toEqual([
+    '> One',
+    'Answer to One',
+    '! logs.otherBranch',
+    '> Better',
+  ])
+  const { title, childSessionId } = shown.find((row) => row.childSessionId)
+  expect([title, ...outline((await read(childSessionId)).rows)]).toEqual([
+    'Regretted',
+    '> Regretted',
+    'Answer to Regretted',
+  ])
+  expect(store.relatedLogs(await store.locate(thread.sessionId))).toEqual([thread.path])
   expect((await store.scan()).files).toHaveLength(1)
 })
 
@@ -61,7 +74,7 @@ test('a packed log reads as the plain one did', async () => {
   const { addRecording, store, read, summary, put } = scratchStore('codex')
   const id = addRecording()
   const { path } = await store.locate(id)
-  const plain = [await summary(id), await read(id)]
+  const plain = [{ ...(await summary(id)), updatedAt: undefined }, await read(id)]
   writeFileSync(`${path}.zst`, zstdCompressSync(readFileSync(path)))
   rmSync(path)
   expect([await summary(id), await read(id, 5000)]).toEqual(plain)
@@ -102,7 +115,7 @@ test('of a packed log past the limit both ends show, in bounded memory, and far 
   await expect(read(huge)).rejects.toThrow('logs.tooLargeUnpacked')
 })
 
-test('a legacy log has its calls in the model’s rows, and hides the turns that were undone', async () => {
+test('a legacy log has its calls in the model’s rows, and sets apart the turns that were undone', async () => {
   const { put, read, store, summary } = scratchStore('codex')
   const called = (call_id, name, input, output) => [
     response('function_call', { call_id, name, arguments: JSON.stringify(input) }),
@@ -137,7 +150,7 @@ test('a legacy log has its calls in the model’s rows, and hides the turns that
     '! logs.rolledBack',
     '> Better',
   ])
-  expect(rows.filter(({ type }) => type === 'tool_call')).toMatchObject([
+  expect(rows.filter(({ type }) => type === 'tool_call').slice(0, -1)).toMatchObject([
     { command: 'make', status: 'failed', exitCode: 2, output: 'no rule' },
     { command: 'ls', status: 'completed', exitCode: 0, output: 'a.ts' },
     {
@@ -151,7 +164,7 @@ test('a legacy log has its calls in the model’s rows, and hides the turns that
   expect(rows.filter(({ type }) => type === 'injected').map(({ producer }) => producer)).toContain(
     'agents_md.instructions',
   )
-  expect(await summary('old')).toEqual({ cwd: '/home/dev/project', title: 'Old format' })
+  expect(await summary('old')).toMatchObject({ cwd: '/home/dev/project', title: 'Old format' })
 })
 
 test('what an editor or Codex itself put before a prompt is neither the user’s words nor the title', async () => {
@@ -187,13 +200,13 @@ test('titles follow the index, and archived and headless sessions of any provide
     path,
     readFileSync(path, 'utf8').replace('"source":"cli"', '"source":"exec"').replace('scripted', 'other'),
   )
-  expect(await summary(sessionId)).toEqual({ cwd: '/code/app', title: 'First' })
+  expect(await summary(sessionId)).toMatchObject({ cwd: '/code/app', title: 'First' })
   const index = join(folder, 'session_index.jsonl')
   appendFileSync(index, jsonLines(['{damaged', { id: sessionId, thread_name: 'Renamed' }]))
   expect(store.affects(index)).toBe('titles')
   expect(store.retitled()).toEqual([sessionId])
   renameSync(path, put(`archived_sessions/${basename(path)}`, ''))
-  expect(await summary(sessionId)).toEqual({ cwd: '/code/app', title: 'Renamed', archived: true })
+  expect(await summary(sessionId)).toMatchObject({ cwd: '/code/app', title: 'Renamed', archived: true })
   expect(store.retitled()).toEqual([])
   appendFileSync(
     (await store.locate(sessionId)).path,

@@ -8,20 +8,27 @@ import { openBytes } from '../logs/bytes'
 import { agentHome, entriesOf, logFileAt } from '../logs/files'
 import { createHistory, type History } from '../logs/history'
 import { type Fields, fields, string } from '../logs/json'
-import { withLines } from '../logs/lines'
+import { type Lines, withLines } from '../logs/lines'
 import { lockHolders } from '../logs/locks'
 import type { LogFile, LogStore } from '../logs/store'
 import { refuseLog } from '../logs/summary'
+import { copyEnd, countsIn, startsWithCopy } from './copies'
 import { codexLog } from './log'
-import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
 import { setupOf } from './permissions/logged-setup'
-import { firstPrompt, isSubagent, latestTurn } from './summary'
+import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
+import { firstPrompt, folderToldToModel, isSubagent, latestTurn } from './summary'
 import { Titles } from './titles'
+import { parseUndoneId, undonePart } from './undone'
 
 /** A session resumed in another folder has moved there, which only its later turns tell. */
 const folderReachBytes = 4 * 1024 * 1024
 
-export function createCodexStore(environment: Environment): LogStore & History {
+interface CodexStore extends LogStore, History {
+  /** How many of the log's counts of tokens were copied from the session that it was forked from. */
+  copiedCounts(file: LogFile): number
+}
+
+export function createCodexStore(environment: Environment): CodexStore {
   const home = agentHome(environment, 'CODEX_HOME', '.codex')
   const sessions = join(home, 'sessions')
   const archive = join(home, 'archived_sessions')
@@ -36,6 +43,7 @@ export function createCodexStore(environment: Environment): LogStore & History {
   const subagents = new Map<unknown, Set<string>>()
   /** Plain rollouts in the current format that build on none. Their headers are large, and need not be read again. */
   const standalone = new Set<string>()
+  const ownStarts = new Map<string, number>()
 
   function remember(rollout: Rollout): void {
     if (supersedes(rollout, threads.get(rollout.threadId))) threads.set(rollout.threadId, rollout)
@@ -57,19 +65,56 @@ export function createCodexStore(environment: Environment): LogStore & History {
     return lookUp()
   }
 
-  function open({ path, sessionId: id }: LogFile, headOnly?: boolean): Lineage {
-    if (standalone.has(path)) return { bytes: openBytes(path), header: { id, history_mode: 'paginated' }, gaps: [] }
-    return openLineage(path, (base) => find(rollouts, base)?.path, headOnly)
+  function locate(sessionId: string): LogFile | undefined {
+    const undone = parseUndoneId(sessionId)
+    const file = undone ? find(rollouts, undone.rolloutId) : find(threads, sessionId)
+    return file && { ...file, sessionId }
   }
 
-  const history = createHistory((file) => codexLog(open(file)))
+  function open({ path, sessionId: id }: LogFile, headOnly?: boolean): Lineage {
+    const lineage = standalone.has(path)
+      ? { bytes: openBytes(path), header: { id, history_mode: 'paginated' }, gaps: [], parts: [{ start: 0, path }] }
+      : openLineage(path, (base) => find(rollouts, base)?.path, headOnly)
+    const undone = parseUndoneId(id)
+    return undone ? undonePart(lineage, undone) : lineage
+  }
+
+  function predecessorOf(path: string): Rollout | undefined {
+    const own = rolloutAt(path)
+    if (!own || own.rolloutId === own.threadId) return undefined
+    const earlier = [...rollouts.values()].filter(
+      (other) => other.threadId === own.threadId && other.rolloutId !== own.rolloutId && supersedes(own, other),
+    )
+    return earlier.find((candidate) => earlier.every((other) => other === candidate || supersedes(candidate, other)))
+  }
+
+  /** A user's fork goes on from its copy, but a subagent's would only repeat the turns that it shows among. */
+  function ownStart(path: string, header: Fields, lines: Lines): number {
+    if (!isSubagent(header) || !startsWithCopy(header)) return 0
+    const start = ownStarts.get(path) ?? copyEnd(lines, header) ?? 0
+    if (start > 0 && start < lines.size) ownStarts.set(path, start)
+    return start
+  }
+
+  const history = createHistory((file) => {
+    const lineage = open(file)
+    return codexLog(lineage, {
+      predecessorOf: (path) => predecessorOf(path)?.rolloutId,
+      ownStart: (lines) => ownStart(file.path, lineage.header, lines),
+      firstPromptOf(sessionId) {
+        const other = locate(sessionId)
+        return other && withLines(open(other).bytes, firstPrompt)
+      },
+    })
+  })
 
   function ownHead({ path, sessionId }: LogFile): Lineage {
     const lineage = openLineage(path, () => undefined, true)
     const base = baseOf(lineage.header)
     const parent = parentOf(lineage.header)
     if (base) bases.set(path, base)
-    if (!base && !isPacked(path) && lineage.header.history_mode === 'paginated') standalone.add(path)
+    const isAlone = !base && !startsWithCopy(lineage.header)
+    if (isAlone && !isPacked(path) && lineage.header.history_mode === 'paginated') standalone.add(path)
     else standalone.delete(path)
     if (parent) subagents.set(parent, new Set(subagents.get(parent)).add(sessionId))
     return lineage
@@ -85,6 +130,8 @@ export function createCodexStore(environment: Environment): LogStore & History {
       '*** Begin Patch',
       '"spawn_agent"',
       '_question_reply>',
+      '"mcp_tool_call_end"',
+      'web__run',
     ],
 
     async scan() {
@@ -105,13 +152,14 @@ export function createCodexStore(environment: Environment): LogStore & History {
     },
 
     retitled: () => titles.outdated(),
-    locate: async (sessionId) => find(threads, sessionId),
+    locate: async (sessionId) => locate(sessionId),
 
     async summarize(file) {
+      if (parseUndoneId(file.sessionId)) return undefined
       const { bytes, header } = ownHead(file)
       const own = withLines(bytes, (lines) => ({
         prompt: isSubagent(header) ? undefined : firstPrompt(lines),
-        cwd: string(latestTurn(lines, folderReachBytes).cwd ?? header.cwd),
+        cwd: string(latestTurn(lines, folderReachBytes).cwd ?? header.cwd) ?? folderToldToModel(lines),
       }))
       if (header.id === undefined && own.prompt === undefined) return refuseLog(file)
       if (isSubagent(header)) return undefined
@@ -119,27 +167,40 @@ export function createCodexStore(environment: Environment): LogStore & History {
       if (prompt === undefined) return undefined
       return known({
         cwd: own.cwd ?? '',
-        title: titles.of(file.sessionId, string(header.forked_from_id)) ?? (prompt || undefined),
+        title: titles.of(file.sessionId) ?? (prompt || undefined),
         archived: namesBelow(archive, file.path) && true,
       })
     },
 
     async itemsAt(file, offsets) {
       // The file's own bytes are not the log's.
-      if (isPacked(file.path)) return undefined
+      if (isPacked(file.path) || parseUndoneId(file.sessionId)) return undefined
       if (!standalone.has(file.path)) ownHead(file).bytes.close()
       return bases.has(file.path) ? undefined : history.itemsAt(file, offsets)
     },
 
     relatedLogs(file) {
       if (isPacked(file.path)) return undefined
-      if (!bases.has(file.path) && !subagents.has(file.sessionId)) return []
+      if (!bases.has(file.path) && !subagents.has(file.sessionId) && !predecessorOf(file.path)) return []
       const paths = new Set([file.path])
       for (const path of paths) {
         const children = [...(subagents.get(rolloutAt(path)?.threadId) ?? [])].map((id) => threads.get(id))
-        for (const rollout of [rollouts.get(bases.get(path) ?? ''), ...children]) if (rollout) paths.add(rollout.path)
+        const earlier = [rollouts.get(bases.get(path) ?? ''), predecessorOf(path)]
+        for (const rollout of [...earlier, ...children]) if (rollout) paths.add(rollout.path)
       }
       return [...paths].some(isPacked) ? undefined : [...paths].slice(1)
+    },
+
+    copiedCounts(file) {
+      const { bytes, header } = open(file)
+      return withLines(bytes, (lines) => {
+        if (!startsWithCopy(header)) return 0
+        const end = copyEnd(lines, header)
+        if (end !== undefined) return countsIn(lines, end).length
+        const parent = find(threads, string(header.forked_from_id) ?? '')
+        const originals = parent ? withLines(open(parent).bytes, countsIn) : []
+        return [...countsIn(lines), undefined].findIndex((count, index) => !count || count !== originals[index])
+      })
     },
 
     setup: async (file) => withLines(open(file).bytes, setupOf),

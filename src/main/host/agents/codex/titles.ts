@@ -10,28 +10,23 @@ export class Titles {
   #version?: string
   #titles = new Map<unknown, string | undefined>()
   /** What each session was last told. */
-  readonly #given = new Map<string, { parentId?: string; title?: string }>()
+  readonly #given = new Map<string, string | undefined>()
 
   constructor(path: string) {
     this.#path = path
   }
 
-  /** A fork goes by its parent's title until it has one of its own. */
-  of(threadId: string, parentId: string | undefined): string | undefined {
+  of(threadId: string): string | undefined {
     this.#refresh()
-    const title = this.#lookUp(threadId, parentId)
-    this.#given.set(threadId, { parentId, title })
+    const title = this.#titles.get(threadId)
+    this.#given.set(threadId, title)
     return oneLine(title) || undefined
   }
 
   /** The sessions whose title is no longer the one that they were given. */
   outdated(): string[] {
     this.#refresh()
-    return [...this.#given].flatMap(([id, { parentId, title }]) => (title === this.#lookUp(id, parentId) ? [] : id))
-  }
-
-  #lookUp(threadId: string, parentId: string | undefined): string | undefined {
-    return this.#titles.get(threadId) ?? (parentId && this.#titles.get(parentId))
+    return [...this.#given].flatMap(([id, title]) => (title === this.#titles.get(id) ? [] : id))
   }
 
   #refresh(): void {

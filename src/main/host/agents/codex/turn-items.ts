@@ -1,11 +1,11 @@
 /** The finished items that current Codex logs hold, as ours. Their ids are those of the adapter. */
-import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { ChatStreamEvent, HistoryItem, ImageBlock } from '../../../../shared/items'
+import type { ChatStreamEvent, HistoryItem } from '../../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { eventItem, unknownRow } from '../logs/items'
-import { type Fields, fields, parseFields, records, string, strings } from '../logs/json'
-import { Prompt } from '../logs/prompt'
+import { type Fields, fields, records, string, strings } from '../logs/json'
+import { imagesOf, textOf } from './content'
+import { promptOf } from './prompts'
 import { type CallFields, changeCall, commandCall, namedCall, statusOf } from './tools'
 
 export interface Times {
@@ -44,7 +44,7 @@ function eventsOf(item: Fields, id: string): ChatStreamEvent[] {
   }
 }
 
-function callOf(item: Fields, image: ImageLocator): CallFields | undefined {
+export function callOf(item: Fields, image: ImageLocator): CallFields | undefined {
   const status = statusOf(item.status)
   switch (item.type) {
     case 'CommandExecution':
@@ -84,55 +84,6 @@ function callOf(item: Fields, image: ImageLocator): CallFields | undefined {
     default:
       return undefined
   }
-}
-
-export function promptOf(content: Fields[], image: ImageLocator): Prompt {
-  const prompt = new Prompt()
-  for (const part of content) {
-    const { text, path } = part
-    if (typeof text === 'string') addWords(prompt, answersIn(text) ?? text)
-    else if (typeof path !== 'string') prompt.addImage(imageOf(part, image))
-    else prompt.blocks.push({ type: 'file', name: string(part.name) ?? basename(path) })
-  }
-  return prompt
-}
-
-/** Codex's editor extension and desktop app put the open and attached files before the user's words, under headings. */
-function addWords(prompt: Prompt, text: string): void {
-  const request = /^\s*#/.test(text) ? /^## My request(?: for Codex)?:\r?$/m.exec(text) : null
-  if (!request) return prompt.addText(text)
-  const context = text.slice(0, request.index)
-  const attached = context.split(/^# /m).filter((section) => /^Files (mentioned|pasted) by the user:/.test(section))
-  for (const [, name = ''] of attached.join('').matchAll(/^## (.{1,500}?): (?:[/\\]|[a-z]:[/\\]|file:)/gim)) {
-    prompt.blocks.push({ type: 'file', name: string(parseFields(`{"name":${name}}`)?.name) ?? name })
-  }
-  prompt.inject('editor', context)
-  prompt.addText(text.slice(request.index + request[0].length).trim())
-}
-
-/** Answers to the agent's questions come back as a prompt of JSON. */
-function answersIn(text: string): string | undefined {
-  const [open, close] = ['<send_user_message_question_reply>', '</send_user_message_question_reply>']
-  if (!text.startsWith(open) || !text.endsWith(close)) return undefined
-  const replies = records(parseFields(`{"replies":${text.slice(open.length, -close.length)}}`)?.replies)
-  const quoted = replies.map(({ question, answer }) => `> ${string(question) ?? ''}\n\n${string(answer) ?? ''}`)
-  return quoted.join('\n\n') || undefined
-}
-
-export function textOf(content: unknown, separator = '\n'): string {
-  return string(content) ?? strings(records(content).map(({ text }) => text)).join(separator)
-}
-
-export function imagesOf(content: unknown, image: ImageLocator): ImageBlock[] | undefined {
-  const images = records(content).flatMap((part) => imageOf(part, image) ?? [])
-  return images.length > 0 ? images : undefined
-}
-
-function imageOf(part: Fields, image: ImageLocator): ImageBlock | undefined {
-  const url = string(part.image_url ?? part.imageUrl)
-  if (url === undefined) return image(string(part.mimeType), string(part.data))
-  const [heading = '', mimeType] = /^data:([^;,]{1,60});base64,/.exec(url) ?? []
-  return image(mimeType, url.slice(heading.length))
 }
 
 function pathOf(location: string): string {
