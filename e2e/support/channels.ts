@@ -1,5 +1,4 @@
 /** The channels on a sandbox, with the real library and no Electron, for tests of all that takes an adapter. */
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { createChannels } from '../../src/main/host/live/create'
@@ -11,6 +10,7 @@ import { settle } from '../../src/shared/problem.ts'
 import { sessionKey } from '../../src/shared/session.ts'
 import { settings as schema } from '../../src/shared/settings.ts'
 import { type Scene, startModel } from './model.ts'
+import { processesIn } from './processes.ts'
 import { createSandbox } from './sandbox.ts'
 
 export const soon = (read: () => unknown) => expect.poll(read, { timeout: 20_000, interval: 10 })
@@ -37,19 +37,7 @@ export function line(row): string {
   return `${indent}${row.kind} ${row.status}: ${row.command ?? row.title ?? row.paths?.[0].split('/').at(-1) ?? row.name}`
 }
 
-/** The commands of the live processes that work in a folder. Only Linux tells. */
-export function processesIn(folder: string): string[] {
-  const pids = process.platform === 'linux' ? readdirSync('/proc').filter(Number) : []
-  return pids.flatMap((pid) => {
-    try {
-      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder)
-        ? `${pid} ${readFileSync(`/proc/${pid}/comm`, 'utf8')}`
-        : []
-    } catch {
-      return []
-    }
-  })
-}
+export { processesIn }
 
 export async function startChannels({
   scenes = [] as Scene[],

@@ -41,6 +41,9 @@ const faults = {
     await never
   },
   'die silently': () => process.exit(1),
+  async 'take a moment'() {
+    while (!existsSync(inHome('go on'))) await new Promise((resolve) => setTimeout(resolve, 10))
+  },
   babble: () => void process.stdout.write('Welcome!\n[1, 2\n'),
   flood: () => new Promise((resolve) => process.stderr.write('warning: noise\n'.repeat(100_000), resolve)),
   overflow: (sessionId) => chunk(sessionId, 'agent', 'x'.repeat(33 * 2 ** 20)),

@@ -29,10 +29,10 @@ export interface AdapterProcess {
   stream: Stream
   sidePipe?: Readable
   exited: Promise<Problem>
-  /** The latest stderr, and whatever else it printed that was not a message. */
+  /** What it has printed that was not a message, since it last answered. */
   lastWords(): string | undefined
-  /** Notes what it has started so far. */
-  look(): void
+  /** It has answered, so what it printed so far was no fault's. Also notes what it has started. */
+  answered(): void
   /** Closes its input, gives it `patience` to exit, and then ends it and all that it started. */
   end(patience: number): Promise<void>
 }
@@ -88,7 +88,10 @@ export function startProcess({ agent, launch, cwd, traffic, families }: ProcessO
     sidePipe: side instanceof Readable ? side : undefined,
     exited,
     lastWords: () => stripVTControlCharacters(words.join('\n')) || undefined,
-    look: () => void family?.look(),
+    answered() {
+      words.length = 0
+      void family?.look()
+    },
     async end(patience) {
       await family?.look()
       stdin.end()

@@ -115,7 +115,7 @@ export class Adapter {
       throw new Failure({ key: 'chat.silent', values, detail: this.process.lastWords(), remedies: ['retry'] })
     }
     try {
-      return await answer.finally(() => this.process.look())
+      return await answer.finally(() => this.#connection.signal.aborted || this.process.answered())
     } catch (error) {
       const problem = this.#connection.signal.aborted ? await this.#disconnected() : this.#explain(error)
       throw new Failure(problem, { cause: error })

@@ -18,13 +18,8 @@ export function toContent(block: PromptBlock): ContentBlock {
 }
 
 export function addToPrompt(prompt: Prompt, content: ContentBlock): void {
-  if (content.type === 'text') {
-    // An image can come back as a link that holds its bytes.
-    const [, mimeType, data] = /^\[@[^\]\n]*\]\(data:(image\/[\w.+-]+);base64,(.*)\)$/.exec(content.text) ?? []
-    if (mimeType) prompt.addImage({ type: 'image', mimeType, data })
-    else prompt.addText(content.text)
-  } else if (content.type === 'resource_link')
-    prompt.blocks.push({ type: 'file', name: content.name, uri: content.uri })
+  if (content.type === 'text') prompt.addText(content.text)
+  else if (content.type === 'resource_link') prompt.blocks.push({ type: 'file', name: content.name, uri: content.uri })
   else if (content.type === 'resource') {
     prompt.blocks.push({ type: 'file', name: basename(content.resource.uri), uri: content.resource.uri })
   } else prompt.addImage(imagesOf([content])[0])

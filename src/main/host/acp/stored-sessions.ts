@@ -61,8 +61,10 @@ export async function forkPoint(adapter: Adapter, sessionId: string, prompt: Nam
     const { type, position, messageId } = fields(update.anchor)
     if (type === 'user_message' && position === 'before') points.set(String(messageId), update.cursorId)
   })
-  const point = points.get(findPrompt(prompt, prompts) ?? '')
-  if (point === undefined) throw new Failure({ key: 'chat.noForkPoint', values: { agent: adapter.agent.name } })
+  const { agent, launch } = adapter
+  const point =
+    points.get(findPrompt(prompt, prompts) ?? '') ?? (await agent.forkPoint?.(sessionId, prompt.id, launch.env))
+  if (point === undefined) throw new Failure({ key: 'chat.noForkPoint', values: { agent: agent.name } })
   return point
 }
 

@@ -80,9 +80,15 @@ test('a replayed prompt gets its attachments back, and an echo of a live one is 
     sessionUpdate: 'user_message_chunk',
     content: text(part),
   }))
-  expect(foldRows(transcribe(custom, updates, true))).toMatchObject([
-    { blocks: [text('Look'), { type: 'image', data: 'AAAA' }, { type: 'file', uri: 'file:///a.txt' }] },
-  ])
+  expect(
+    foldRows(
+      transcribe(
+        builtInAgents.find(({ id }) => id === 'codex'),
+        updates,
+        true,
+      ),
+    ),
+  ).toMatchObject([{ blocks: [text('Look'), { type: 'image', data: 'AAAA' }, { type: 'file', uri: 'file:///a.txt' }] }])
   expect(transcribe(custom, updates)).toEqual([])
 })
 

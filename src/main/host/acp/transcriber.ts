@@ -128,11 +128,12 @@ export class Transcriber {
   }
 
   #prompt({ messageId, content }: acp.ContentChunk): HistoryItem[] {
-    if (content.type === 'text' && /^\[Request interrupted by user[^\]\n]*\]$/.test(content.text)) {
+    const meant = (content.type === 'text' && this.#agent.replayedText?.(content.text)) || content
+    if (meant === 'interruption') {
       return this.place([{ type: 'turn_result', id: messageId ?? this.#newId(), stopReason: 'cancelled' }])
     }
     const { id, prompt } = this.#continued('user', messageId)
-    addToPrompt(prompt, content)
+    addToPrompt(prompt, meant)
     return prompt.items(id, undefined)
   }
 
@@ -206,7 +207,7 @@ export class Transcriber {
     const text = message.content ? plainText(message.content) : undefined
     const recipient = this.#subagents.get(message.recipientSessionId ?? '')
     if (recipient?.owner === sessionId && !recipient.callId) {
-      return this.#announce(recipient, message.messageId.replace(/:to:.*/, ''), text)
+      return this.#announce(recipient, this.#agent.subagentCallId?.(message.messageId) ?? message.messageId, text)
     }
     const sender = this.#subagents.get(message.senderSessionId ?? '')
     return sender?.owner === sessionId && text ? this.#tell(sender, { output: text }) : []

@@ -1,6 +1,6 @@
 /** How one agent is launched, and where its adapter needs help. All that it can do is asked over ACP instead. */
 import type { Readable } from 'node:stream'
-import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable'
+import type { ContentBlock, SessionUpdate } from '@agentclientprotocol/sdk/unstable'
 import type { AgentStatus } from '../../../shared/agents'
 import type { HistoryItem, ToolCall } from '../../../shared/items'
 import type { Problem } from '../../../shared/problem'
@@ -67,6 +67,12 @@ export interface AdapterProfile {
   turnSignal?(update: SessionUpdate): 'started' | 'ended' | 'failed' | undefined
   /** Says what a call does in the words of the agent's log reader, so that both sources give the same row. */
   describeCall?(name: string, input: Record<string, unknown>): Omit<ToolCall, 'id'>
+  /** What a part of a replayed prompt stands for, where the adapter has made text of something else. */
+  replayedText?(text: string): ContentBlock | 'interruption' | undefined
+  /** The id of the call that starts a subagent, from that of the first message to it. */
+  subagentCallId?(messageId: string): string
+  /** The place to fork from before a logged prompt, where a replay announces none. */
+  forkPoint?(sessionId: string, promptId: string, env: Environment): Promise<string | undefined>
   /** The id under which the agent's store has a subagent, from the ids that the adapter gives. */
   childSessionId?(topSessionId: string, subagentSessionId: string): string
   /** Answers for an agent whose adapter tells neither its version nor its login, without starting it. */
@@ -76,7 +82,7 @@ export interface AdapterProfile {
   /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */
   explain?(error: { code?: number; text: string; data?: unknown }): Problem | undefined
   /** For an agent whose log tells more than its wire. */
-  merge?(context: LiveContext): LiveMerger
+  merger?(): Promise<new (context: LiveContext) => LiveMerger>
   /** The program and arguments that continue a session in a terminal. */
   resumeCommand?(sessionId: string): string[]
 }

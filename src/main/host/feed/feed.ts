@@ -8,7 +8,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { commandOf, type Outgoing } from '../../../shared/channel'
 import { type Cursor, type HistoryItem, type Page, type StopReason, textOf } from '../../../shared/items'
-import { type Row, type RowId, rowId, rowOf, type UserRow } from '../../../shared/rows'
+import { type Row, type RowId, rowId, rowOf, type TurnResultRow, type UserRow } from '../../../shared/rows'
 import type { SessionRef } from '../../../shared/session'
 import type { ItemRecord } from '../acp/record'
 import type { LiveContext, LiveMerger } from '../agents/adapter'
@@ -58,6 +58,8 @@ export interface TurnOutcome {
 
 export class Feed {
   readonly record: ItemRecord & LiveRecord
+  /** How the log says that the latest turn ended. */
+  loggedResult?: TurnResultRow
   readonly #listener: FeedListener
   readonly #log?: LogReader
   readonly #merger: LiveMerger
@@ -112,7 +114,7 @@ export class Feed {
 
   /** A message is going to the agent. The first begins a turn, and later ones steer it. */
   expect(message: Outgoing): void {
-    this.#turn.push(message.id)
+    if (this.#turn.push(message.id) === 1) this.loggedResult = undefined
     this.#prompts.expect(message)
     if (this.#log && this.#turn.length === 1) void this.#awaitLog()
   }
@@ -148,6 +150,14 @@ export class Feed {
       else if (this.withdraw(id)) return id
       return []
     })
+  }
+
+  /** Takes back a prompt that the agent has refused, as far as the log allows. Gives the log's words for the cause. */
+  async refuse(id: string): Promise<string | undefined> {
+    await this.#readUntil(() => !this.hasLog || this.loggedResult !== undefined)
+    this.record.remove([`turn_result:${id}`])
+    if (!this.withdraw(id)) this.#listener.rewritten()
+    return this.loggedResult?.problem?.detail
   }
 
   /** Takes back a message that the agent has not kept. False if that has been decided already. */
@@ -201,6 +211,7 @@ export class Feed {
         this.#show(shown.splice(0))
         this.#matched(match, this.#lastReply)
       } else shown.push(...this.#merger.fromLog(item))
+      if (row?.type === 'turn_result') this.loggedResult = row
       if (row && isReply(row)) this.#lastReply = rowId(row)
     }
     this.#show(shown)

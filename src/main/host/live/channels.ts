@@ -4,7 +4,7 @@ import type { ChannelState } from '../../../shared/channel'
 import type { Handlers } from '../../../shared/ipc'
 import type { chatCalls } from '../../../shared/ipc/chat'
 import type { trustCalls } from '../../../shared/ipc/trust'
-import type { HistoryItem, StopReason } from '../../../shared/items'
+import { type Cursor, type HistoryItem, type Page, type StopReason } from '../../../shared/items'
 import type { SessionKey, SessionRef, SessionSetup, SessionSummary } from '../../../shared/session'
 import type { StateChange } from '../../../shared/state-change'
 import type { LiveRecord } from '../feed/feed'
@@ -37,6 +37,8 @@ export interface Channels {
   states(): ChannelState[]
   /** Undefined while the session's rows all come from its log. */
   record(ref: SessionRef): LiveRecord | undefined
+  /** A page of the log, as it is to be shown. */
+  page(ref: SessionRef, before?: Cursor): Promise<Page>
   /** What a session that is not connected would be resumed with. */
   setup(ref: SessionRef): Promise<SessionSetup>
   /** Whether the agent has an adapter running, which makes asking it cheap. */

@@ -4,10 +4,11 @@
  */
 import type { Outgoing } from '../../../shared/channel'
 import { type Cursor, type HistoryItem, textOf } from '../../../shared/items'
-import { type Problem, settle, unwrap } from '../../../shared/problem'
+import { type Problem, settle, toProblem, unwrap } from '../../../shared/problem'
 import type { SessionRef } from '../../../shared/session'
 import { withFixedMode } from '../acp/options'
 import type { Pool } from '../acp/pool'
+import type { CrashedTurns } from '../feed/crashed-turns'
 import { Feed } from '../feed/feed'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
@@ -23,6 +24,7 @@ export interface ConnectionContext {
   library: Library
   pool: Pool
   released: Released
+  crashes: CrashedTurns
   placeOf(agent: string, cwd: string, signal: AbortSignal): Place
   folderOf(ref: SessionRef): Promise<string>
   makeRoom(ref: SessionRef): Promise<void>
@@ -52,6 +54,7 @@ export class Connection {
   readonly #opening: Promise<void>
   /** Turns whose messages are not all accounted for. */
   readonly #turns = new Set<Promise<void>>()
+  #crashedInTurn = false
   /** Resolves once the agent can write no more. */
   #ending?: Promise<void>
 
@@ -61,9 +64,9 @@ export class Connection {
     this.#ref = ref
     this.#owner = owner
     this.#writers = new Writers(context.library, context.pool.families, ref)
-    this.#opening = settle(async () =>
-      this.#start(await (!from || Array.isArray(from) ? this.#open(from) : from)),
-    ).then((outcome) => ('problem' in outcome ? owner.tell({ type: 'lost', problem: outcome.problem }) : undefined))
+    this.#opening = (!from || Array.isArray(from) ? this.#open(from) : Promise.resolve(from))
+      .then((started) => this.#start(started))
+      .catch((error: unknown) => owner.tell({ type: 'lost', problem: toProblem(error) }))
   }
 
   carryOut(effect: Effect): void {
@@ -104,6 +107,7 @@ export class Connection {
     await (this.#ending = session.close().then(() => this.#writers.untilLetGo()))
     await settlesWithin(limits.terminate, Promise.all(this.#turns))
     await feed.close()
+    if (this.#crashedInTurn && feed.loggedResult) this.#context.crashes.note(this.#ref, feed.loggedResult.id)
     const { cwd = '', options } = session.facts
     if (remember) await this.#context.released.add(this.#ref, { at: Date.now(), cwd, setup: setupOf(options) })
     return session.endedBy
@@ -124,14 +128,21 @@ export class Connection {
     return { ...(await openStored(place, { sessionId: ref.sessionId, setup, position, remembered })), logEnd: position }
   }
 
-  #start({ session, caveat, note, logEnd }: Started): void {
+  async #start({ session, caveat, note, logEnd }: Started): Promise<void> {
     const { tell, items, rewritten } = this.#owner
     const { sessionId, record, adapter } = session
-    const { merge, losesOutput } = adapter.agent
+    const { losesOutput } = adapter.agent
+    const Merger = await adapter.agent.merger?.()
     const { sidePipe } = adapter.process
     const source = { library: this.#context.library, ref: this.#ref, keepsLog: adapter.agent.source !== undefined }
     const feed = new Feed(
-      { ...source, record, logEnd, losesOutput, merge: merge && ((given) => merge({ ...given, sessionId, sidePipe })) },
+      {
+        ...source,
+        record,
+        logEnd,
+        losesOutput,
+        merge: Merger && ((given) => new Merger({ ...given, sessionId, sidePipe })),
+      },
       { items, rewritten, taken: (id, loggedAt) => tell({ type: 'taken', id, loggedAt }), read: () => this.#audit() },
     )
     this.session = session
@@ -141,7 +152,7 @@ export class Connection {
     // Before anything that the session has to tell, so that a message cannot meet an adapter that is ending.
     if (adapter.isRunning) tell({ type: 'connected', caveat })
     session.start({ tell, items: (more) => feed.take(more), shown: () => feed.shown() })
-    if (merge) void feed.catchUp()
+    if (Merger) void feed.catchUp()
     void this.#learnMode(session)
   }
 
@@ -174,13 +185,11 @@ export class Connection {
     const { reason, problem, accepted } = await session.prompt(message)
     const ids = await feed.endTurn()
     if (reason === 'completed') await this.#followCommand(session, message)
-    const refusal = problem?.remedies?.includes('sign-in') ? problem : undefined
-    if (refusal) {
-      await feed.catchUp()
-      feed.withdraw(id)
-      // An agent may read its login only when it starts. A session without a log could not be connected again.
-      if (feed.hasLog) tell({ type: 'outdated', cause: 'spent' })
-    }
+    const isRefused = problem?.remedies?.includes('sign-in') === true
+    const refusal = isRefused ? { ...problem, detail: (await feed.refuse(id)) ?? problem.detail } : undefined
+    // An agent may read its login only when it starts. A session without a log could not be connected again.
+    if (refusal && feed.hasLog) tell({ type: 'outdated', cause: 'spent' })
+    this.#crashedInTurn = reason === 'failed' && session.endedBy !== undefined
     if (problem?.remedies?.includes('reconnect')) tell({ type: 'lost', problem })
     tell({ type: 'ended', reason, refusal })
     void this.#learnMode(session)

@@ -107,6 +107,7 @@ export function createChannels(host: ChannelsHost): Channels {
     read,
     states: () => registry.states(),
     record: (ref) => registry.existing(ref)?.record,
+    page: async (ref, before) => registry.crashes.correct(ref, await library.page(ref, before)),
     setup: (ref) => registry.released.setup(ref),
     isRunning: (agent) => pool.isRunning(agent),
     list: async (agent) => pool.borrow(agentOf(agent), listSessions),

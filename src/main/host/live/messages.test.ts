@@ -143,6 +143,17 @@ describe('claude', { timeout: 90_000 }, () => {
     expect([JSON.parse(lastSent(rig)).output_config.effort, chat.returned()]).toEqual(['low', []])
   })
 
+  test('a fork ends exactly before a command too', async () => {
+    const rig = await startChannels()
+    rig.box.write('.claude/commands/tidy.md', 'Rake the leaves')
+    const chat = await rig.prepare('claude')
+    for (const text of ['Hello', '/tidy', 'Last']) await chat.turn(text)
+    await soon(() => chat.state().messages).toEqual([])
+    const { logId } = chat.rows().find((row) => line(row) === 'user: /tidy')
+    const fork = rig.session(await chat.call('chat.fork', { before: { id: logId, text: '/tidy', repeats: 0 } }))
+    expect(await logged(rig, fork)).toEqual(['user: Hello', 'message: You said: Hello'])
+  })
+
   test('a request to write over a file shows what changes in it', async () => {
     const before = Array.from({ length: 90 }, (_, index) => `line ${index}\n`).join('')
     const after = before.replace('line 40', 'changed')

@@ -9,6 +9,7 @@ import { Pool } from '../acp/pool'
 import { findAgent } from '../agents'
 import type { Agent } from '../agents/agent'
 import { agentEnvironment } from '../agents/environment'
+import { CrashedTurns } from '../feed/crashed-turns'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
 import { Trust } from '../trust/trust'
@@ -21,6 +22,7 @@ import { Released } from './released'
 
 export class Registry implements ChannelContext {
   readonly events = new EventEmitter<ChannelEvents>()
+  readonly crashes = new CrashedTurns()
   readonly library: Library
   readonly pool: Pool
   readonly released: Released

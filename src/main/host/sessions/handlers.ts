@@ -45,7 +45,7 @@ export function sessionHandlers({
     },
     'session.open': (ref) => viewer.open(ref),
     'session.leave': () => viewer.leave(),
-    'session.page': ({ before, ...ref }) => library.page(ref, before),
+    'session.page': ({ before, ...ref }) => channels.page(ref, before),
     'session.setup': (ref) => channels.setup(ref),
     'session.image': ({ locator, ...ref }) => library.image(ref, locator),
     'search.start': ({ id, query }) => {

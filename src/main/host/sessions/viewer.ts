@@ -56,7 +56,7 @@ export class Viewer {
     this.#view = view
     const [summary, page] = await Promise.all([
       this.#list.find(ref.sessionId, ref.agent),
-      record && record.position === undefined ? undefined : settle(() => this.#library.page(ref, record?.position)),
+      record && record.position === undefined ? undefined : settle(() => this.#channels.page(ref, record?.position)),
     ])
     if (!summary) throw new Failure({ key: 'session.unknown', values: { id: ref.sessionId } })
     const snapshot = { view: view.id, batch: 0, summary, live }

@@ -2,12 +2,13 @@
  * No agent starts in a folder where its terminal program would ask first, until the user has answered here.
  * Rejoin keeps these answers by itself, and never writes them into an agent's settings.
  */
-import { realpath } from 'node:fs/promises'
+import { join, relative } from 'node:path'
 import type { TrustedFolder } from '../../../shared/ipc/trust'
 import { unmasked } from '../../../shared/printable'
 import { Failure } from '../../../shared/problem'
 import type { Agent } from '../agents/agent'
 import type { FolderTrust } from '../agents/permissions'
+import { locateFolder } from '../agents/project-folder'
 import type { Environment } from '../environment'
 
 export interface TrustAnswers {
@@ -58,8 +59,14 @@ export class Trust {
 
   async #examine(agent: Agent, cwd: string): Promise<FolderTrust> {
     const [permissions, env] = await Promise.all([agent.permissions?.(), this.#environmentOf(agent)])
-    return permissions?.trust?.(cwd, env) ?? { folder: await realpath(cwd), asks: true, runs: [] }
+    return permissions?.trust?.(cwd, env) ?? { folder: await mainFolder(cwd), asks: true, runs: [] }
   }
+}
+
+/** A worktree's folder counts as the same one in its repository. */
+async function mainFolder(cwd: string): Promise<string> {
+  const { path, checkout = path, repository = checkout } = await locateFolder(cwd)
+  return join(repository, relative(checkout, path))
 }
 
 function isAnswerFor({ agent, folder }: TrustedFolder): (answer: TrustedFolder) => boolean {

@@ -29,6 +29,7 @@ export const chat = {
   commandAttachments: '{{agent}} would drop what is attached to {{command}}. Remove it, or name the files in the text.',
   gaveWay:
     'Another program has opened this session. Rejoin ended what {{agent}} still had running here, so that the two do not overwrite each other’s turns.',
+  archived: '{{agent}} has archived this session. Run this command in a terminal, then send again.',
   cannotList: '{{agent}} cannot list its sessions, so its history is not shown. New sessions still work.',
   cannotRead: '{{agent}} shows a session’s history only once it is connected.',
   cannotResume: '{{agent}} cannot continue an earlier session. Start a new one.',

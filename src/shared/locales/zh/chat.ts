@@ -29,6 +29,7 @@ export const chat: typeof english = {
   notTaken: '{{agent}} 没有接收这条消息，它已回到输入框。',
   commandAttachments: '{{agent}} 会丢弃 {{command}} 的附件。请移除附件，或在文字中写出文件名。',
   gaveWay: '另一个程序打开了此会话。为避免双方覆盖彼此的轮次，Rejoin 已结束 {{agent}} 在此仍在运行的任务。',
+  archived: '{{agent}} 已归档此会话。请在终端中运行以下命令，然后重新发送。',
   cannotList: '{{agent}} 无法列出它的会话，因此不显示历史记录。仍可新建会话。',
   cannotRead: '连接之后，{{agent}} 才会显示会话的历史记录。',
   cannotResume: '{{agent}} 无法继续以前的会话。请新建一个会话。',

@@ -9,6 +9,9 @@ export const adapter: AdapterProfile = {
   // Only the last block of a prompt is read as a command.
   commandAttachments: 'first',
   describeCall: describeTool,
+  replayedText: (text) => (/^\[Request interrupted by user[^\]\n]*\]$/.test(text) ? 'interruption' : undefined),
+  subagentCallId: (messageId) => messageId.replace(/:to:.*/, ''),
+  forkPoint: async (...where) => (await import('./fork-point')).forkPoint(...where),
   childSessionId: (owner, subagent) => `${owner}:${subagent}`,
 
   /** A finished background command wakes Claude up. Only the last usage update of a turn has its cost. */

@@ -22,12 +22,19 @@ export const adapter: AdapterProfile = {
   // Rejoin has set the model again by the time that anyone could read this.
   ignores: (update) =>
     update.sessionUpdate === 'notice' && update.title.startsWith('This session was recorded with model'),
+  subagentCallId: (messageId) => messageId.replace(/:to:.*/, ''),
   childSessionId: (_, subagent) => subagent.replace(/.*:subagent:/, ''),
 
   /** Left to itself, the adapter would start Codex through `process.execPath`, which is Rejoin and not Node. */
   async prepare(launch) {
     if (!launch.script || launch.env.CODEX_PATH) return launch
     return { ...launch, env: { ...launch.env, CODEX_PATH: await nativeBinary(launch.script) } }
+  },
+
+  /** An image comes back as a link that holds its bytes. */
+  replayedText(text) {
+    const [, mimeType, data] = /^\[@[^\]\n]*\]\(data:(image\/[\w.+-]+);base64,(.*)\)$/.exec(text) ?? []
+    return mimeType && data ? { type: 'image', mimeType, data } : undefined
   },
 
   turnSignal(update) {
@@ -39,6 +46,8 @@ export const adapter: AdapterProfile = {
     const { reason } = fields(data)
     if (reason === 'thread_active_writer') return { key: 'chat.held', remedies: ['retry', 'fork'] }
     if (reason === 'model_provider_mismatch') return { key: 'chat.otherProvider', detail: text }
+    const command = /`(codex unarchive [\w-]+)`/.exec(text)?.[1]
+    if (command) return { key: 'chat.archived', detail: command }
     return text.includes('no rollout found') ? { key: 'chat.sessionGone' } : undefined
   },
 

@@ -2,7 +2,6 @@ import { Failure } from '../../../../shared/problem'
 import { dataFolder } from '../../../storage/data-folder'
 import type { AdapterProfile, Launch } from '../adapter'
 import { explain } from './errors'
-import { Merger } from './merger'
 import { installTap } from './tap'
 
 const checkVersion = async (launch: Launch) => (await import('./version')).checkVersion(launch)
@@ -30,5 +29,5 @@ export const adapter: AdapterProfile = {
   }),
 
   explain,
-  merge: (context) => new Merger(context),
+  merger: async () => (await import('./merger')).Merger,
 }
