@@ -45,7 +45,6 @@ test('retrying, editing the queue, recalling and handing over', async ({ model, 
     await chat.message.fill('Half a thought')
     await chat.queue.first().getByRole('button', { name: 'Edit' }).click()
     await expect(chat.message).toHaveValue('Frist')
-    await app.page.screenshot({ path: '/tmp/shots/editing.png' })
     await chat.send('First')
     await expect(chat.queue).toHaveText([/First/, /Second/])
     await expect(chat.message).toHaveValue('Half a thought')
@@ -54,7 +53,6 @@ test('retrying, editing the queue, recalling and handing over', async ({ model, 
   await test.step('Copy resume command asks before it cuts the turn short', async () => {
     const dialog = app.page.getByRole('dialog', { name: 'A session is still at work' })
     await app.command('copyResumeCommand')
-    await app.page.screenshot({ path: '/tmp/shots/interrupt.png' })
     await dialog.getByRole('button', { name: 'Cancel' }).click()
     await expect(chat.button('Stop')).toBeVisible()
     await app.command('copyResumeCommand')

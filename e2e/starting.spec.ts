@@ -19,7 +19,6 @@ test('a folder runs nothing until it is trusted, and the answer can be withdrawn
   await chat.send('Look around')
   await expect(chat.message).toHaveValue('Look around')
   await expectAccessible(app.page)
-  await app.page.screenshot({ path: '/tmp/shots/trust.png' })
   expect(existsSync(join(box.home, 'hooked'))).toBe(false)
 
   await chat.button('Trust this folder').click()
@@ -31,7 +30,6 @@ test('a folder runs nothing until it is trusted, and the answer can be withdrawn
 
   await app.command('settings')
   await chat.button('Trusted folders').click()
-  await app.page.screenshot({ path: '/tmp/shots/trust-page.png' })
   await app.page.getByRole('button', { name: /^Withdraw trust in ~\/clone/ }).click()
   await expect(app.page.getByText('You have not trusted any folder')).toBeVisible()
   await app.page.keyboard.press('Escape')
@@ -98,7 +96,6 @@ test('Codex shows the mode in force, and a fork of the first prompt keeps the op
   await chat.option('Mode').selectOption('read-only')
   await expect(chat.composer.getByRole('alert')).toContainText('Read-only starts when this turn ends')
   await expect(chat.option('Mode')).toHaveValue('workspace-write')
-  await chat.page.screenshot({ path: '/tmp/shots/deferred.png' })
   await chat.button('Stop this turn').click()
   await expect(chat.option('Mode')).toHaveValue('read-only')
 

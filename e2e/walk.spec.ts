@@ -145,7 +145,7 @@ for (const [agent, seed] of Object.keys(modes).flatMap((id) => seeds.map((each) 
     }
 
     const names = fc.constantFrom(...Object.keys(moves), 'send', 'sendSlowly', 'sendSlowly', 'steer', 'steer', 'edit')
-    const walk = fc.sample(fc.noBias(fc.tuple(names, fc.nat(600))), { seed, numRuns: 36 })
+    const walk = await fc.sample(fc.noBias(fc.tuple(names, fc.nat(600))), { seed, numRuns: 36 })
     for (const [name, how] of walk) {
       await test.step(name, async () => {
         await chat.message.waitFor()

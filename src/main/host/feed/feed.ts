@@ -246,10 +246,13 @@ export class Feed {
 
   /** A steer is shown when it is sent, and belongs where the agent took it: after the reply before it in the log. */
   #matched({ sent, logged }: Match, after?: RowId): void {
-    const row: UserRow = { type: 'user', id: sent.id, blocks: sent.blocks, logId: logged.id }
+    const [id = '', ...joined] = sent.map((message) => message.id)
+    const row: UserRow = { type: 'user', id, blocks: sent.flatMap(({ blocks }) => blocks), logId: logged.id }
     this.#inOrder(() => [row], false)
-    if (after && this.record.moveAfter(rowId(row), after)) this.#listener.rewritten()
-    this.#listener.taken(sent.id, logged.at)
+    this.record.remove(joined.map((other): RowId => `user:${other}`))
+    const hasMoved = after !== undefined && this.record.moveAfter(rowId(row), after)
+    if (hasMoved || joined.length > 0) this.#listener.rewritten()
+    for (const message of sent) this.#listener.taken(message.id, logged.at)
   }
 
   #accept(id: string): void {

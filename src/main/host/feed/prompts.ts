@@ -8,7 +8,8 @@ import { type PromptBlock, textOf } from '../../../shared/items'
 import { type Row, type RowId, rowId, type UserRow } from '../../../shared/rows'
 
 export interface Match {
-  sent: Outgoing
+  /** An agent can log the steers that it takes at once as one prompt. */
+  sent: Outgoing[]
   logged: UserRow
 }
 
@@ -43,20 +44,22 @@ export class Prompts {
       if (isReply(row)) this.#latest?.push(rowId(row))
       return undefined
     }
-    const sent = this.awaited.find(({ blocks }) => isSamePrompt(blocks, row.blocks))
-    this.#latest = sent ? undefined : []
+    const sent = loggedAs(row, this.awaited)
+    this.#latest = sent.length > 0 ? undefined : []
     if (this.#latest) this.#unclaimed.push({ logged: row, replies: this.#latest })
-    return sent && this.forget(sent.id) ? { sent, logged: row } : undefined
+    return this.#match(sent, row)
   }
 
   /** A prompt with a reply that came over the wire is Rejoin's, however the agent has reworded it. */
   claimByReplies(isLive: (id: RowId) => boolean): Match[] {
     const own = this.#unclaimed.filter(({ replies }) => replies.some(isLive))
     this.#unclaimed = this.#unclaimed.filter((turn) => !own.includes(turn))
-    return own.flatMap(({ logged }) => {
-      const [sent] = this.awaited
-      return sent && this.forget(sent.id) ? { sent, logged } : []
-    })
+    return own.flatMap(({ logged }) => this.#match(this.awaited.slice(0, 1), logged) ?? [])
+  }
+
+  #match(sent: Outgoing[], logged: UserRow): Match | undefined {
+    for (const { id } of sent) this.forget(id)
+    return sent.length > 0 ? { sent, logged } : undefined
   }
 }
 
@@ -65,12 +68,29 @@ export function isReply({ type }: Row): boolean {
 }
 
 /** Those of the messages that the log's prompts do not account for. */
-export function unlogged<T extends Outgoing>(messages: readonly T[], prompts: readonly UserRow[]): T[] {
-  const unused = new Set(prompts)
-  return messages.filter(({ blocks, at }) => {
-    const twin = unused.values().find((prompt) => (prompt.at ?? 0) >= at && isSamePrompt(blocks, prompt.blocks))
-    return !(twin && unused.delete(twin))
-  })
+export function unlogged(messages: Outgoing[], prompts: readonly UserRow[]): Outgoing[] {
+  return prompts.reduce((rest, prompt) => {
+    const found = loggedAs(
+      prompt,
+      rest.filter(({ at }) => at <= (prompt.at ?? 0)),
+    )
+    return rest.filter((message) => !found.includes(message))
+  }, messages)
+}
+
+/** The earliest run of the messages that the prompt stands for. */
+function loggedAs(prompt: UserRow, messages: Outgoing[]): Outgoing[] {
+  const isSame = (run: Outgoing[]) =>
+    (run.length === 1 || !run.some(({ blocks }) => commandOf(textOf(blocks)))) &&
+    isSamePrompt(
+      run.flatMap(({ blocks }) => blocks),
+      prompt.blocks,
+    )
+  // A message with attachments can pass for a prompt that holds more, so longer runs are tried first.
+  const runs = messages.flatMap((_, start) =>
+    messages.slice(start).map((_, more) => messages.slice(start, messages.length - more)),
+  )
+  return runs.find(isSame) ?? []
 }
 
 /** The id under which a replay has a prompt of the window's. */

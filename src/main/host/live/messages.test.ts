@@ -10,7 +10,10 @@ import { createChannels } from './create'
 
 const png = 'iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAIAAAD91JpzAAAAEElEQVR4nGP4z8AARAwQCgAf7gP9i18U1AAAAABJRU5ErkJggg=='
 const image = { type: 'image', mimeType: 'image/png', data: png }
-const said = (rows) => rows.filter((row) => ['user', 'message'].includes(row.type) && row.text !== '').map(line)
+const said = (rows) =>
+  rows
+    .filter((row) => ['user', 'message'].includes(row.type) && row.text !== '')
+    .map((row) => line(row).replaceAll(/\n+/g, '\n'))
 const logged = async ({ library }, { ref }) => said(foldRows(await readItems((before) => library.page(ref, before))))
 const lastSent = ({ model }) => JSON.stringify(model.requests.findLast(({ wantsTitle }) => !wantsTitle).body)
 
@@ -34,7 +37,7 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
     expect(texts(chat.returned())).not.toContain('Build')
   })
 
-  test('a steer ends up where the log has it', async () => {
+  test('steers end up where, and as, the log has them', async () => {
     const rest = gate()
     const rig = await startChannels({
       asking: false,
@@ -43,12 +46,12 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
     const chat = await rig.prepare(agent)
     await chat.send('Go')
     await soon(() => chat.lines()).toContain('message: Going ')
-    await chat.send('Turn left', true)
+    for (const text of ['Turn left', 'Then right']) await chat.send(text, true)
     rest.open()
     await chat.reaches('idle')
     await soon(() => chat.state().messages).toEqual([])
     await soon(async () => [said(chat.rows()), await logged(rig, chat)].map(String)).toSatisfy(([a, b]) => a === b)
-    expect([chat.returned(), said(chat.rows())]).toEqual([[], expect.arrayContaining(['user: Turn left'])])
+    expect([chat.returned(), said(chat.rows()).join()]).toEqual([[], expect.stringMatching(/Turn left.*Then right/s)])
   })
 
   test('after a crash, the log says which messages have arrived', async () => {
