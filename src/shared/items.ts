@@ -67,6 +67,11 @@ export interface ToolCall {
   childSessionId?: string
 }
 
+/** A branch that the conversation left is opened from a call with such an id, as a subagent is from its own. */
+export function leftBranchId(name: string): string {
+  return `branch:${name}`
+}
+
 /** Subagents within subagents are followed this deep. */
 export const subagentDepth = 8
 

@@ -8,6 +8,7 @@ import { startModel } from '../../../../e2e/support/model'
 import { createSandbox } from '../../../../e2e/support/sandbox'
 import { exchange, linesOf, recordings, scratchStore, storeOf } from '../../../../e2e/support/stores'
 import { writers } from '../../../../e2e/support/writers'
+import { lineDiff } from '../../../shared/diff-lines'
 import { foldRows } from '../../../shared/fold'
 import { textOf } from '../../../shared/items'
 import { Adapter } from '../acp/adapter'
@@ -35,7 +36,14 @@ function comparable(rows) {
     if (type !== 'tool_call') return { type, id, parent, text: row.text.trim() }
     // The wire has plans without the calls that made them, and only Codex's wire has words for waiting.
     if (row.kind === 'plan' || row.name === 'wait' || row.title === 'Wait for agent activity') return []
-    const { kind, title, command, paths, diffs, childSessionId } = row
+    const { kind, title, command, paths, childSessionId } = row
+    // A replay has the strings that Claude replaced, and not the lines around them.
+    const diffs = row.diffs?.map((diff) => [
+      diff.path,
+      diff.oldText === null,
+      lineDiff(diff).added,
+      lineDiff(diff).removed,
+    ])
     // A replay does not tell why a call did not run, nor a subagent's log that a command exited with 0.
     const result = { succeeded: row.status === 'completed', exitCode: row.exitCode ?? 0 }
     // Codex has a subagent's task only in the log, and its report only on the wire.
@@ -158,7 +166,7 @@ describe.each([claude, codex])('$name', (agent) => {
     const replayed = foldRows(await readSession(adapter, sessionId))
     await adapter.stop()
     expect(await store.holders()).toEqual([])
-    expect(await summary(sessionId)).toEqual({ cwd: box.project, title: 'Renamed' })
+    expect(await summary(sessionId)).toMatchObject({ cwd: box.project, title: 'Renamed' })
     expect(await store.setup(await store.locate(sessionId))).toMatchObject({ mode })
     expect((await read(sessionId)).plan).toEqual([{ content: 'Ship', status: 'in_progress' }])
     const logged = await loggedRows(store, sessionId)

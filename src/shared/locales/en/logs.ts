@@ -9,7 +9,8 @@ export const logs = {
     'This log unpacks to more than {{megabytes}} MB, so its middle is left out here. Unpack it with “zstd -d” to read it all.',
   notUnpacked: 'Could not unpack {{path}}.',
   otherBranch:
-    'The conversation also went another way from here, after a rewind or in a second program. That branch is not shown, and the agent does not see it.',
+    'The conversation also went another way from here, after a rewind or in a second program. The agent does not see that branch, which opens below.',
+  otherSession: 'Another session wrote into this log. Its turns, which open below, are no part of this conversation.',
   turnFailed: 'The turn failed: {{cause}}',
   rolledBack_one: 'One turn was undone here.',
   rolledBack_other: '{{count}} turns were undone here.',

@@ -1,34 +1,29 @@
 /**
- * Which rows of a Claude Code log are the conversation. Rows form a tree by `parentUuid`, and the conversation is the
- * trunk from the last row back to the root, through compactions. It is traced only as far back as it is asked about.
+ * Which rows of a Claude Code log are the conversation. The rows form a tree, and the conversation is the trunk from
+ * the last speech back to the root, through compactions. It is traced only as far back as it is asked about.
  *
- * Parallel tool calls hang off the trunk as twigs, which count. A side branch does not: it starts with a prompt or
- * with another reply of the model. Where a link is broken, the trunk goes on at the row before.
+ * Results of parallel calls, hooks and the like hang off the trunk as twigs, which count. A branch that was left does
+ * not: it starts with a prompt or with another reply of the model.
  */
-import { type Fields, fields, records, string } from '../logs/json'
-import type { Line, Lines } from '../logs/lines'
-
-/** Nearly every row starts like this, which saves parsing the rows that are only passed through. */
-const usualStart = /^\{"parentUuid":"([\w-]{36})"/
-/** A parent that is not there costs a pass over the log. After this many, only nearby rows are looked at. */
-const fullSearches = 2
-const nearbyBytes = 256 * 1024
+import type { Line } from '../logs/lines'
+import { isFiller, opensTurn, replyIdOf } from './kinds'
+import { isLinked } from './links'
+import type { Tree } from './tree'
 
 export class Branch {
-  readonly #lines: Lines
-  readonly #sidechain: boolean
+  readonly #tree: Tree
   readonly #trunk = new Set<number>()
   readonly #twigs = new Map<number, boolean>()
   /** The earliest row of the trunk so far. */
   #reached?: Line
-  #misses = 0
+  /** Where the trunk's last copy under new ids starts. */
+  #renamedAt = -1
 
-  /** `tip` is the offset of the trunk's last row where a later page has found it, or -1 when the trunk has ended. */
-  constructor(lines: Lines, sidechain: boolean, end: number, tip?: number) {
-    this.#lines = lines
-    this.#sidechain = sidechain
-    if (tip === undefined) this.#reach(this.rowBefore(end))
-    else if (tip >= 0 && tip < end) this.#reach(lines.at(tip))
+  /** `tip` is the trunk's last row. With `renamedLater`, a copy under new ids comes after it. */
+  constructor(tree: Tree, tip: Line | undefined, renamedLater = false) {
+    this.#tree = tree
+    this.#reach(tip)
+    if (renamedLater) this.#renamedAt = Infinity
   }
 
   /** The offset of the trunk's last row before this one, or -1. */
@@ -38,29 +33,24 @@ export class Branch {
     return -1
   }
 
+  /** Whether the rows before this offset may have been copied under new ids from there on. */
+  isRenamedFrom(offset: number): boolean {
+    this.#traceTo(offset - 1)
+    return this.#renamedAt >= offset
+  }
+
   /** Rows that are no part of the tree always show. */
   shows(line: Line): boolean {
-    if (this.#onTrunk(line) || line.row?.uuid === undefined) return true
-    return this.#isOwn(line.row) && this.#isTwig(line)
+    if (this.#onTrunk(line) || !isLinked(line) || !line.row) return true
+    if (line.row.type === 'progress' || this.#tree.isSubagents(line)) return false
+    return this.#isTwig(this.#tree.links.placeOf(line))
   }
 
-  /** Whether this is the prompt at which a side branch leaves the conversation. */
+  /** Whether this is the first row of a branch that leaves the conversation. */
   forksAt(line: Line): boolean {
-    if (!line.row || !this.#isOwn(line.row) || !isPrompt(line.row)) return false
-    const parent = this.#parentOf(line)
-    return !parent || this.shows(parent)
-  }
-
-  rowBefore(offset: number): Line | undefined {
-    for (const line of this.#lines.backwards(offset)) {
-      if (typeof line.row?.uuid === 'string' && line.row.type !== 'progress' && this.#isOwn(line.row)) return line
-    }
-    return undefined
-  }
-
-  /** Older versions wrote their subagents' rows into the session's own log. */
-  #isOwn(row: Fields): boolean {
-    return this.#sidechain || row.isSidechain !== true
+    if (this.shows(line) || this.#tree.isSubagents(line) || !this.#startsBranch(line)) return false
+    const parent = this.#tree.parentOf(line)
+    return !parent || this.#isTwig(parent)
   }
 
   #onTrunk(line: Line): boolean {
@@ -69,7 +59,10 @@ export class Branch {
   }
 
   #traceTo(offset: number): void {
-    while (this.#reached && this.#reached.start > offset) this.#reach(this.#parentOf(this.#reached))
+    for (let line = this.#reached; line && line.start > offset; line = this.#reached) {
+      this.#reach(this.#tree.parentOf(line))
+      if (this.#tree.startsRenamedCopy(line)) this.#renamedAt = Math.max(this.#renamedAt, line.start)
+    }
   }
 
   #reach(line: Line | undefined): void {
@@ -81,51 +74,26 @@ export class Branch {
     const climbed: number[] = []
     let twig: boolean | undefined
     for (let step: Line | undefined = line; twig === undefined;) {
-      if (!step?.row) twig = false
-      else if (this.#onTrunk(step)) twig = true
+      if (!step || this.#onTrunk(step)) twig = true
       else if (this.#twigs.has(step.start)) twig = this.#twigs.get(step.start)
       else {
         climbed.push(step.start)
-        if (isPrompt(step.row) || this.#startsReply(step)) twig = false
-        else step = this.#parentOf(step)
+        if (this.#startsBranch(step)) twig = false
+        else step = this.#tree.parentOf(step)
       }
     }
     for (const start of climbed) this.#twigs.set(start, twig)
     return twig
   }
 
-  #startsReply(line: Line): boolean {
-    if (line.row?.type !== 'assistant') return false
-    for (let above = this.#parentOf(line); above?.row && !isPrompt(above.row); above = this.#parentOf(above)) {
-      if (above.row.type === 'assistant') return fields(above.row.message).id !== fields(line.row.message).id
+  #startsBranch(line: Line): boolean {
+    const rows = this.#tree.links.rowsAt(line).map(({ row }) => row)
+    if (rows.some(opensTurn)) return true
+    const reply = rows.find((row) => row?.type === 'assistant' && !isFiller(row))
+    if (!reply) return false
+    for (let above = this.#tree.parentOf(line); above && !opensTurn(above.row); above = this.#tree.parentOf(above)) {
+      if (above.row?.type === 'assistant') return replyIdOf(above.row) !== replyIdOf(reply)
     }
     return true
   }
-
-  #parentOf(line: Line): Line | undefined {
-    const usual = usualStart.exec(line.head)?.[1]
-    const previous = usual && line.start > 0 ? this.#lines.before(line.start) : undefined
-    if (usual && previous && plainlyIs(previous, usual)) return previous
-    if (!usual && line.row?.parentUuid === null && line.row.subtype !== 'compact_boundary') return undefined
-    const uuid = usual ?? string(line.row?.parentUuid) ?? string(line.row?.logicalParentUuid)
-    return (uuid ? this.#find(uuid, line.start) : undefined) ?? this.rowBefore(line.start)
-  }
-
-  #find(uuid: string, end: number): Line | undefined {
-    const floor = this.#misses < fullSearches ? 0 : end - nearbyBytes
-    for (const line of this.#lines.containing(`"${uuid}"`, end, floor)) {
-      if (plainlyIs(line, uuid) || line.row?.uuid === uuid) return line
-    }
-    this.#misses++
-    return undefined
-  }
-}
-
-function plainlyIs(line: Line, uuid: string): boolean {
-  return line.head.startsWith('{"parentUuid":') && line.bytes.lastIndexOf(`"uuid":"${uuid}"`, 'latin1') >= 0
-}
-
-function isPrompt(row: Fields): boolean {
-  if (row.type !== 'user' || row.isMeta === true || row.isCompactSummary === true) return false
-  return !records(fields(row.message).content).some((block) => block.type === 'tool_result')
 }

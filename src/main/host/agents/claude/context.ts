@@ -2,18 +2,27 @@
  * What Claude Code's model sees, on the log's current branch.
  *
  * An `instructions` attachment lists every file loaded at the start, or with `changed` only the differences, and a
- * `nested_memory` attachment one that was loaded on the way. A compaction drops all but the rows that it preserves.
+ * `nested_memory` attachment one that was loaded on the way. An `edited_text_file` attachment tells of changes to
+ * such a file. A compaction drops all but the rows that it preserves.
  */
 import type { InstructionFile } from '../../../../shared/inspector/facts'
 import type { RowId } from '../../../../shared/rows'
 import { observe, plain, unknown } from '../context/disk'
 import type { CreateContextReader } from '../context'
-import { type Fields, fields, list, string, strings } from '../logs/json'
+import { type Fields, fields, list, number, string, strings } from '../logs/json'
+import { pathOf } from './ids'
+import { opensTurn } from './kinds'
 import { claudeHistory } from './log'
+import { tokensOf } from './rows'
+import { withSnippet } from './snippet'
 
 interface Loaded {
   path: string
   text?: string
+  /** The file as it was on disk, where the model got less. */
+  raw?: string
+  /** The text ends in changes that could not be worked into it. */
+  amended?: boolean
   /** The row that loaded it. */
   uuid: string
 }
@@ -24,17 +33,31 @@ export const createContextReader: CreateContextReader = (ledger) => {
   const files = new Map<string, Loaded>()
   /** Why the whole list of files is not known, if it is not. */
   let gap: 'noRows' | 'notSinceFold' | 'shape' | undefined = 'noRows'
+  /** Some versions write rows again, on resuming and on compacting. */
+  const taken = new Set<string>()
+  let sessionId: string | undefined
+  /** All prompts so far carry another session's id, which is how older versions' forks can be told. */
+  let borrowed: boolean | undefined
 
   function load(uuid: string, file: unknown): void {
-    const { path, content } = fields(file)
+    const { path, content, rawContent } = fields(file)
     if (typeof path !== 'string') gap = 'shape'
     else {
       files.delete(path)
-      files.set(path, { path, text: string(content), uuid })
+      files.set(path, { path, text: string(content), raw: string(rawContent), uuid })
     }
   }
 
+  function amend({ filename, snippet, rereadEntry }: Fields): void {
+    const file = files.get(string(filename) ?? '')
+    if (file?.text === undefined || typeof snippet !== 'string') return
+    const { path, text, raw = text, amended, uuid } = file
+    const whole = amended ? undefined : withSnippet(raw, snippet, number(fields(rereadEntry).contentLength))
+    files.set(path, { path, uuid, text: whole ?? `${text.trimEnd()}\n\n${snippet}`, amended: whole === undefined })
+  }
+
   function takeAttachment(uuid: string, attachment: Fields): void {
+    if (attachment.type === 'edited_text_file') amend(attachment)
     if (attachment.type === 'nested_memory') load(uuid, { path: attachment.path, ...fields(attachment.content) })
     if (attachment.type !== 'instructions') return
     if (!Array.isArray(attachment.files)) gap = 'shape'
@@ -53,12 +76,23 @@ export const createContextReader: CreateContextReader = (ledger) => {
   }
 
   return {
-    rowsAfter: claudeHistory.rowsAfter,
+    rowsAfter(file, from) {
+      sessionId = pathOf(file.sessionId).top
+      return claudeHistory.rowsAfter(file, from)
+    },
 
-    take(row, { ids, tokens, compaction }) {
+    take(row, { ids, compaction }) {
       const uuid = string(row.uuid) ?? ''
+      const name = row.subtype === 'compact_boundary' ? (compaction ?? uuid) : uuid
+      if (name && taken.has(name)) return
+      taken.add(name)
+      if (opensTurn(row)) {
+        const isOwn = (row.sessionId ?? sessionId) === sessionId
+        if (borrowed && isOwn) ledger.inheritAll()
+        borrowed = borrowed !== false && !isOwn
+      }
       // A reply has a row for each block, and each repeats its usage.
-      if (tokens) ledger.call(string(fields(row.message).id) ?? uuid, tokens, ids)
+      if (row.type === 'assistant') ledger.call(string(fields(row.message).id) ?? uuid, tokensOf(row), ids)
       if (row.type === 'attachment') takeAttachment(uuid, fields(row.attachment))
       if (row.subtype === 'compact_boundary' && compaction) compact(compaction, fields(row.compactMetadata), ids)
       else if (uuid) shownAs.set(uuid, ids)
@@ -83,8 +117,8 @@ function preservedBy({ preservedMessages, preservedSegment }: Fields, uuids: rea
 }
 
 /** The logged text lacks the file's front matter and comments, and a long memory file ends in a warning instead. */
-async function compare({ path, text }: Loaded): Promise<InstructionFile> {
-  if (text === undefined) return observe(path)
+async function compare({ path, text, amended }: Loaded): Promise<InstructionFile> {
+  if (text === undefined || amended) return observe(path, text)
   const [start = '', warning] = text.split(/\n> WARNING: (?=.*Only part of it was loaded)/)
   const matches = (onDisk: string) =>
     [plain(onDisk), plain(onDisk).replace(/^---[^\S\n]*\n(?:[^]*?\n)?---/, '')].some((form) =>

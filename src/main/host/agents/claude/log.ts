@@ -1,17 +1,21 @@
 /** A Claude Code log as a conversation: its current branch, mapped row by row. */
-import { existsSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
-import { openBytes } from '../logs/bytes'
-import { entriesOf, readFields } from '../logs/files'
-import { createHistory, skippedLine, type Thread } from '../logs/history'
+import { type HistoryItem, leftBranchId, textOf } from '../../../../shared/items'
+import { oneLine } from '../../../../shared/printable'
+import { createHistory, type ImageLocator, skippedLine, type Thread } from '../logs/history'
 import { eventItem, notice } from '../logs/items'
 import { type Fields, fields, number, records, string, time } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
-import type { LogFile } from '../store'
+import type { LogFile } from '../logs/store'
 import { Branch } from './branch'
-import { isTakenLater, takenAt } from './queue'
-import { isTypedCompaction, rowItems, type Surroundings } from './rows'
+import { partId } from './ids'
+import { isResult } from './kinds'
+import { isLinked, isRequestCopy } from './links'
+import { openLog } from './parts'
+import { isQueueRow, isTakenLater, takenAt } from './queue'
+import { isTypedCompaction, rowItems } from './rows'
+import { Subagents } from './subagents'
 import { changesTasks, tasksAt } from './tasks'
+import { Tree } from './tree'
 import { userItems } from './user-row'
 
 /** How many lines may lie between two rows of one reply. */
@@ -19,47 +23,102 @@ const replyGap = 50
 /** And between a boundary and its command, where the summary and a caveat are. */
 const commandGap = 10
 
-export const claudeHistory = createHistory((file) => ({
-  bytes: openBytes(file.path),
-  thread: (lines, end, tip) => threadOf(file, lines, end, tip),
-}))
+export const claudeHistory = createHistory((file) => {
+  const { bytes, owner } = openLog(file)
+  return { bytes, thread: (lines, end, state) => threadOf(file, lines, new Tree(lines, owner), end, state) }
+})
 
-function threadOf(file: LogFile, lines: Lines, end: number, tip: number | undefined): Thread {
-  const branch = new Branch(lines, isSubagent(file), end, tip)
-  const childSessionId = childrenOf(file)
+/** A state is twice the offset of the trunk's last row, or of -1, plus one when a copy under new ids follows. */
+function branchOf(lines: Lines, tree: Tree, end: number, state: number | undefined): Branch {
+  if (state === undefined) return new Branch(tree, tree.lastBefore(end))
+  const tip = Math.floor(state / 2)
+  return new Branch(tree, tip >= 0 && tip < end ? lines.at(tip) : undefined, state % 2 !== 0)
+}
+
+function threadOf(file: LogFile, lines: Lines, tree: Tree, end: number, state: number | undefined): Thread {
+  const branch = branchOf(lines, tree, end, state)
+  const subagents = new Subagents(file, lines, tree)
+  const { links } = tree
   let tasksChangedAt = 0
+
+  /** A prompt that was copied under a new id takes that id, which makes the two one row. */
+  function renamed(line: Line): Fields {
+    const { row = {} } = line
+    if (row.type === 'assistant' || isResult(row) || !branch.isRenamedFrom(line.end)) return row
+    const copy = tree.lastCopyOf(line).row
+    return { ...row, uuid: copy?.uuid, parentUuid: copy?.parentUuid }
+  }
+
+  function mapped(line: Line, image: ImageLocator): HistoryItem[] {
+    const { row } = line
+    if (!row) return []
+    const earlierBlocks = (): Fields[] => blocksBefore(lines, line, row)
+    const compactedBy = () => {
+      const boundary = boundaryBefore(lines, line)
+      return boundary && string(renamed(boundary).uuid)
+    }
+    return rowItems(isLinked(line) ? renamed(line) : row, { line, image, earlierBlocks, compactedBy, subagents })
+  }
+
+  /** Says that a branch was left here, and gives the row that opens it. */
+  function leftBranch(line: Line): HistoryItem[] {
+    const id = leftBranchId(string(line.row?.uuid) ?? String(line.start))
+    const items = links.rowsAt(line).flatMap((first) => mapped(first, () => undefined))
+    const title = oneLine(items.map(firstWords).find(Boolean)) || '…'
+    const childSessionId = partId(file.sessionId, line.start)
+    const isForeign = tree.isForeign(line) && !tree.isForeign(tree.lastBefore(lines.size) ?? line)
+    return [
+      eventItem(notice(id, 'info', { key: isForeign ? 'logs.otherSession' : 'logs.otherBranch' })),
+      eventItem({ type: 'tool_call', id, kind: 'other', title, status: 'completed', childSessionId }),
+    ]
+  }
+
+  /** The queue's rows are in no branch, so they go with the turn that was running. */
+  function isInLeftTurn({ start }: Line): boolean {
+    const last = tree.lastBefore(start)
+    return last !== undefined && !branch.shows(last)
+  }
+
+  function queuedItems(line: Line, image: ImageLocator): HistoryItem[] {
+    const taken = takenAt(lines, line)
+    if (taken.length === 0 || isInLeftTurn(line)) return []
+    return taken.flatMap(({ start, row }) =>
+      userItems(`queued:${start}`, row?.content, {}, time(row?.timestamp), image),
+    )
+  }
+
   return {
     shows: (line) => branch.shows(line),
-    showsElsewhere: (line) => isTakenLater(lines, line),
-    stateAt: (offset) => branch.tipBefore(offset),
+    showsElsewhere(line) {
+      if (isQueueRow(line)) return isTakenLater(lines, line) || (takenAt(lines, line).length > 0 && isInLeftTurn(line))
+      if (!isLinked(line)) return false
+      return branch.shows(line) ? links.placeOf(line) !== line : line.row?.type !== 'progress'
+    },
+    stateAt: (offset) => 2 * branch.tipBefore(offset) + Number(branch.isRenamedFrom(offset)),
     continues(offset) {
-      const last = branch.rowBefore(offset)
-      return !last || branch.shows(last)
+      const last = tree.lastBefore(offset)
+      return !last || (branch.shows(last) && !links.isLateAcross(offset) && !branch.isRenamedFrom(offset))
     },
     itemsOf(line, image) {
-      // Copies of what was sent to the API, which are large and hold nothing new.
-      if (line.head.startsWith('{"type":"api-request')) return []
-      const { row } = line
-      if (!row) return skippedLine(line)
-      if (row.type === 'queue-operation') {
-        return takenAt(lines, line).flatMap((queued) =>
-          userItems(`queued:${queued.start}`, queued.row?.content, {}, time(queued.row?.timestamp), image),
-        )
-      }
-      if (!branch.shows(line)) {
-        const id = `branch:${string(row.uuid) ?? line.start}`
-        return branch.forksAt(line) ? [eventItem(notice(id, 'info', { key: 'logs.otherBranch' }))] : []
-      }
-      if (changesTasks(row)) tasksChangedAt = Math.max(tasksChangedAt, line.end)
-      const earlierBlocks = (): Fields[] => blocksBefore(lines, line, row)
-      const compactedBy = () => boundaryBefore(lines, line)
-      return rowItems(row, { offset: line.start, image, earlierBlocks, compactedBy, childSessionId })
+      if (isRequestCopy(line)) return []
+      if (isQueueRow(line) && line.row) return queuedItems(line, image)
+      if (!branch.shows(line)) return branch.forksAt(line) ? leftBranch(line) : []
+      const here = isLinked(line) ? links.rowsAt(line) : [line]
+      for (const { row, end } of here) if (row && changesTasks(row)) tasksChangedAt = Math.max(tasksChangedAt, end)
+      return [...here.flatMap((one) => mapped(one, image)), ...(line.row ? [] : skippedLine(line))]
     },
     closingItems() {
       if (tasksChangedAt === 0) return []
       return [eventItem({ type: 'plan', entries: tasksAt(lines, tasksChangedAt, (line) => branch.shows(line)) })]
     },
   }
+}
+
+function firstWords(item: HistoryItem): string | undefined {
+  if (item.type === 'user') return textOf(item.blocks)
+  const { event } = item
+  if (event.type === 'tool_call') return event.command ?? event.title ?? event.name
+  return event.type === 'message' ? event.text : undefined
 }
 
 /** Newer versions number a reply's rows. In older ones, its rows of text are next to each other. */
@@ -81,48 +140,11 @@ function blocksBefore(lines: Lines, line: Line, row: Fields): Fields[] {
   return groups.reverse().flat()
 }
 
-function boundaryBefore(lines: Lines, command: Line): string | undefined {
-  for (const { row = {} } of lines.backwards(command.start).take(commandGap)) {
-    if (isTypedCompaction(row)) return string(row.uuid)
+function boundaryBefore(lines: Lines, command: Line): Line | undefined {
+  for (const line of lines.backwards(command.start).take(commandGap)) {
+    const { row = {} } = line
+    if (isTypedCompaction(row)) return line
     if (row.type === 'user' && row.isMeta !== true && row.isCompactSummary !== true) break
   }
   return undefined
-}
-
-/** A subagent's session id is its top session's id and its own, joined by a colon. */
-export function isSubagent({ sessionId }: LogFile): boolean {
-  return sessionId.includes(':')
-}
-
-/** The logs of a session's subagents, theirs included. */
-export function subagentLogs(file: LogFile): string[] {
-  const folder = subagentFolder(file)
-  // Most sessions have none, and a failed listing costs far more than this look.
-  if (!existsSync(folder)) return []
-  return entriesOf(folder).flatMap(({ name }) => (name.endsWith('.jsonl') ? [join(folder, name)] : []))
-}
-
-function childrenOf(file: LogFile): Surroundings['childSessionId'] {
-  const [sessionId] = file.sessionId.split(':')
-  let byCall: Map<unknown, string> | undefined
-  return (of) => {
-    // A running subagent has no result yet, so its own notes are the only link to its call.
-    const agentId = 'agentId' in of ? of.agentId : (byCall ??= subagentsByCall(file)).get(of.toolUseId)
-    return agentId && `${sessionId}:${agentId}`
-  }
-}
-
-function subagentFolder(file: LogFile): string {
-  const folder = dirname(file.path)
-  return isSubagent(file) ? folder : join(folder, basename(file.path, '.jsonl'), 'subagents')
-}
-
-function subagentsByCall(file: LogFile): Map<unknown, string> {
-  const folder = subagentFolder(file)
-  const agents = new Map<unknown, string>()
-  for (const { name } of entriesOf(folder)) {
-    const agentId = /^agent-(.+)\.meta\.json$/.exec(name)?.[1]
-    if (agentId) agents.set(readFields(join(folder, name)).toolUseId, agentId)
-  }
-  return agents
 }

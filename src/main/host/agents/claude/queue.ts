@@ -14,6 +14,10 @@ const reachTurns = 3
 /** No more prompts than this are taken at once. */
 const longestRun = 50
 
+export function isQueueRow(line: Line): boolean {
+  return line.head.includes('"queue-operation"')
+}
+
 /** The rows that hold the prompts which the running turn took at this line, oldest first. */
 export function takenAt(lines: Lines, line: Line): Line[] {
   if (operationOf(line) !== 'remove' || !isOnlyRecord(lines, line)) return []
@@ -55,7 +59,7 @@ function removals(lines: Generator<Line>): Line[] {
 }
 
 function operationOf(line: Line): string | undefined {
-  return line.head.includes('"queue-operation"') ? string(line.row?.operation) : undefined
+  return isQueueRow(line) ? string(line.row?.operation) : undefined
 }
 
 /** The queue's rows name no version, so that of the nearest earlier row counts. */

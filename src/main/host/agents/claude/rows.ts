@@ -1,22 +1,24 @@
 /** One row of a Claude Code log, as items. Ids are those of the adapter: a reply's, a tool call's, else the row's. */
 import { stripVTControlCharacters } from 'node:util'
-import type { ChatStreamEvent, HistoryItem } from '../../../../shared/items'
+import type { ChatStreamEvent, HistoryItem, TokenCounts } from '../../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { eventItem, planEntry, unknownRow } from '../logs/items'
 import { type Fields, fields, number, records, string, time } from '../logs/json'
+import type { Line } from '../logs/lines'
+import { isFiller } from './kinds'
+import type { Subagents } from './subagents'
 import { describeTool, toolResult } from './tools'
 import { userItems } from './user-row'
 
 /** What mapping a row needs from outside it. */
 export interface Surroundings {
-  /** Stands in for a missing `uuid`. */
-  offset: number
+  line: Line
   image: ImageLocator
   /** The blocks of this reply in earlier rows, oldest first. */
   earlierBlocks(): Fields[]
   /** The id of the boundary that `/compact` wrote just before this row. */
   compactedBy(): string | undefined
-  childSessionId(of: { agentId: string } | { toolUseId: string }): string | undefined
+  subagents: Subagents
 }
 
 /** Types of row that say nothing of the conversation. */
@@ -28,7 +30,7 @@ const bookkeepingTypes = `
 const bookkeeping = new RegExp(`^(${bookkeepingTypes.trim().replaceAll(/\s+/g, '|')})$`)
 
 export function rowItems(row: Fields, around: Surroundings): HistoryItem[] {
-  const id = string(row.uuid) ?? String(around.offset)
+  const id = string(row.uuid) ?? String(around.line.start)
   const at = time(row.timestamp)
   const items = (events: ChatStreamEvent[]): HistoryItem[] => events.map((event) => eventItem(event, at))
   switch (row.type) {
@@ -87,8 +89,7 @@ function replyEvents(rowId: string, row: Fields, at: number | undefined, around:
       { type: 'turn_result', id: rowId, stopReason: 'failed' },
     ]
   }
-  // Claude Code answers an interrupted turn itself when it resumes the session.
-  if (message.model === '<synthetic>' && joined(blocks, 'text') === 'No response requested.') return []
+  if (isFiller(row)) return []
   const events = blocks.flatMap((block): ChatStreamEvent[] => {
     const { type } = block
     if (type === 'text' || type === 'thinking') {
@@ -98,16 +99,23 @@ function replyEvents(rowId: string, row: Fields, at: number | undefined, around:
       return [{ type: type === 'text' ? 'message' : 'thought', id, text }]
     }
     if (typeof block.tool_use_id === 'string') return resultEvents(block, {}, at, around)
-    return typeof block.id === 'string' && 'input' in block ? callEvents(block.id, block, at, around) : []
+    if (typeof block.id !== 'string' || !('input' in block)) return []
+    const earlier = () => [...around.earlierBlocks(), ...blocks.slice(0, blocks.indexOf(block))]
+    return callEvents(block.id, block, at, () => around.subagents.startedBy(block, around.line, earlier))
   })
   if (message.stop_reason === 'refusal') events.push({ type: 'turn_result', id, stopReason: 'refused' })
-  return [...events, ...usageEvents(fields(message.usage))]
+  return [...events, ...usageEvents(row)]
 }
 
-function callEvents(id: string, block: Fields, at: number | undefined, around: Surroundings): ChatStreamEvent[] {
+function callEvents(
+  id: string,
+  block: Fields,
+  at: number | undefined,
+  child: () => string | undefined,
+): ChatStreamEvent[] {
   const input = fields(block.input)
   const call = describeTool(string(block.name), input)
-  const childSessionId = call.kind === 'subagent' ? around.childSessionId({ toolUseId: id }) : undefined
+  const childSessionId = call.kind === 'subagent' ? child() : undefined
   const event: ChatStreamEvent = { type: 'tool_call', id, ...call, status: 'running', startedAt: at, childSessionId }
   if (block.name !== 'TodoWrite') return [event]
   const entries = records(input.todos).map((todo) => planEntry(string(todo.content), todo.status))
@@ -117,18 +125,26 @@ function callEvents(id: string, block: Fields, at: number | undefined, around: S
 function resultEvents(block: Fields, row: Fields, at: number | undefined, around: Surroundings): ChatStreamEvent[] {
   const id = string(block.tool_use_id)
   if (id === undefined) return []
-  const agentId = string(fields(row.toolUseResult).agentId)
-  const childSessionId = agentId && around.childSessionId({ agentId })
-  return [{ type: 'tool_call', id, ...toolResult(block, row, around.image), endedAt: at, childSessionId }]
+  const { agentId, runId } = fields(row.toolUseResult)
+  const childSessionId = typeof agentId === 'string' ? around.subagents.sessionIdOf(agentId) : undefined
+  const started = typeof runId === 'string' ? around.subagents.ofWorkflow(runId) : []
+  const calls = [{ id, ...toolResult(block, row, around.image), endedAt: at, childSessionId }, ...started]
+  return calls.map((call) => ({ type: 'tool_call', ...call }))
 }
 
-function usageEvents(usage: Fields): ChatStreamEvent[] {
-  const tokens = {
+/** The size of the model call that a reply's row is from. */
+export function tokensOf(row: Fields): Required<TokenCounts> {
+  const usage = fields(fields(row.message).usage)
+  return {
     input: number(usage.input_tokens) ?? 0,
     output: number(usage.output_tokens) ?? 0,
     cacheRead: number(usage.cache_read_input_tokens) ?? 0,
     cacheWrite: number(usage.cache_creation_input_tokens) ?? 0,
   }
+}
+
+function usageEvents(row: Fields): ChatStreamEvent[] {
+  const tokens = tokensOf(row)
   const contextUsed = tokens.input + tokens.output + tokens.cacheRead + tokens.cacheWrite
   return contextUsed > 0 ? [{ type: 'usage', contextUsed, tokens }] : []
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { outline } from '../../../../../e2e/support/dsh/home'
@@ -24,8 +24,8 @@ async function session(rows) {
   return { ...scratch, ...whole, path, file: await scratch.store.locate('s'), lines: outline(whole.rows) }
 }
 
-test('of two writers, the later one is the conversation, and the other is mentioned', async () => {
-  const { lines, store, file, path } = await session(linesOf(join(recordings, 'claude/branched.jsonl')))
+test('of two writers, the later one is the conversation, and the other can be opened', async () => {
+  const { lines, rows, store, file, read } = await session(linesOf(join(recordings, 'claude/branched.jsonl')))
   expect(lines.filter((line) => /^[>!]/.test(line))).toEqual([
     '> Count slowly A',
     '> /model sonnet',
@@ -35,8 +35,8 @@ test('of two writers, the later one is the conversation, and the other is mentio
     '! logs.otherBranch',
     '> From first process',
   ])
-  const hidden = await store.itemsAt(file, [readFileSync(path).indexOf('From second process')])
-  expect(hidden.map(({ event }) => event.type)).toEqual(['notice'])
+  const { childSessionId } = rows.find(({ title }) => title === 'From second process')
+  expect(outline((await read(childSessionId)).rows)[0]).toBe('> From second process')
   expect(await store.setup(file)).toEqual({ model: 'claude-sonnet-5-5', effort: 'medium', mode: 'plan' })
 })
 
@@ -65,7 +65,7 @@ test('parallel calls all keep their results, in whatever order those came', asyn
   expect(outline(foldRows(followed))).toEqual(lines)
 })
 
-test('a rewind hides the turns that it left, and makes a follower start again', async () => {
+test('a rewind folds away the turns that it left, and makes a follower start again', async () => {
   const first = [user('u1', null, 'One'), said('a1', 'u1', 'Yes')]
   const left = [
     user('u2', 'a1', 'Two'),
@@ -78,7 +78,13 @@ test('a rewind hides the turns that it left, and makes a follower start again', 
   const { end } = await store.page(file)
   appendFileSync(path, jsonLines([user('u4', 'a1', 'Two again')]))
   expect(await store.after(file, end)).toBe('stale')
-  expect(outline((await read('s', 1)).rows)).toEqual(['> One', 'Yes', '! logs.otherBranch', '> Two again'])
+  expect(outline((await read('s', 1)).rows)).toEqual([
+    '> One',
+    'Yes',
+    '! logs.otherBranch',
+    expect.stringContaining('s:at-'),
+    '> Two again',
+  ])
 })
 
 test('history goes on past a missing parent, and past a compaction that names none', async () => {

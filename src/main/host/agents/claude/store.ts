@@ -1,7 +1,4 @@
-/**
- * Claude Code's store: `projects/<folder>/<session>.jsonl`, with each subagent in
- * `<session>/subagents/agent-<id>.jsonl` beside it.
- */
+/** Claude Code's store: `projects/<folder>/<session>.jsonl`, and its subagents' logs (see `subagent-logs.ts`). */
 import { join } from 'node:path'
 import type { Problem } from '../../../../shared/problem'
 import { namesBelow } from '../../../paths'
@@ -11,11 +8,13 @@ import { agentHome, entriesOf, logFileAt } from '../logs/files'
 import { withLines } from '../logs/lines'
 import type { LogFile, LogStore } from '../logs/store'
 import { claudeHolders } from './holders'
-import { claudeHistory, subagentLogs } from './log'
+import { pathOf } from './ids'
+import { claudeHistory } from './log'
+import { openLog } from './parts'
 import { setupOf } from './permissions/logged-setup'
+import { agentIdOf, otherPlaces, startOf, subagentLogs } from './subagent-logs'
 import { summarize } from './summary'
 
-/** Older versions kept `agent-*` logs beside the sessions. */
 const logName = /^(?!agent-)([\w-]+)\.jsonl$/
 /** A subagent can start this long after its call was logged, since the call may wait for the user. */
 const quietMs = 24 * 60 * 60 * 1000
@@ -26,13 +25,20 @@ export function createClaudeStore(environment: Environment): LogStore {
   const running = join(home, 'sessions')
   const folders = (problems?: Problem[]): string[] =>
     entriesOf(projects, problems).map(({ name }) => join(projects, name))
-  /** The size of each quiet log that had no folder beside it when it was scanned. A new subagent adds to the log first. */
+  /** The size of each quiet log that had no subagent's log beside it when it was scanned. A new subagent adds to the log first. */
   const childless = new Map<string, number>()
 
   return {
     roots: [projects, running],
     ...claudeHistory,
-    assembledRows: ['<command-name>', '<bash-input>', '"name":"mcp__', '"tool_reference"', '](file:'],
+    assembledRows: [
+      '<command-name>',
+      '<bash-input>',
+      '"name":"mcp__',
+      '"tool_reference"',
+      '](file:',
+      '<user-memory-input>',
+    ],
 
     relatedLogs: (file) => (childless.get(file.path) === file.size ? [] : subagentLogs(file)),
 
@@ -43,12 +49,14 @@ export function createClaudeStore(environment: Environment): LogStore {
       childless.clear()
       for (const folder of folders(problems)) {
         const names = new Set(entriesOf(folder, problems).map(({ name }) => name))
+        const hasAgents = names.values().some((name) => name.startsWith('agent-'))
         for (const name of names) {
           const sessionId = logName.exec(name)?.[1]
           const file = sessionId && logFileAt(sessionId, join(folder, name), problems)
           if (!file) continue
           files.push(file)
-          if (file.modifiedAt < quietBefore && !names.has(file.sessionId)) childless.set(file.path, file.size)
+          if (file.modifiedAt < quietBefore && !hasAgents && !names.has(file.sessionId))
+            childless.set(file.path, file.size)
         }
       }
       return { files, problems }
@@ -58,24 +66,34 @@ export function createClaudeStore(environment: Environment): LogStore {
       if (namesBelow(running, path)) return 'holders'
       const names = namesBelow(projects, path)
       if (!names) return undefined
-      const [, name, , subagent] = names
+      const [, name, below] = names
       if (name === undefined) return 'unknown'
-      const agentId = /^agent-([\w-]+)\.jsonl$/.exec(subagent ?? '')?.[1]
-      const sessionId = agentId ? `${name}:${agentId}` : logName.exec(name)?.[1]
+      const agentId = agentIdOf(path)
+      const top = agentId && below === undefined ? startOf(path).sessionId : name
+      const sessionId = agentId && top ? `${top}:${agentId}` : logName.exec(name)?.[1]
       return sessionId === undefined ? undefined : { sessionId }
     },
 
     async locate(sessionId, knownPath) {
-      const [, top, agentId] = /^([\w-]{1,200})(?::([\w-]{1,200}))?$/.exec(sessionId) ?? []
+      const { top, agentId } = pathOf(sessionId)
       if (!top) return undefined
       const known = knownPath && logFileAt(sessionId, knownPath)
       if (known) return known
       const name = agentId ? join(top, 'subagents', `agent-${agentId}.jsonl`) : `${top}.jsonl`
       const copies = folders().flatMap((folder) => logFileAt(sessionId, join(folder, name)) ?? [])
-      return copies.sort((a, b) => b.modifiedAt - a.modifiedAt)[0]
+      if (copies.length > 0 || !agentId) return copies.sort((a, b) => b.modifiedAt - a.modifiedAt)[0]
+      return folders()
+        .values()
+        .filter((folder) => logFileAt(top, join(folder, `${top}.jsonl`)))
+        .flatMap((folder) => otherPlaces(folder, top, agentId))
+        .map((path) => logFileAt(sessionId, path))
+        .find(Boolean)
     },
 
-    summarize: async (file) => withLines(openBytes(file.path), (lines) => summarize(file, lines)),
+    async summarize(file) {
+      const { bytes, owner } = openLog(file)
+      return withLines(bytes, (lines) => summarize(file, lines, owner))
+    },
     setup: async (file) => withLines(openBytes(file.path), setupOf),
     holders: () => claudeHolders(running),
   }

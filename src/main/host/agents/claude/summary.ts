@@ -1,34 +1,59 @@
-/**
- * What a Claude Code log says of its session, from its two ends. The first prompt comes before the vendor's prompt,
- * and Claude Code writes the title again whenever it is about to leave the last 64 KB.
- */
+/** What a Claude Code log says of its session, from its two ends. The first prompt comes before the vendor's prompt. */
 import { oneLine } from '../../../../shared/printable'
 import { known } from '../../../../shared/rows'
-import { type Fields, fields, string } from '../logs/json'
+import { type Fields, fields, string, time } from '../logs/json'
 import type { Lines } from '../logs/lines'
 import { headBytes, promptTitle, refuseLog } from '../logs/summary'
-import type { LogFile, LogSummary } from '../store'
-import { isSubagent } from './log'
+import type { LogFile } from '../logs/store'
+import type { StoredSummary } from '../source'
+import { isTop } from './ids'
+import { isCommand, isFiller } from './kinds'
+import { isLinked } from './links'
+import { ownSummary, storedTitle, tailBytes } from './titles'
+import type { Owner } from './tree'
 import { userItems } from './user-row'
 
-const tailBytes = 64 * 1024
-/** Older versions wrote a title once, so a log without one at its end is searched this far. */
-const titleReachBytes = 1024 * 1024
+/** The last turn is looked for this far from the end. */
+const turnReachBytes = 4 * 1024 * 1024
 /** How the adapter archives a session. */
 const archivedMark = /^\[archived\] /
 
-export function summarize(file: LogFile, lines: Lines): LogSummary | undefined {
-  const head = readHead(lines, isSubagent(file))
+export function summarize(file: LogFile, lines: Lines, owner: Owner): StoredSummary | undefined {
+  // Claude Code leaves an empty log behind for many a session that was never used.
+  if (lines.size === 0) return undefined
+  const head = readHead(lines, owner)
   if (!head.recognised) return refuseLog(file)
   if (!head.started) return undefined
-  const stored = oneLine(storedTitle(lines) ?? head.title)
+  const { last, turn } = readEnd(lines, owner)
+  const title = storedTitle(lines, owner.sessionId) ?? head.title
+  const stored = oneLine(title || (isTop(file.sessionId) ? ownSummary(lines, file.path, last) : undefined))
   // The end of `relocatedCwd`: a search is quickest when its first letter is rare.
   const [moved] = lines.containing('Cwd"', lines.size, lines.size - tailBytes)
+  const cwd = (moved?.row?.type === 'relocated' ? string(moved.row.relocatedCwd) : undefined) ?? head.cwd ?? ''
   return known({
-    cwd: (moved?.row?.type === 'relocated' ? string(moved.row.relocatedCwd) : undefined) ?? head.cwd ?? '',
+    // Editors start Claude Code in `c:\`, and terminals in `C:\`.
+    cwd: cwd.replace(/^[a-z](?=:[\\/])/, (drive) => drive.toUpperCase()),
     title: stored.replace(archivedMark, '') || head.prompt || head.command,
     archived: archivedMark.test(stored) || undefined,
+    updatedAt: time(turn?.timestamp),
   })
+}
+
+/** The last row of the tree, and that of the last turn. Opening a session, a local command and quitting add no turn. */
+function readEnd(lines: Lines, { sessionId }: Owner): { last?: Fields; turn?: Fields } {
+  let last: Fields | undefined
+  let command: Fields | undefined
+  for (const line of lines.backwards()) {
+    if (line.end < lines.size - turnReachBytes) break
+    const row = isLinked(line) ? line.row : undefined
+    if (!row || (row.sessionId ?? sessionId) !== sessionId) continue
+    last ??= row
+    if (isCommand(row)) command ??= row
+    else if (row.type === 'assistant' ? !isFiller(row) : row.type === 'user' && row.isMeta !== true) {
+      return { last, turn: row }
+    }
+  }
+  return { last, turn: command }
 }
 
 interface Head {
@@ -41,7 +66,7 @@ interface Head {
   command?: string
 }
 
-function readHead(lines: Lines, subagent: boolean): Head {
+function readHead(lines: Lines, { sessionId, sidechain }: Owner): Head {
   const head: Head = {}
   for (const line of lines.forwards(0, Math.min(lines.size, headBytes))) {
     const { row } = line
@@ -49,8 +74,8 @@ function readHead(lines: Lines, subagent: boolean): Head {
     if (typeof row?.type !== 'string') continue
     head.recognised = true
     head.cwd ??= string(row.cwd)
-    head.title = string(row.customTitle) ?? (row.type === 'summary' ? string(row.summary) : undefined) ?? head.title
-    if (row.isSidechain === true && !subagent) continue
+    if ((row.sessionId ?? sessionId) === sessionId) head.title = string(row.customTitle) ?? head.title
+    if (row.isSidechain === true && !sidechain) continue
     head.started ||= row.type === 'assistant'
     if (row.type !== 'user' || row.isCompactSummary === true) continue
     const prompt = promptTitle(userItems('', fields(row.message).content, row, undefined, () => undefined))
@@ -59,31 +84,4 @@ function readHead(lines: Lines, subagent: boolean): Head {
     else if (prompt) return { ...head, prompt }
   }
   return head
-}
-
-/** The user's latest name for the session, or else the model's. */
-function storedTitle(lines: Lines): string | undefined {
-  const generated = (row: Fields | undefined) => (row?.type === 'ai-title' ? string(row.aiTitle) : undefined)
-  let title: string | undefined
-  for (const reach of [tailBytes, titleReachBytes]) {
-    for (const { row } of lines.containing('Title"', lines.size, lines.size - reach)) {
-      // An empty name takes the user's name back.
-      if (row?.type === 'custom-title') {
-        if (row.customTitle) return string(row.customTitle)
-        if (title) return title
-        return latest(lines, '"aiTitle"', reach, generated)
-      }
-      title ??= generated(row)
-    }
-    if (title) break
-  }
-  return title
-}
-
-function latest<T>(lines: Lines, text: string, reach: number, pick: (row?: Fields) => T | undefined): T | undefined {
-  for (const { row } of lines.containing(text, lines.size, lines.size - reach)) {
-    const value = row?.isSidechain === true ? undefined : pick(row)
-    if (value !== undefined) return value
-  }
-  return undefined
 }

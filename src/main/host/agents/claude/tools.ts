@@ -1,7 +1,9 @@
 /** Claude Code's tool calls and their results. A result is mapped without its call, which may be on another page. */
-import type { FileDiff, ImageBlock, ToolCall, ToolKind, ToolStatus } from '../../../../shared/items'
+import type { ImageBlock, ToolCall, ToolKind, ToolStatus } from '../../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { type Fields, fields, otherArguments, records, string } from '../logs/json'
+import { proposedDiffs, recordedDiffs } from './edits'
+import { bareOutput } from './output'
 
 type Description = Omit<ToolCall, 'id'> & { shown?: string[] }
 
@@ -30,7 +32,7 @@ function describe(name: string | undefined, input: Fields): Description {
     case 'MultiEdit':
       return edit(input.file_path, records(input.edits))
     case 'NotebookEdit':
-      return { kind: 'edit', paths: pathsOf(input.notebook_path), shown: ['notebook_path'] }
+      return cellEdit(input)
     case 'Glob':
     case 'Grep':
       return { ...titled('search', 'pattern'), paths: pathsOf(input.path), shown: ['pattern', 'path'] }
@@ -67,13 +69,16 @@ function describe(name: string | undefined, input: Fields): Description {
 function edit(file: unknown, changes: Fields[]): Description {
   const path = string(file)
   if (path === undefined) return { kind: 'edit' }
-  const diffs = changes.map((change): FileDiff => ({
-    path,
-    oldText: string(change.old_string) || null,
-    newText: string(change.new_string) ?? '',
-  }))
+  const diffs = proposedDiffs(path, changes)
   const shown = ['file_path', 'content', 'old_string', 'new_string', 'replace_all', 'edits']
   return { kind: 'edit', paths: [path], diffs, shown }
+}
+
+/** What the cell held is known only from the result. */
+function cellEdit({ notebook_path: path, new_source: source, edit_mode: mode }: Fields): Description {
+  if (typeof path !== 'string') return { kind: 'edit' }
+  const diffs = mode === 'delete' ? undefined : [{ path, oldText: '', newText: string(source) ?? '' }]
+  return { kind: 'edit', paths: [path], diffs, shown: ['notebook_path', 'new_source'] }
 }
 
 function pathsOf(path: unknown): string[] | undefined {
@@ -86,7 +91,7 @@ export function toolResult(block: Fields, row: Fields, image: ImageLocator): Omi
   const content = typeof details.agentId === 'string' && details.content ? details.content : block.content
   const parts = records(content)
   const images = parts.flatMap((part): ImageBlock | [] => imageOf(part, image) ?? [])
-  const output = withoutReminders(string(content) ?? parts.flatMap((part) => textOf(part) ?? []).join('\n'))
+  const output = bareOutput(string(content) ?? parts.flatMap((part) => textOf(part) ?? []).join('\n'))
   const status = statusOf(block, row, output)
   const exitCode = status === 'failed' ? /^Exit code (\d+)/.exec(output)?.[1] : undefined
   const ranToItsEnd = status === 'completed' && 'stdout' in details && !details.backgroundTaskId
@@ -95,7 +100,7 @@ export function toolResult(block: Fields, row: Fields, image: ImageLocator): Omi
     output,
     images: images.length > 0 ? images : undefined,
     exitCode: exitCode ? Number(exitCode) : ranToItsEnd && !details.returnCodeInterpretation ? 0 : undefined,
-    diffs: overwritten(details),
+    diffs: recordedDiffs(details),
   }
 }
 
@@ -109,11 +114,6 @@ function textOf(part: Fields): string | undefined {
   return string(part.text) ?? string(part.url)
 }
 
-function withoutReminders(output: string): string {
-  const start = output.trimEnd().endsWith('</system-reminder>') ? output.lastIndexOf('\n<system-reminder>') : -1
-  return start < 0 ? output : output.slice(0, start)
-}
-
 function statusOf(block: Fields, row: Fields, output: string): ToolStatus {
   if (fields(row.toolUseResult).interrupted === true) return 'cancelled'
   if (block.is_error !== true) return 'completed'
@@ -121,10 +121,4 @@ function statusOf(block: Fields, row: Fields, output: string): ToolStatus {
   const stopped = string(row.toolCallEnded)?.startsWith('stopped') || output.startsWith('[Request interrupted')
   if (stopped || denial === 'interrupted' || denial === 'cancelled') return 'cancelled'
   return denial || output.startsWith("The user doesn't want to proceed") ? 'rejected' : 'failed'
-}
-
-/** Only its result tells that a `Write` replaced a file. */
-function overwritten({ type, filePath, originalFile, content }: Fields): FileDiff[] | undefined {
-  if (type !== 'update' || typeof filePath !== 'string' || typeof content !== 'string') return undefined
-  return typeof originalFile === 'string' ? [{ path: filePath, oldText: originalFile, newText: content }] : undefined
 }

@@ -8,7 +8,7 @@ import { Prompt } from '../logs/prompt'
 import { imageOf } from './tools'
 
 const outputTags = ['local-command-stdout', 'local-command-stderr', 'bash-stdout', 'bash-stderr']
-const typedTags = ['command-name', 'command-message', 'command-args', 'bash-input']
+const typedTags = ['command-name', 'command-message', 'command-args', 'bash-input', 'user-memory-input']
 const injectedTags = [
   'system-reminder',
   'local-command-caveat',
@@ -17,6 +17,14 @@ const injectedTags = [
   'bash-exit-code',
   'ide_opened_file',
   'ide_selection',
+  'ide_diagnostics',
+  'bash-notification',
+  'agent-notification',
+  'session-start-hook',
+  'post-tool-use-hook',
+  'command-contents',
+  'skill-format',
+  'fork-boilerplate',
 ]
 /** Its content is the user's, whatever tags that holds. Its closing tag may repeat the id. */
 const pasted = 'pasted_content'
@@ -44,12 +52,17 @@ export function userItems(
     else if (text === undefined) prompt.addImage(imageOf(block, image))
     else if (interruption.test(text)) events.push({ type: 'turn_result', id, stopReason: 'cancelled' })
     else {
-      const output = addWrapped(prompt, text)
+      const output = addWrapped(prompt, source.isSidechain === true ? withoutEnvelope(text) : text)
       if (output) events.push({ type: 'notice', id, level: 'info', text: stripVTControlCharacters(output) })
     }
   }
   const shown = source.repeatsCompactSummary === true ? [] : events
   return [...prompt.items(id, at), ...shown.map((event) => eventItem(event, at))]
+}
+
+/** What one member of a team sends another is the receiver's prompt. */
+export function withoutEnvelope(text: string): string {
+  return text.startsWith('<teammate-message ') ? text.replaceAll(/^<\/?teammate-message\b.*>$\n?/gm, '').trim() : text
 }
 
 /** Undefined when it is the user. A subagent's prompts are what other agents send it. */
@@ -68,8 +81,10 @@ function addWrapped(prompt: Prompt, text: string): string {
   const within = (tag: string): string | undefined => wrapped.find(([name]) => name === tag)?.[1].trim()
   const command = within('command-name')
   const shell = within('bash-input')
+  const memory = within('user-memory-input')
   if (command) prompt.addText(`${command.startsWith('/') ? '' : '/'}${command} ${within('command-args') ?? ''}`.trim())
   if (shell) prompt.addText(`!${shell}`)
+  if (memory) prompt.addText(`# ${memory}`)
   prompt.addText(wrapped.length > 0 ? words.trim() : words)
   for (const [tag, inner] of wrapped) if (injectedTags.includes(tag)) prompt.inject(tag, inner)
   return outputTags.flatMap((tag) => within(tag) || []).join('\n')

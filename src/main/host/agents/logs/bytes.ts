@@ -46,6 +46,29 @@ export function joinBytes(first: Bytes, length: number, second: Bytes): Bytes {
   }
 }
 
+export interface Range {
+  start: number
+  end: number
+}
+
+/** These stretches of `whole`, one after another. */
+export function pickBytes(whole: Bytes, ranges: readonly Range[]): Bytes {
+  let size = 0
+  const placed = ranges.map(({ start, end }) => ({ shift: start - size, start: size, end: (size += end - start) }))
+  return {
+    size,
+    read: (start, end) =>
+      Buffer.concat(
+        placed
+          .filter((range) => range.start < end && range.end > start)
+          .map(({ shift, ...range }) =>
+            whole.read(Math.max(start, range.start) + shift, Math.min(end, range.end) + shift),
+          ),
+      ),
+    close: () => whole.close(),
+  }
+}
+
 function attempt<T>(path: string, work: () => T): T {
   try {
     return work()

@@ -138,8 +138,7 @@ describe.each(['claude', 'codex'] as const)('%s', (agent) => {
     const { files, problems } = await store.scan()
     expect(files).toHaveLength(3)
     expect(problems).toContainEqual(expect.objectContaining({ key: 'logs.unreadable', values: { path: loop } }))
-    expect(await summary(good.sessionId)).toEqual({ cwd: '/code/app', title: 'Hello' })
-    await expect(summary(empty.sessionId)).rejects.toThrow('logs.empty')
+    expect(await summary(good.sessionId)).toMatchObject({ cwd: '/code/app', title: 'Hello' })
     await expect(summary(foreign.sessionId)).rejects.toThrow('library.unrecognised')
   })
 

@@ -1,0 +1,76 @@
+/**
+ * The title that Claude Code has stored for a session. It writes that again whenever it is about to leave the last
+ * 64 KB. Versions before 2.1 wrote a `summary` instead, into the log of whichever session ran next, and named the
+ * conversation by its last row.
+ */
+import { statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { openBytes } from '../logs/bytes'
+import { entriesOf } from '../logs/files'
+import { type Fields, string } from '../logs/json'
+import { type Lines, withLines } from '../logs/lines'
+import { writtenBefore } from './version'
+
+export const tailBytes = 64 * 1024
+/** Older versions wrote a title once, so a log without one at its end is searched this far. */
+const reachBytes = 1024 * 1024
+
+/** By folder: the summaries that its logs start with, by the row that each names, as of the folder's last change. */
+const leading = new Map<string, { changedAt: number; summaries: Map<unknown, string | undefined> }>()
+
+/** The user's latest name for the session, or else the model's. */
+export function storedTitle(lines: Lines, sessionId: string): string | undefined {
+  let generated: string | undefined
+  let takenBack = false
+  for (const reach of [tailBytes, reachBytes]) {
+    for (const { row } of lines.containing('Title"', lines.size, lines.size - reach)) {
+      if (!row || (row.sessionId ?? sessionId) !== sessionId) continue
+      if (row.type === 'custom-title' && row.customTitle && !takenBack) return string(row.customTitle)
+      // An empty name takes the user's name back.
+      takenBack ||= row.type === 'custom-title'
+      if (row.type === 'ai-title') generated ??= string(row.aiTitle)
+      if (takenBack && generated) break
+    }
+    if (generated) break
+  }
+  return generated
+}
+
+/** The summary that names a row of this log. `last` is the log's last row of the tree. */
+export function ownSummary(lines: Lines, path: string, last: Fields | undefined): string | undefined {
+  const atEnd = lines.containing('"summary"', lines.size, lines.size - tailBytes).map(({ row }) => row ?? {})
+  const holds = (uuid: unknown) =>
+    typeof uuid === 'string' &&
+    lines.containing(`"${uuid}"`, lines.size, lines.size - reachBytes).some(({ row }) => row?.uuid === uuid)
+  const inLog = [...atEnd.filter(({ type }) => type === 'summary'), ...leadingSummaries(lines).reverse()]
+  const own = inLog.find(({ leafUuid }) => holds(leafUuid))
+  if (own) return string(own.summary)
+  return last && writtenBefore(last, '2.1.0') ? summariesIn(dirname(path)).get(last.uuid) : undefined
+}
+
+function leadingSummaries(lines: Lines): Fields[] {
+  const rows: Fields[] = []
+  for (const line of lines.forwards()) {
+    if (!line.head.includes('"summary"') || line.row?.type !== 'summary') break
+    rows.push(line.row)
+  }
+  return rows
+}
+
+function summariesIn(folder: string): Map<unknown, string | undefined> {
+  const changedAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0
+  const known = leading.get(folder)
+  if (known?.changedAt === changedAt) return known.summaries
+  const rows = entriesOf(folder).flatMap(({ name }) => {
+    if (!name.endsWith('.jsonl') || name.startsWith('agent-')) return []
+    try {
+      return withLines(openBytes(join(folder, name)), leadingSummaries)
+    } catch {
+      // A log that cannot be read is reported when it is listed itself.
+      return []
+    }
+  })
+  const summaries = new Map(rows.map(({ leafUuid, summary }) => [leafUuid, string(summary)]))
+  leading.set(folder, { changedAt, summaries })
+  return summaries
+}
