@@ -30,6 +30,8 @@ export type Model = Awaited<ReturnType<typeof startModel>>
 
 const dialects: Record<string, Dialect> = { '/v1/messages': messages, '/v1/responses': responses, '/dsh': dsh }
 
+const oneToken = JSON.stringify({ type: 'message', content: [], usage: { input_tokens: 1, output_tokens: 1 } })
+
 /** Put `opened` among a step's chunks to hold the reply there until `open` is called. */
 export function gate(): { opened: Promise<void>; open(): void } {
   const { promise, resolve } = Promise.withResolvers<void>()
@@ -58,6 +60,8 @@ export async function startModel(scenes: Scene[] = []) {
     const dialect = dialects[path]
     if (!dialect || request.method !== 'POST') return refuse(response, { status: 404, message: 'Not found' })
     const body = JSON.parse(await consume.text(request))
+    // Claude Code checks a model's name by asking it for one token.
+    if (body.max_tokens === 1) return void response.setHeader('content-type', 'application/json').end(oneToken)
     const question = dialect.read(body)
     requests.push({ ...question, path, body })
     const [reply = { text: 'Done.' }, ...rest] = repliesTo(question, dialect)

@@ -16,7 +16,8 @@ import { readSession } from '../acp/stored-sessions'
 import type { Agent } from '../agents/agent'
 import type { Earlier, Start } from '../agents/permissions'
 import { unlessAborted } from '../waiting'
-import { LiveSession } from './live-session'
+import { GuardedSession } from './guarded-session'
+import type { LiveSession } from './live-session'
 import { restoreModel, setMode } from './setup'
 
 export interface Place {
@@ -136,7 +137,7 @@ async function attempt(
     signal.throwIfAborted()
     const can = capabilitiesOf(info)
     const adopt = (sessionId: string) => {
-      session = new LiveSession(lease, can, sessionId)
+      session = new GuardedSession(lease, can, sessionId)
       session.learn({ cwd, abilities: can.abilities })
       return session
     }

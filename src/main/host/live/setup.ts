@@ -11,6 +11,10 @@ const askingModes = ['read-only', 'default', 'ask', 'manual', 'approve', 'plan']
 /** The agent agreed to a choice, and then reported another. */
 const otherValue = {}
 
+export function asksFirst(mode: string | undefined): boolean {
+  return askingModes.some((asking) => asking === mode)
+}
+
 /** Of two modes, neither can be called the stricter, so the mode is unknown. Only planning is below every other. */
 export function safeMode(one: string | undefined, other: string | undefined): string | undefined {
   if (one === other) return one
@@ -63,7 +67,7 @@ export async function setMode(session: LiveSession, wanted: string | undefined):
     return undefined
   }
   let failure = await choose(session, 'mode', first)
-  const fallsBack = failure === otherValue && strictest !== undefined && !askingModes.includes(first)
+  const fallsBack = failure === otherValue && strictest !== undefined && !asksFirst(first)
   if (fallsBack) failure = await choose(session, 'mode', strictest)
   const values = { agent: session.adapter.agent.name, mode: first }
   if (failure) throw new Failure({ key: 'chat.modeNotSet', values, detail: failure.detail, remedies: ['retry'] })

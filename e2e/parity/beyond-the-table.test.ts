@@ -1,13 +1,15 @@
-/** What no terminal program does, and the table therefore cannot compare. */
+/** What does not fit a row of the table. */
 import { appendFileSync } from 'node:fs'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { createChannels } from '../../src/main/host/live/create.ts'
 import { localRef } from '../../src/shared/session.ts'
 import { refusal, soon, startChannels } from '../support/channels.ts'
+import { startTerminal } from '../support/terminal.ts'
 import { homeIn, keepOutOfTmp } from './home.ts'
 import { makeHistory } from './in-terminal.ts'
 
 keepOutOfTmp()
+vi.setConfig({ testTimeout: 120_000 })
 
 test.for(['claude', 'codex'])('%s: asking about a session runs nothing of its untrusted folder', async (agent) => {
   const rig = await startChannels()
@@ -60,5 +62,28 @@ test('the mode that a terminal was left in does not outlast a later prompt from 
     await chat.turn('Again')
     await chat.call('chat.disconnect')
     await soon(() => rig.library.setup(chat.ref)).toMatchObject({ mode })
+  }
+})
+
+test('a change to a model without auto mode asks before edits, as in a terminal', async () => {
+  const rig = await startChannels({ asking: false })
+  const terminal = await startTerminal(rig.box, ['claude'])
+  try {
+    await terminal.shows('auto mode on')
+    await terminal.send('/model claude-haiku-4-5')
+    await terminal.shows('manual mode on')
+  } finally {
+    await terminal.close()
+  }
+  const home = homeIn(rig.box)
+  const model = 'claude-haiku-4-5'
+  const byOption = (chat) => chat.call('chat.setOption', { id: 'model', value: model })
+  for (const change of [byOption, (chat) => chat.turn(`/model ${model}`)]) {
+    home.json('.claude/settings.json', { model: 'opus', availableModels: ['opus', model] })
+    const chat = await rig.prepare('claude')
+    expect(chat.option('mode').value).toBe('auto')
+    await change(chat)
+    await chat.turn('Hello')
+    expect([chat.option('model').value, chat.option('mode').value]).toEqual([model, 'default'])
   }
 })
