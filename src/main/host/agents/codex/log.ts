@@ -1,5 +1,5 @@
 /** A Codex log as a conversation. It is a straight line, except for the turns that were undone. */
-import type { HistoryItem } from '../../../../shared/items'
+import { type HistoryItem, leftBranchId } from '../../../../shared/items'
 import { type Log, skippedLine, type Thread } from '../logs/history'
 import { eventItem, notice } from '../logs/items'
 import { type Fields, fields, string, time } from '../logs/json'
@@ -76,7 +76,7 @@ function undoneAt({ start }: Line, row: Fields, { parts }: Lineage, relations: R
 
 function undoneItems(undone: Undone, row: Fields, relations: Relations): HistoryItem[] {
   const childSessionId = undoneId(undone)
-  const id = `branch:${childSessionId}`
+  const id = leftBranchId(childSessionId)
   const count = turnsUndoneBy(eventOf(row))
   const mark = notice(id, 'info', count ? { key: 'logs.rolledBack', values: { count } } : { key: 'logs.otherBranch' })
   const title = relations.firstPromptOf(childSessionId) || '…'

@@ -179,6 +179,8 @@ test('the oldest logs, which have the model’s rows alone, are listed and read'
     '[shell completed]',
     'Beans go north.',
   ])
+  put(nameOf('empty'), '')
+  expect(await summary('empty')).toBeUndefined()
 })
 
 test('undone turns open from where they were, also those within them, and their tokens count', async () => {

@@ -84,14 +84,19 @@ test('a rejected edit is still there when the log is read, and search finds it',
 test('a slow command stays where it started, and ending it with the session is no new turn', async () => {
   const slow = (file) => ({ shell: `until [ -e ${file} ]; do sleep 0.05; done`, background: true })
   const steps = [slow('go'), slow('never'), { shell: 'echo quick' }, { text: 'Closing.' }]
-  const { box, send, live, logged, adapter } = await start([{ when: 'Run', steps }], 'agent-full-access')
+  const { box, send, live, logged, adapter, summary, sessionId } = await start(
+    [{ when: 'Run', steps }],
+    'agent-full-access',
+  )
   await send('Run')
   await send('Again')
   box.write('project/go', '')
   await expect.poll(async () => (await logged()).filter(({ exitCode }) => exitCode === 0)).toHaveLength(2)
+  const { updatedAt } = await summary(sessionId)
   await adapter.stop()
   expect(brief(live())).toHaveLength(5)
   for (const bytes of [1, Infinity]) expect(brief(await logged(bytes))).toEqual(brief(live()))
+  expect(await summary(sessionId)).toMatchObject({ updatedAt })
 })
 
 test('edits count as git counts them, attached and from the log', async () => {

@@ -210,9 +210,9 @@ test('titles follow the index, and archived and headless sessions of any provide
   expect(store.retitled()).toEqual([])
   appendFileSync(
     (await store.locate(sessionId)).path,
-    jsonLines([{ type: 'turn_context', payload: { cwd: '/moved' } }]),
+    jsonLines([{ type: 'turn_context', payload: { cwd: 'c:\\moved' } }]),
   )
-  expect(await summary(sessionId)).toMatchObject({ cwd: '/moved' })
+  expect(await summary(sessionId)).toMatchObject({ cwd: 'C:\\moved' })
   expect(await summary(write({}).sessionId)).toBeUndefined()
 })
 

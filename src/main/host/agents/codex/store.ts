@@ -6,6 +6,7 @@ import { namesBelow } from '../../../paths'
 import type { Environment } from '../../environment'
 import { openBytes } from '../logs/bytes'
 import { agentHome, entriesOf, logFileAt } from '../logs/files'
+import { withUpperDrive } from '../logs/folder'
 import { createHistory, type History } from '../logs/history'
 import { type Fields, fields, string } from '../logs/json'
 import { type Lines, withLines } from '../logs/lines'
@@ -16,7 +17,7 @@ import { copyEnd, countsIn, startsWithCopy } from './copies'
 import { codexLog } from './log'
 import { setupOf } from './permissions/logged-setup'
 import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
-import { firstPrompt, folderToldToModel, isSubagent, latestTurn } from './summary'
+import { firstPrompt, folderToldToModel, isSubagent, lastTurnTime, latestTurn } from './summary'
 import { Titles } from './titles'
 import { parseUndoneId, undonePart } from './undone'
 
@@ -155,19 +156,22 @@ export function createCodexStore(environment: Environment): CodexStore {
     locate: async (sessionId) => locate(sessionId),
 
     async summarize(file) {
-      if (parseUndoneId(file.sessionId)) return undefined
+      if (file.size === 0 || parseUndoneId(file.sessionId)) return undefined
       const { bytes, header } = ownHead(file)
       const own = withLines(bytes, (lines) => ({
         prompt: isSubagent(header) ? undefined : firstPrompt(lines),
         cwd: string(latestTurn(lines, folderReachBytes).cwd ?? header.cwd) ?? folderToldToModel(lines),
+        // Only the start of a packed log has been read.
+        updatedAt: isPacked(file.path) ? undefined : lastTurnTime(lines),
       }))
       if (header.id === undefined && own.prompt === undefined) return refuseLog(file)
       if (isSubagent(header)) return undefined
       const prompt = baseOf(header) ? (withLines(open(file, true).bytes, firstPrompt) ?? '') : own.prompt
       if (prompt === undefined) return undefined
       return known({
-        cwd: own.cwd ?? '',
+        cwd: withUpperDrive(own.cwd ?? ''),
         title: titles.of(file.sessionId) ?? (prompt || undefined),
+        updatedAt: own.updatedAt,
         archived: namesBelow(archive, file.path) && true,
       })
     },

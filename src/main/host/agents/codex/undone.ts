@@ -2,7 +2,7 @@
  * Turns that the user undid. A legacy log keeps them, before a row that says how many they are. A current one is left
  * as it was, and the thread goes on in a new rollout. Either way they open as a session of their own, below the thread.
  */
-import type { Bytes } from '../logs/bytes'
+import { pickBytes } from '../logs/bytes'
 import { type Fields, number } from '../logs/json'
 import { type Lines, peekLines } from '../logs/lines'
 import type { Lineage } from './rollouts'
@@ -34,18 +34,10 @@ export function undonePart({ bytes, header, gaps, parts }: Lineage, { how, offse
   const [start, end] =
     how === 'reverted' ? [at, bytes.size] : [peekLines(bytes, (lines) => startOfUndone(lines, at)), at]
   return {
-    bytes: slice(bytes, start, end),
+    bytes: pickBytes(bytes, [{ start, end }]),
     header: { id: header.id, history_mode: header.history_mode },
     gaps: gaps.map((gap) => gap - start),
     parts: parts.map((part) => ({ ...part, start: part.start - start })),
-  }
-}
-
-function slice(bytes: Bytes, start: number, end: number): Bytes {
-  return {
-    size: end - start,
-    read: (from, to, allocate) => bytes.read(start + from, Math.min(start + to, end), allocate),
-    close: () => bytes.close(),
   }
 }
 

@@ -50,6 +50,7 @@ test('lists root sessions and forks that have a prompt, and finds a subagent by 
   expect(await store.scan()).toEqual({ files: [], problems: [] })
   add({ id: 'root/1', cwd })
   add({ id: 'nowhere' })
+  add({ id: 'drive', cwd: 'c:\\app' })
   add({ id: 'fork', cwd, parentSession: 'root/1', isSeeded: true })
   add({ id: 'child', cwd, parentSession: 'root/1', origin: 'subagent', delegationDepth: 1 })
   writeLog(home, headerOf({ id: 'unprompted', cwd }), [[new RowMaker().add('sandbox/mode', { mode: 'read-only' })]])
@@ -59,6 +60,7 @@ test('lists root sessions and forks that have a prompt, and finds a subagent by 
   symlinkSync(join(home, 'sessions'), join(home, 'sessions/loop'))
   expect(await listed(store)).toEqual({
     'root/1': { cwd, title: 'Question of root/1' },
+    drive: { cwd: 'C:\\app', title: 'Question of drive' },
     nowhere: { cwd: '', title: 'Question of nowhere' },
     fork: { cwd, title: 'Question of fork', hint: { key: 'dsh.fork' } },
     blocked: { cwd, title: 'Only queued' },

@@ -5,6 +5,7 @@ import { Failure, type Problem } from '../../../../shared/problem'
 import { known } from '../../../../shared/rows'
 import { namesBelow } from '../../../paths'
 import type { Environment } from '../../environment'
+import { withUpperDrive } from '../logs/folder'
 import { eventItem, notice } from '../logs/items'
 import { lockHolders } from '../logs/locks'
 import type { LogFile, LogStore } from '../logs/store'
@@ -46,7 +47,7 @@ export function createDshStore(environment: Environment): LogStore {
     using log = new Log(file.path)
     const header = log.header()
     if (header?.subagent) return undefined
-    const cwd = header?.cwd ?? ''
+    const cwd = withUpperDrive(header?.cwd ?? '')
     const unsupported = generationHint(file.path)
     const archived = archive.has(file.sessionId) || undefined
     if (unsupported) return known({ cwd, archived, hint: inSqlite ? sqliteHint : unsupported })
