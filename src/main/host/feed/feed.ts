@@ -68,8 +68,8 @@ export class Feed {
   readonly #openedAt = Date.now()
   /** The logged prompts and turn results that have been dealt with. */
   #seen = new Set<RowId>()
-  /** The latest logged reply. */
-  #lastReply?: RowId
+  /** The live id of the latest reply or prompt that the log has. */
+  #lastLogged?: RowId
   /** The ids of the running turn's prompt and steers. */
   #turn: string[] = []
   /** What waits for the log to be read. */
@@ -209,10 +209,10 @@ export class Feed {
       const match = row && this.#prompts.read(row)
       if (match) {
         this.#show(shown.splice(0))
-        this.#matched(match, this.#lastReply)
+        this.#lastLogged = this.#matched(match, this.#lastLogged)
       } else shown.push(...this.#merger.fromLog(item))
       if (row?.type === 'turn_result') this.loggedResult = row
-      if (row && isReply(row)) this.#lastReply = rowId(row)
+      if (row && isReply(row)) this.#lastLogged = rowId(row)
     }
     this.#show(shown)
     this.#claim()
@@ -244,8 +244,8 @@ export class Feed {
     for (const match of this.#prompts.claimByReplies((id) => this.record.row(id) !== undefined)) this.#matched(match)
   }
 
-  /** A steer is shown when it is sent, and belongs where the agent took it: after the reply before it in the log. */
-  #matched({ sent, logged }: Match, after?: RowId): void {
+  /** A steer is shown when it is sent, and belongs where the agent took it: after the row before it in the log. */
+  #matched({ sent, logged }: Match, after?: RowId): RowId {
     const [id = '', ...joined] = sent.map((message) => message.id)
     const row: UserRow = { type: 'user', id, blocks: sent.flatMap(({ blocks }) => blocks), logId: logged.id }
     this.#inOrder(() => [row], false)
@@ -253,6 +253,7 @@ export class Feed {
     const hasMoved = after !== undefined && this.record.moveAfter(rowId(row), after)
     if (hasMoved || joined.length > 0) this.#listener.rewritten()
     for (const message of sent) this.#listener.taken(message.id, logged.at)
+    return rowId(row)
   }
 
   #accept(id: string): void {
