@@ -157,7 +157,8 @@ export class Feed {
     await this.#readUntil(() => !this.hasLog || this.loggedResult !== undefined)
     this.record.remove([`turn_result:${id}`])
     if (!this.withdraw(id)) this.#listener.rewritten()
-    return this.loggedResult?.problem?.detail
+    const { detail, values } = this.loggedResult?.problem ?? {}
+    return detail ?? values?.cause?.toString()
   }
 
   /** Takes back a message that the agent has not kept. False if that has been decided already. */

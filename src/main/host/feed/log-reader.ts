@@ -5,7 +5,6 @@ import type { Library, Unsubscribe } from '../library/library'
 import { readItems } from '../library/read-all'
 
 export interface LogListener {
-  /** An item can come twice. */
   added(items: HistoryItem[]): void
   /** The log no longer continues what was read. Reading goes on after this page, which is its newest. */
   replaced(page: Page): void
@@ -51,7 +50,7 @@ export class LogReader {
   }
 
   async #read(): Promise<void> {
-    // A log that is being replaced, or that Rejoin cannot read, is tried again with the next call.
+    // A log that is not there yet, that is being replaced, or that Rejoin cannot read, is tried again with the next call.
     const news = await this.#news().catch(() => undefined)
     if (this.#closed || !news) return
     this.#cursor = news.page.end
@@ -60,13 +59,14 @@ export class LogReader {
     this.#follow()
   }
 
-  async #news(): Promise<{ page: Page; replaced?: boolean } | undefined> {
+  async #news(): Promise<{ page: Page; replaced?: boolean }> {
     const [library, ref, from] = [this.#library, this.#ref, this.#cursor]
-    const end = await library.end(ref)
-    if (end === undefined) return undefined
-    if (from === undefined) return { page: { items: await readItems((before) => library.page(ref, before)), end } }
-    const items = end === from ? [] : await library.after(ref, from)
-    return items === 'stale' ? { page: await library.page(ref), replaced: true } : { page: { items, end } }
+    const added = from === undefined ? 'none' : await library.after(ref, from)
+    if (typeof added !== 'string') return { page: added }
+    const page = await library.page(ref)
+    if (added === 'stale') return { page, replaced: true }
+    const older = page.before === undefined ? [] : await readItems((before) => library.page(ref, before ?? page.before))
+    return { page: { items: [...older, ...page.items], end: page.end } }
   }
 
   #follow(): void {

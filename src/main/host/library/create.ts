@@ -1,9 +1,9 @@
 /** The library itself, on the calling thread. */
-import type { HistoryItem } from '../../../shared/items'
 import { Failure } from '../../../shared/problem'
 import { localRef, type SessionRef, type SessionSummary } from '../../../shared/session'
 import { builtInAgents } from '../agents'
 import type { AgentEnvironments } from '../agents/environment'
+import type { Appended } from '../agents/source'
 import type { Environment } from '../environment'
 import { Catalog } from './catalog'
 import { appended, follow } from './follow'
@@ -113,12 +113,12 @@ export function createLibrary(
     async after(ref, from) {
       const target = await locate(ref)
       if (!target) return 'stale'
-      const stretches: HistoryItem[][] = []
+      const stretches: Pick<Appended, 'items' | 'end'>[] = []
       for await (const change of appended(target.source, target.session, from)) {
         if (change === 'stale') return change
-        stretches.push(change.items)
+        stretches.push(change)
       }
-      return stretches.flat()
+      return { items: stretches.flatMap(({ items }) => items), end: stretches.at(-1)?.end ?? from }
     },
 
     follow(ref, from, listener) {

@@ -35,7 +35,7 @@ export interface Library {
   /** The end of the log as it is now. Undefined for a session that has no log. */
   end(ref: SessionRef): Promise<Cursor | undefined>
   /** What was written after `from`, up to now. */
-  after(ref: SessionRef, from: Cursor): Promise<HistoryItem[] | 'stale'>
+  after(ref: SessionRef, from: Cursor): Promise<Pick<Page, 'items' | 'end'> | 'stale'>
   /** What is written after `from`, each row once. Nothing follows `stale`. */
   follow(ref: SessionRef, from: Cursor, listener: FollowListener): Unsubscribe
   setup(ref: SessionRef): Promise<SessionSetup>

@@ -13,10 +13,19 @@ import { holdsWithin } from '../waiting'
 const windows = process.platform === 'win32'
 const lookEvery = process.platform === 'linux' ? 250 : 3000
 
-/** Outlives Rejoin, whose end closes its input. The first second is for adapters that exit by themselves. */
+/**
+ * Outlives Rejoin, whose end closes its input. The first second is for adapters that exit by themselves.
+ * It too forgets a group as soon as that is empty.
+ */
 const guardScript = `while read -r line; do groups=$line; done
-[ -n "$groups" ] || exit 0
-sleep 1; kill -s TERM -- $groups; sleep 1; kill -s KILL -- $groups; exit 0`
+for signal in TERM KILL; do
+  for tenth in 0 1 2 3 4 5 6 7 8 9; do
+    [ -n "$groups" ] || exit 0
+    sleep 0.1
+    groups=$(for group in $groups; do kill -s 0 -- "$group" && echo "$group"; done)
+  done
+  kill -s $signal -- $groups
+done`
 
 /** An adapter and all that it has started. */
 interface Tree {
