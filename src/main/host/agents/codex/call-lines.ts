@@ -3,7 +3,7 @@ import type { ToolCall } from '../../../../shared/items'
 import { type Fields, fields, number, string, time } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
 import { isCall, scriptOf } from './model-calls'
-import { handleIn } from './results'
+import { handleIn, hasRun, threw } from './results'
 import { eventOf, modelItemOf, rowItems } from './rows'
 import { latestTurn } from './summary'
 
@@ -16,6 +16,7 @@ export interface LoggedCall {
 }
 
 const reachBytes = 2 * 1024 * 1024
+const tailBytes = 200
 /** Neighbours are asked for again at once, so the latest rows are kept unless they are large. */
 const kept = { rows: 32, bytes: 1024 * 1024 }
 
@@ -76,17 +77,25 @@ export class CallLines {
   /** What finished for a call, in the order of starting. After its result, only `awaited` commands are looked for. */
   finishedFor(call: LoggedCall, awaited = 0): ToolCall[] {
     const finished: ToolCall[] = []
+    const isComplete = () => finished.filter(({ command, diffs }) => command ?? diffs).length >= awaited
     let result: LoggedCall | undefined
+    let mayRunOn = false
     for (const line of this.#after(call)) {
-      if (result && finished.filter(({ command, diffs }) => command ?? diffs).length >= awaited) break
-      if (result && !line.bytes.includes('"CommandExecution"') && !line.bytes.includes('"FileChange"')) continue
+      if (result && (threw(result.item.output) || isComplete())) break
+      if (result && mayRunOn && !this.#startedBy(line, result.at)) continue
       const row = this.rowOf(line)
       const logged = this.loggedAt(line)
-      if (logged?.id === call.id) result = logged
+      if (logged?.id === call.id) [result, mayRunOn] = [logged, hasRun(logged.item.output)]
       else if (row && isFor(call, eventOf(row), result?.at)) finished.push(...callsOf(row, line))
-      else if (!result && eventOf(row).type === 'task_started') break
+      else if (eventOf(row).type === 'task_started') break
     }
     return finished.sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
+  }
+
+  /** An item's times are at the end of its row, which need not be parsed for them. */
+  #startedBy({ start, end }: Line, at = Infinity): boolean {
+    const tail = this.#lines.read(Math.max(start, end - tailBytes), end).toString('latin1')
+    return Number(/"started_at_ms": ?(\d+)/.exec(tail)?.[1]) <= at
   }
 
   #after({ line }: LoggedCall): IteratorObject<Line> {

@@ -90,9 +90,12 @@ export class Calls {
   }
 
   #legacyResult(result: LoggedCall, image: ImageLocator): ToolCall[] {
-    const call = this.#lines.callOf(result)
     const { output } = result.item
     const ending = { images: imagesOf(output, image), endedAt: result.at }
+    // Most results are of a command that went well, and mean the same whatever the call.
+    const plain = typeof output === 'string' && !output.startsWith('Script ') ? resultOf(output) : undefined
+    if (plain?.exitCode === 0) return [{ id: result.id, ...plain, ...ending }]
+    const call = this.#lines.callOf(result)
     if (call && scriptOf(call.item) !== undefined) {
       return this.#scriptResults(call, result).map((step, index) => (index === 0 ? { ...step, ...ending } : step))
     }
