@@ -163,6 +163,23 @@ describe('links that are no rewind', () => {
     expect(await store.after(file, end)).toBe('stale')
   })
 
+  test('history that the oldest versions copied under new times shows once, and costs nothing in another log', async () => {
+    /** Every prompt has the same words. `gaps` has the milliseconds before each row. */
+    const run = (name: string, gaps: number[], start: number) =>
+      gaps.map((_, index) => {
+        const at = start + gaps.slice(0, index + 1).reduce((sum, gap) => sum + gap)
+        const extra = { version: '1.0.67', timestamp: new Date(at).toISOString() }
+        const [uuid, parent] = [`${name}${index}`, index ? `${name}${index - 1}` : null]
+        const text = { type: 'text', text: `reply ${index}` }
+        return index % 2 ? reply(uuid, parent, text, `m${index}`, extra) : user(uuid, parent, 'go on', extra)
+      })
+    const last = run('c', [0, 0, 0, 0, 5, 900], 4000)
+    const grown = sample([...run('a', [0, 900], 0), ...run('b', [0, 0, 1, 900], 2000), ...last])
+    expect(await grown.lines()).toEqual(['> go on', 'reply 1', '> go on', 'reply 3', '> go on', 'reply 5'])
+    expect(await grown.cost()).toMatchObject({ totals: { calls: 3 }, inheritedCalls: 0 })
+    expect(await sample(last).cost()).toMatchObject({ totals: { calls: 1 }, inheritedCalls: 2 })
+  })
+
   test('history copied by a second compaction hides nothing that came between', async () => {
     const boundary = (uuid, logicalParentUuid) =>
       row('system', uuid, null, { subtype: 'compact_boundary', logicalParentUuid })

@@ -10,8 +10,8 @@ import type { RowId } from '../../../../shared/rows'
 import { observe, plain, unknown } from '../context/disk'
 import type { CreateContextReader } from '../context'
 import { type Fields, fields, list, number, string, strings } from '../logs/json'
+import { Fork } from './fork'
 import { pathOf } from './ids'
-import { opensTurn } from './kinds'
 import { claudeHistory } from './log'
 import { tokensOf } from './rows'
 import { withSnippet } from './snippet'
@@ -35,9 +35,7 @@ export const createContextReader: CreateContextReader = (ledger) => {
   let gap: 'noRows' | 'notSinceFold' | 'shape' | undefined = 'noRows'
   /** Some versions write rows again, on resuming and on compacting. */
   const taken = new Set<string>()
-  let sessionId: string | undefined
-  /** All prompts so far carry another session's id, which is how older versions' forks can be told. */
-  let borrowed: boolean | undefined
+  let fork: Fork | undefined
 
   function load(uuid: string, file: unknown): void {
     const { path, content, rawContent } = fields(file)
@@ -77,7 +75,7 @@ export const createContextReader: CreateContextReader = (ledger) => {
 
   return {
     rowsAfter(file, from) {
-      sessionId = pathOf(file.sessionId).top
+      fork ??= new Fork(pathOf(file.sessionId).top)
       return claudeHistory.rowsAfter(file, from)
     },
 
@@ -86,18 +84,12 @@ export const createContextReader: CreateContextReader = (ledger) => {
       const name = row.subtype === 'compact_boundary' ? (compaction ?? uuid) : uuid
       if (name && taken.has(name)) return
       taken.add(name)
-      if (opensTurn(row)) {
-        const isOwn = (row.sessionId ?? sessionId) === sessionId
-        if (borrowed && isOwn) ledger.inheritAll()
-        borrowed = borrowed !== false && !isOwn
-      }
       // A reply has a row for each block, and each repeats its usage.
       if (row.type === 'assistant') ledger.call(string(fields(row.message).id) ?? uuid, tokensOf(row), ids)
       if (row.type === 'attachment') takeAttachment(uuid, fields(row.attachment))
       if (row.subtype === 'compact_boundary' && compaction) compact(compaction, fields(row.compactMetadata), ids)
       else if (uuid) shownAs.set(uuid, ids)
-      // A fork made over ACP marks every copied row, and one made in the terminal the copied replies.
-      if (row.forkedFrom !== undefined || (row.requestSessionId ?? row.sessionId) !== row.sessionId) ledger.inheritAll()
+      if (fork?.inheritsUpTo(row)) ledger.inheritAll()
     },
 
     async instructions() {

@@ -8,7 +8,9 @@ import { string } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
 
 /** Nearly every row starts like this, which saves parsing the rows that are only passed through. */
-const usualStart = /^\{"parentUuid":(?:"([\w-]{36})")?/
+const usualStart = '{"parentUuid":'
+const uuidLength = 36
+const uuidKey = Buffer.from('uuid"')
 /** A parent that is not there costs a pass over the log. After this many, only nearby rows are looked at. */
 const fullSearches = 2
 const nearbyBytes = 256 * 1024
@@ -23,6 +25,7 @@ interface Link {
   /** Whether that row is its parent. */
   follows?: boolean
   late?: Line[]
+  host?: Line | null
 }
 
 export class Links {
@@ -71,19 +74,26 @@ export class Links {
   }
 
   #withGuests(line: Line): Line[] {
-    const guests = this.#lateAncestors(this.#linkOf(line)).filter((late) => this.#hostOf(late)?.start === line.start)
+    const link = this.#linkOf(line)
+    if (this.#follows(link)) return [line]
+    const guests = this.#lateAncestors(link).filter((late) => this.#hostOf(late)?.start === line.start)
     return [...guests.flatMap((guest) => this.#withGuests(guest)), line]
   }
 
-  #hostOf(line: Line): Line | undefined {
-    let host: Line | undefined
-    let link: Link | null = this.#linkOf(line)
-    for (let count = 0; count < lateRows; count++) {
-      link = this.#previous(link)
-      if (!link || link.line.start + nearbyBytes <= line.start) break
-      if (this.#lateAncestors(link).some(({ start }) => start === line.start)) host = link.line
+  #hostOf(line: Line): Line | null {
+    const own = this.#linkOf(line)
+    if (own.host !== undefined) return own.host
+    own.host = null
+    for (let count = 0, link = this.#previous(own); link && link.line.start + nearbyBytes > line.start;) {
+      if (
+        !(link.follows ?? this.#follows(link)) &&
+        this.#lateAncestors(link).some(({ start }) => start === line.start)
+      ) {
+        own.host = link.line
+      }
+      link = ++count < lateRows ? (link.previous ?? this.#previous(link)) : null
     }
-    return host
+    return own.host
   }
 
   /** Oldest first. */
@@ -117,8 +127,11 @@ export class Links {
 
   #previous(link: Link): Link | null {
     if (link.previous !== undefined) return link.previous
-    const line = this.#lines.backwards(link.line.start).find(isLinked)
-    return (link.previous = line ? this.#linkOf(line) : null)
+    for (let { line } = link; line.start > 0;) {
+      line = this.#lines.before(line.start)
+      if (isLinked(line)) return (link.previous = this.#linkOf(line))
+    }
+    return (link.previous = null)
   }
 
   #linkOf(line: Line): Link {
@@ -136,8 +149,8 @@ export class Links {
 
 /** Whether the row is part of the tree. Titles, snapshots and the like are not. */
 export function isLinked(line: Line): boolean {
-  if (line.head.startsWith('{"parentUuid":')) return true
-  return !isRequestCopy(line) && line.bytes.includes('"uuid"') && typeof line.row?.uuid === 'string'
+  if (line.head.startsWith(usualStart)) return true
+  return !isRequestCopy(line) && line.bytes.includes(uuidKey) && typeof line.row?.uuid === 'string'
 }
 
 /** Copies of what was sent to the API, which are large and hold nothing new. */
@@ -146,10 +159,12 @@ export function isRequestCopy(line: Line): boolean {
 }
 
 function parentUuidOf(line: Line): string | undefined {
-  return usualStart.exec(line.head)?.[1] ?? string(line.row?.parentUuid)
+  const start = usualStart.length + 1
+  const isUsual = line.head.startsWith(usualStart) && line.head.indexOf('"', start) === start + uuidLength
+  return isUsual ? line.head.slice(start, start + uuidLength) : string(line.row?.parentUuid)
 }
 
 function is(line: Line, uuid: string): boolean {
-  if (!usualStart.test(line.head)) return line.row?.uuid === uuid
+  if (!line.head.startsWith(usualStart)) return line.row?.uuid === uuid
   return line.bytes.lastIndexOf(`"uuid":"${uuid}"`, 'latin1') >= 0
 }

@@ -7,6 +7,7 @@ import { type Fields, fields, number, records, string, time } from '../logs/json
 import type { Line, Lines } from '../logs/lines'
 import type { LogFile } from '../logs/store'
 import { Branch } from './branch'
+import { twinOf } from './copies'
 import { partId } from './ids'
 import { isResult } from './kinds'
 import { isLinked, isRequestCopy } from './links'
@@ -44,9 +45,9 @@ function threadOf(file: LogFile, lines: Lines, tree: Tree, end: number, state: n
   /** A prompt that was copied under a new id takes that id, which makes the two one row. */
   function renamed(line: Line): Fields {
     const { row = {} } = line
-    if (row.type === 'assistant' || isResult(row) || !branch.isRenamedFrom(line.end)) return row
-    const copy = tree.lastCopyOf(line).row
-    return { ...row, uuid: copy?.uuid, parentUuid: copy?.parentUuid }
+    if (!branch.isRenamedFrom(line.end) || row.type === 'assistant' || isResult(row)) return row
+    const copy = twinOf(lines, line, line.end, lines.size)?.row ?? row
+    return { ...row, uuid: copy.uuid, parentUuid: copy.parentUuid }
   }
 
   function mapped(line: Line, image: ImageLocator): HistoryItem[] {
@@ -103,9 +104,12 @@ function threadOf(file: LogFile, lines: Lines, tree: Tree, end: number, state: n
       if (isRequestCopy(line)) return []
       if (isQueueRow(line) && line.row) return queuedItems(line, image)
       if (!branch.shows(line)) return branch.forksAt(line) ? leftBranch(line) : []
-      const here = isLinked(line) ? links.rowsAt(line) : [line]
-      for (const { row, end } of here) if (row && changesTasks(row)) tasksChangedAt = Math.max(tasksChangedAt, end)
-      return [...here.flatMap((one) => mapped(one, image)), ...(line.row ? [] : skippedLine(line))]
+      const items = line.row ? [] : skippedLine(line)
+      for (const one of isLinked(line) ? links.rowsAt(line) : [line]) {
+        if (one.row && changesTasks(one.row)) tasksChangedAt = Math.max(tasksChangedAt, one.end)
+        for (const item of mapped(one, image)) items.push(item)
+      }
+      return items
     },
     closingItems() {
       if (tasksChangedAt === 0) return []

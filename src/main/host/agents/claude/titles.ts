@@ -14,6 +14,7 @@ import { writtenBefore } from './version'
 export const tailBytes = 64 * 1024
 /** Older versions wrote a title once, so a log without one at its end is searched this far. */
 const reachBytes = 1024 * 1024
+const titleMark = 'Title"'
 
 /** By folder: the summaries that its logs start with, by the row that each names, as of the folder's last change. */
 const leading = new Map<string, { changedAt: number; summaries: Map<unknown, string | undefined> }>()
@@ -22,8 +23,12 @@ const leading = new Map<string, { changedAt: number; summaries: Map<unknown, str
 export function storedTitle(lines: Lines, sessionId: string): string | undefined {
   let generated: string | undefined
   let takenBack = false
-  for (const reach of [tailBytes, reachBytes]) {
-    for (const { row } of lines.containing('Title"', lines.size, lines.size - reach)) {
+  const tail = lines.size - tailBytes
+  for (const [end, floor] of [
+    [lines.size, tail],
+    [tail + titleMark.length, lines.size - reachBytes],
+  ]) {
+    for (const { row } of lines.containing(titleMark, end, floor)) {
       if (!row || (row.sessionId ?? sessionId) !== sessionId) continue
       if (row.type === 'custom-title' && row.customTitle && !takenBack) return string(row.customTitle)
       // An empty name takes the user's name back.
@@ -38,11 +43,16 @@ export function storedTitle(lines: Lines, sessionId: string): string | undefined
 
 /** The summary that names a row of this log. `last` is the log's last row of the tree. */
 export function ownSummary(lines: Lines, path: string, last: Fields | undefined): string | undefined {
-  const atEnd = lines.containing('"summary"', lines.size, lines.size - tailBytes).map(({ row }) => row ?? {})
+  // The search is slow, so it is spared the logs of versions that are known to write no summaries.
+  const mayHaveAny = last?.version === undefined || writtenBefore(last, '2.1.97')
+  const atEnd = mayHaveAny ? [...lines.containing('"summary"', lines.size, lines.size - tailBytes)] : []
   const holds = (uuid: unknown) =>
     typeof uuid === 'string' &&
     lines.containing(`"${uuid}"`, lines.size, lines.size - reachBytes).some(({ row }) => row?.uuid === uuid)
-  const inLog = [...atEnd.filter(({ type }) => type === 'summary'), ...leadingSummaries(lines).reverse()]
+  const inLog = [
+    ...atEnd.flatMap(({ row }) => (row?.type === 'summary' ? row : [])),
+    ...leadingSummaries(lines).reverse(),
+  ]
   const own = inLog.find(({ leafUuid }) => holds(leafUuid))
   if (own) return string(own.summary)
   return last && writtenBefore(last, '2.1.0') ? summariesIn(dirname(path)).get(last.uuid) : undefined

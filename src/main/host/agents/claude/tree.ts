@@ -6,8 +6,9 @@
  * - it starts a copy of earlier rows, which some versions add on resuming and on compacting
  * - it hangs in the middle of a step, on a row that reports progress, or on the caveat of an earlier command
  */
-import { type Fields, fields, string } from '../logs/json'
+import type { Fields } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
+import { twinOf } from './copies'
 import { isCommand, isSpeech, opensTurn, replyIdOf } from './kinds'
 import { isLinked, Links } from './links'
 
@@ -58,11 +59,6 @@ export class Tree {
     return this.#renamed.has(start)
   }
 
-  /** The last copy of this row in the log, or else the row itself. */
-  lastCopyOf(line: Line): Line {
-    return this.#copiesOf(line, this.#lines.size, line.end).next().value ?? line
-  }
-
   isSubagents({ row }: Line): boolean {
     return row?.isSidechain === true && !this.#owner.sidechain
   }
@@ -102,18 +98,9 @@ export class Tree {
 
   /** A copy has the parent of its original, which therefore lies between the two. */
   #isCopy(line: Line, place: Line, floor: number): boolean {
-    const { value: original } = this.#copiesOf(line, place.start, floor).next()
+    const original = twinOf(this.#lines, line, floor, place.start)
     if (original && original.row?.uuid !== line.row?.uuid) this.#renamed.add(place.start)
     return original !== undefined
-  }
-
-  /** Latest first. A copy keeps the time and the content, if not the id. */
-  #copiesOf({ row = {} }: Line, end: number, floor: number): IteratorObject<Line, undefined> {
-    const mark = string(row.timestamp) ?? string(row.uuid)
-    const isSame = (other: Fields = {}) =>
-      other.uuid === row.uuid || (other.timestamp === mark && contentOf(other) === contentOf(row))
-    const candidates = mark ? this.#lines.containing(`"${mark}"`, end, floor) : [].values()
-    return candidates.filter((line: Line) => line.start >= floor && isSame(line.row))
   }
 }
 
@@ -124,8 +111,4 @@ function canStart(row: Fields = {}): boolean {
 /** What Claude Code says of a turn, at times long after it. */
 function isReport({ type, subtype }: Fields): boolean {
   return type === 'progress' || (type === 'system' && subtype !== 'local_command')
-}
-
-function contentOf({ type, isSidechain, message, attachment, content }: Fields): string {
-  return JSON.stringify([type, isSidechain === true, fields(message).content ?? attachment ?? content])
 }

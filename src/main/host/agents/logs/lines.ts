@@ -48,7 +48,7 @@ export class Line {
 
   /** The first bytes, a character each: enough to tell a kind of row without parsing it. */
   get head(): string {
-    return (this.#head ??= this.#lines.read(this.start, Math.min(this.start + headBytes, this.end)).toString('latin1'))
+    return (this.#head ??= this.#lines.characters(this.start, Math.min(this.start + headBytes, this.end)))
   }
 }
 
@@ -114,6 +114,13 @@ export class Lines {
     return end - base <= blockBytes
       ? this.#block(base).subarray(start - base, end - base)
       : this.#bytes.read(start, end)
+  }
+
+  /** A character for each byte. Taking a view of the block first would double the cost. */
+  characters(start: number, end: number): string {
+    const base = baseOf(start)
+    if (end - base > blockBytes) return this.#bytes.read(start, end).toString('latin1')
+    return this.#block(base).toString('latin1', start - base, end - base)
   }
 
   /** The lines' bytes are not valid afterwards. */
