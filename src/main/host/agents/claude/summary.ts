@@ -27,9 +27,11 @@ export function summarize(file: LogFile, lines: Lines, owner: Owner): StoredSumm
   const { last, turn } = readEnd(lines, owner)
   const title = storedTitle(lines, owner.sessionId) ?? head.title
   const stored = oneLine(title || (isTop(file.sessionId) ? ownSummary(lines, file.path, last) : undefined))
-  // The end of `relocatedCwd`: a search is quickest when its first letter is rare.
-  const [moved] = lines.containing('Cwd"', lines.size, lines.size - tailBytes)
-  const cwd = (moved?.row?.type === 'relocated' ? string(moved.row.relocatedCwd) : undefined) ?? head.cwd ?? ''
+  // Part of `relocatedCwd`: a search from the end is quickest when it is short and its last letter is rare.
+  const moved = lines
+    .containing('atedC', lines.size, lines.size - tailBytes)
+    .find(({ row }) => row?.type === 'relocated')
+  const cwd = string(moved?.row?.relocatedCwd) ?? head.cwd ?? ''
   return known({
     // Editors start Claude Code in `c:\`, and terminals in `C:\`.
     cwd: cwd.replace(/^[a-z](?=:[\\/])/, (drive) => drive.toUpperCase()),

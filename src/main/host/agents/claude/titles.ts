@@ -50,7 +50,7 @@ export function ownSummary(lines: Lines, path: string, last: Fields | undefined)
     typeof uuid === 'string' &&
     lines.containing(`"${uuid}"`, lines.size, lines.size - reachBytes).some(({ row }) => row?.uuid === uuid)
   const inLog = [
-    ...atEnd.flatMap(({ row }) => (row?.type === 'summary' ? row : [])),
+    ...atEnd.flatMap(({ row }) => (row?.type === 'summary' ? [row] : [])),
     ...leadingSummaries(lines).reverse(),
   ]
   const own = inLog.find(({ leafUuid }) => holds(leafUuid))
