@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { parse } from 'jsonc-parser'
 import manifest from '../package.json' with { type: 'json' }
 import { expectAccessible } from './support/accessibility.ts'
 import { expect, test } from './support/app.ts'
@@ -109,12 +110,12 @@ test.describe('with no agent', () => {
 
   test('follows the system’s language, and applies, keeps and rescues settings', async ({ box, launch }) => {
     const file = join(dataFolderOf(box), 'settings.json')
-    box.write('.config/Rejoin/settings.json', '\ufeff{\r\n"theme": "dark",\r\n"idleMinutes": "soon"\r\n}')
+    box.write('.config/Rejoin/settings.json', '\ufeff{\r\n"theme": "dark", // Mine\r\n"idleMinutes": "soon",\r\n}')
     const app = await launch({ env: { LANG: 'zh_CN.UTF-8' } })
     const { page } = app
     const isDark = () => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)
     const menus = () => app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu().items.map(({ label }) => label))
-    await expect(page.getByRole('alert')).toContainText(/settings\.json\.damaged-\d+.*idleMinutes/)
+    await expect(page.getByRole('alert')).toContainText(/settings\.json 第 3 行的“idleMinutes”/)
     expect(await isDark()).toBe(true)
     expect(await menus()).toContain('文件')
     await expect.poll(async () => (await app.shown()).tray).toContain('退出')
@@ -127,8 +128,9 @@ test.describe('with no agent', () => {
     expect(await menus()).toContain('File')
     await expect.poll(async () => (await app.shown()).tray).toContain('Quit')
     await expect.poll(() => existsSync(join(box.home, '.config/autostart/rejoin.desktop'))).toBe(true)
-    const stored = () => JSON.parse(readFileSync(file, 'utf8'))
-    await expect.poll(stored).toMatchObject({ version: 1, theme: 'light', language: 'en', launchAtLogin: true })
+    const stored = () => parse(readFileSync(file, 'utf8'))
+    await expect.poll(stored).toMatchObject({ theme: 'light', language: 'en', launchAtLogin: true })
+    expect(readFileSync(file, 'utf8')).toContain('"theme": "light", // Mine\r\n"idleMinutes": "soon",')
     await expectAccessible(page)
 
     writeFileSync(file, JSON.stringify({ ...stored(), idleMinutes: 7 }))

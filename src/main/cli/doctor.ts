@@ -14,7 +14,7 @@ import { sentence } from './output'
 /** Exits with 1 on a fault, and with 3 when there is none but something could not be checked. */
 export const run: Command = async ({ flags, environment, byAgent, library, t, out }) => {
   const folder = dataFolder(environment)
-  const settings = () => readSettings(folder)
+  const settings = () => readSettings(folder).value
   const channels = createChannels({
     library,
     settings,

@@ -17,7 +17,7 @@ import { createOutput, sentence, type Streams } from './output'
 class Misuse extends Failure {}
 
 export async function main(args: string[], environment: Environment, streams: Streams): Promise<number> {
-  const settings = readSettings(dataFolder(environment))
+  const { value: settings, problem } = readSettings(dataFolder(environment))
   const language = languageOf(settings, environment)
   const t = translator(language)
   const out = createOutput(streams)
@@ -29,6 +29,7 @@ export async function main(args: string[], environment: Environment, streams: St
     else if (name === undefined || flags.help || words[0] === 'help') out.line(help(name, t))
     else {
       check(name, operands, flags, t)
+      if (problem) out.warn(sentence(problem, t))
       const byAgent = agentEnvironments(settings, environment)
       const library = createLibrary(environment, byAgent)
       const { run } = await commands[name].load()

@@ -31,7 +31,7 @@ export class HostData {
 
   constructor(folder: string, onProblem: (problem: Problem) => void) {
     this.folders = new StoredFile(join(folder, 'folders.json'), foldersFile, onProblem)
-    this.#modes = new StoredFile(join(folder, 'modes.json'), modesFile, onProblem)
+    this.#modes = new StoredFile(join(folder, 'modes.json'), modesFile, onProblem, { whole: true })
     this.#trust = new StoredFile(join(folder, 'trust.json'), trustFile, onProblem)
   }
 

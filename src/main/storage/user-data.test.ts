@@ -32,7 +32,7 @@ test('writes nothing until something changes, and then a versioned file that the
   await data.settings.set({ ...defaults, theme: 'dark' })
   expect(JSON.parse(read('settings.json'))).toMatchObject({ version: 1, theme: 'dark' })
   expect(open().settings.value.theme).toBe('dark')
-  expect(readSettings(folder).theme).toBe('dark')
+  expect(readSettings(folder).value.theme).toBe('dark')
   expect(problems).toEqual([])
 })
 
@@ -47,41 +47,99 @@ test('takes a file that was written by hand, with a BOM, CRLF and no version', a
 
 const good = { id: 'good', name: 'Good', command: 'good', args: [], env: {} }
 
+const typed = `// Mine
+{
+\t"theme": "dark", // At night
+\t"customAgents": [
+\t\t/* Not yet */ { "id": "later", "name": "Later" },
+\t\t// For work
+\t\t{ "id": "good", "name": "Good", "command": "good", },
+\t], // The end
+}
+`
+
+test('takes comments and trailing commas, and a save changes only what the user changed', async () => {
+  edit(typed)
+  const { settings: file } = open()
+  expect(file.value).toEqual({ ...defaults, theme: 'dark', customAgents: [good] })
+  await file.set({ ...file.value, theme: 'light', language: 'zh', customAgents: [{ ...good, name: 'Better' }] })
+  const changed = typed
+    .replace('dark', 'light')
+    .replace('Good', 'Better')
+    .replace('end\n', 'end\n\t"language": "zh",\n')
+  expect(read('settings.json')).toBe(changed)
+  await file.set({ ...file.value, customAgents: [] })
+  expect(read('settings.json')).toBe(changed.replace(/.*Better.*\n/, ''))
+})
+
+const agents = (...list) => `{ "customAgents": [\n${list.map((agent) => JSON.stringify(agent)).join(',\n')}\n] }`
+const onlyGood = { customAgents: [good] }
+
 test.each([
-  ['broken JSON', '{ "theme": "dark",, }', {}, /JSON/],
-  ['no object', '[1]', {}, /object/],
-  ['a wrong value', '{ "theme": "blue", "language": "zh" }', { language: 'zh' }, /^theme: /],
-  ['a misspelt name', '{ "them": "dark", "language": "zh" }', { language: 'zh' }, /"them"/],
-  [
-    'one bad agent',
-    JSON.stringify({ customAgents: [{ id: 'bad' }, good] }),
-    { customAgents: [good] },
-    /^customAgents.0/,
-  ],
-  ['a later format', '{ "version": 2, "theme": "dark" }', { theme: 'dark' }, /found 2/],
-])('sets aside a file with %s, and keeps what is good in it', async (_, text, kept, cause) => {
+  ['a wrong value', '{ "language": "zh",\r\n"theme": "blue" }', { language: 'zh' }, '2', '“theme”'],
+  ['a misspelt name', '{ "them": "dark", "language": "zh" }', { language: 'zh' }, '1', '“them”'],
+  ['an agent without a command', agents(good, { id: 'bad', name: 'Bad' }), onlyGood, '3', '“Bad”'],
+  ['a misspelt name in an agent', agents({ ...good, arg: [] }), onlyGood, '2', '“customAgents.0.arg”'],
+  ['an id that is built in', agents({ ...good, id: 'codex', name: 'Mine' }, good), onlyGood, '2', '“Mine”'],
+  ['an id twice', agents({ id: 'good' }, good, { ...good, name: 'Twin' }), onlyGood, '2, 4', '“good”, “Twin”'],
+])('names %s with its line, uses the rest, and leaves the file', async (_, text, kept, line, names) => {
   edit(text)
   const data = open()
   await data.flush()
   expect(data.settings.value).toEqual({ ...defaults, ...kept })
-  expect(problems).toMatchObject([{ key: 'desktop.storage.setAside', detail: expect.stringMatching(cause) }])
-  expect(read(problems[0].values.aside)).toBe(text)
-  await open().flush()
-  expect(problems).toHaveLength(1)
+  expect(problems).toMatchObject([{ key: 'desktop.storage.dropped', values: { line, names } }])
+  expect([fs.readdirSync(folder), read('settings.json')]).toEqual([['settings.json'], text])
 })
 
-test('follows edits while it runs, and leaves a half-made edit alone until it has to save', async () => {
-  const data = open()
-  edit('{ "theme": "dark" }')
-  await data.settings.reload()
-  edit('{ "theme": "lig')
-  await data.settings.reload()
-  await data.settings.reload()
-  expect(data.settings.value.theme).toBe('dark')
-  expect(read('settings.json')).toBe('{ "theme": "lig')
-  await data.settings.set(defaults)
-  expect(problems.map(({ key }) => key)).toEqual(['desktop.storage.mistake', 'desktop.storage.setAside'])
+test.each([
+  ['a missing comma', '{\n"theme": "dark"\n"editor": "vi" }', { key: 'desktop.storage.syntax', values: { line: '3' } }],
+  ['no object', '\n[1]', { key: 'desktop.storage.syntax', values: { line: '2' } }],
+  ['another encoding', Buffer.from('{ "editor": "é" }', 'latin1'), { key: 'desktop.storage.encoding' }],
+  ['a later format', '{ "version": 2 }', { key: 'desktop.storage.version' }],
+])('a change waits for a file with %s to be mended, and then joins it', async (_, content, problem) => {
+  edit(content)
+  const { settings: file } = open()
+  const added = { ...good, id: 'added' }
+  await expect(file.set({ ...file.value, language: 'zh', customAgents: [added] })).rejects.toThrow('storage.waiting')
+  await file.reload()
+  expect(problems).toMatchObject([problem])
+  expect(fs.readdirSync(folder)).toEqual(['settings.json'])
+  expect(fs.readFileSync(join(folder, 'settings.json'))).toEqual(Buffer.from(content))
+
+  edit(JSON.stringify({ theme: 'dark', ...onlyGood }))
+  await file.reload()
+  const both = { ...defaults, theme: 'dark', language: 'zh', customAgents: [good, added] }
+  expect([file.value, open().settings.value]).toEqual([both, both])
 })
+
+test('follows edits while it runs, but for a half-made one, and a save keeps an edit that it has not seen', async () => {
+  edit(agents(good))
+  const { settings: file } = open()
+  for (const text of ['{ "theme": "lig', agents({ ...good, command: '' })]) {
+    edit(text)
+    await file.reload()
+    expect(file.value.customAgents).toEqual([good])
+  }
+  edit('{ "theme": "dark" }')
+  await file.set({ ...file.value, language: 'zh' })
+  await file.reload()
+  expect(file.value).toEqual({ ...defaults, theme: 'dark', language: 'zh' })
+})
+
+test.each(['{ "draft": { "text": "half', '{ "draft": { "text": 7 } }'])(
+  'a damaged draft holds up no new one, and is kept beside it: %s',
+  async (text) => {
+    await open().draft('any:1').set(draft('first'))
+    const name = join('drafts', fs.readdirSync(join(folder, 'drafts'))[0])
+    fs.writeFileSync(join(folder, name), text)
+    const file = open().draft('any:1')
+    await file.flush()
+    expect(read(name)).toBe(text)
+    await file.set(draft('second'))
+    expect(open().draft('any:1').value).toEqual(draft('second'))
+    expect(read(join('drafts', problems.at(-1).values.aside))).toBe(text)
+  },
+)
 
 test('on a full disk keeps the last file and the new value, says why, and saves once there is room', async () => {
   const data = open()

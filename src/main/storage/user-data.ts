@@ -6,8 +6,9 @@ import { z } from 'zod'
 import type { Problem } from '../../shared/problem'
 import { sessionRef } from '../../shared/ipc/session-ref'
 import { thisMachine } from '../../shared/session'
-import { draft, marks, type Settings, settings } from '../../shared/settings'
-import { readStored } from './read-stored'
+import { draft, marks, type Settings } from '../../shared/settings'
+import { type Reading, readStored } from './read-stored'
+import { settingsFile } from './settings-file'
 import { StoredFile } from './stored-file'
 
 const windowState = z.object({
@@ -33,16 +34,15 @@ export class UserData {
   constructor(folder: string, onProblem: (problem: Problem) => void) {
     this.#folder = folder
     this.#onProblem = onProblem
-    // Strict, so that a misspelt setting is reported instead of ignored.
-    this.settings = new StoredFile(join(folder, 'settings.json'), settings.strict(), onProblem)
+    this.settings = new StoredFile(join(folder, 'settings.json'), settingsFile, onProblem)
     this.marks = new StoredFile(join(folder, 'marks.json'), marksFile, onProblem)
-    this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem)
+    this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem, { whole: true })
   }
 
   /** A file each, so that typing in one session does not rewrite the images pasted into another. */
   draft(key: string): DraftFile {
     const path = join(this.#folder, 'drafts', `${hash('sha256', key).slice(0, 32)}.json`)
-    const file = this.#drafts.get(key) ?? new StoredFile(path, draftFile, this.#onProblem)
+    const file = this.#drafts.get(key) ?? new StoredFile(path, draftFile, this.#onProblem, { whole: true })
     this.#drafts.set(key, file)
     return file
   }
@@ -63,6 +63,6 @@ export class UserData {
 }
 
 /** For the command line, which changes none of the app's files. */
-export function readSettings(folder: string): Settings {
-  return readStored(join(folder, 'settings.json'), settings).value
+export function readSettings(folder: string): Reading<Settings> {
+  return readStored(join(folder, 'settings.json'), settingsFile)
 }

@@ -5,9 +5,15 @@ export const desktop = {
   storage: {
     diskFull: 'The disk is full, so {{path}} was not saved. Your change is kept while Rejoin runs: free some space.',
     notSaved: '{{path}} could not be saved. Your change is kept while Rejoin runs: check the folder’s permissions.',
-    mistake: '{{path}} has a mistake, so it was not applied. Correct it and come back to this window.',
-    setAside:
-      'Part of {{path}} could not be used. Rejoin kept the rest, and saved the original beside it as {{aside}}.',
+    syntax: '{{path}} has a mistake on line {{line}}, so it was not applied. Rejoin has left the file as it is.',
+    encoding: '{{path}} is not UTF-8 text, so it was not applied. Save it as UTF-8.',
+    unreadable: '{{path}} could not be read, so it was not applied. Check its permissions.',
+    version:
+      '{{path}} has format version {{found}}, and this Rejoin knows version {{known}}. Part of it may not apply.',
+    dropped: 'Rejoin cannot use {{names}} in {{path}}, line {{line}}. It has left the file as it is.',
+    waiting:
+      'Your change was not saved, because Rejoin cannot read {{path}}. The change is kept while Rejoin runs: correct the file.',
+    setAside: '{{path}} could not be read in full, so Rejoin has kept it beside the new one as {{aside}}.',
   },
   shell: {
     slow: 'Your login shell ({{shell}}) did not finish within {{seconds}} seconds, so agents may lack your PATH and keys. Check your shell profile, or start Rejoin from a terminal.',

@@ -7,8 +7,13 @@ export const desktop: typeof english = {
   storage: {
     diskFull: '磁盘已满，{{path}} 未能保存。Rejoin 运行期间会保留你的更改，请释放一些空间。',
     notSaved: '无法保存 {{path}}。Rejoin 运行期间会保留你的更改，请检查文件夹的权限。',
-    mistake: '{{path}} 中有错误，因此未生效。请改正后回到此窗口。',
-    setAside: '{{path}} 中有部分内容无法使用。Rejoin 保留了其余内容，原文件已另存为 {{aside}}。',
+    syntax: '{{path}} 第 {{line}} 行有错误，因此未生效。Rejoin 没有改动该文件。',
+    encoding: '{{path}} 不是 UTF-8 文本，因此未生效。请以 UTF-8 编码保存。',
+    unreadable: '无法读取 {{path}}，因此未生效。请检查它的权限。',
+    version: '{{path}} 的格式版本是 {{found}}，而此 Rejoin 支持版本 {{known}}。部分内容可能不会生效。',
+    dropped: 'Rejoin 无法使用 {{path}} 第 {{line}} 行的{{names}}。该文件没有被改动。',
+    waiting: 'Rejoin 无法读取 {{path}}，因此你的更改未能保存。Rejoin 运行期间会保留更改，请改正该文件。',
+    setAside: '{{path}} 无法完整读取，Rejoin 已将它另存为 {{aside}}，与新文件放在一起。',
   },
   shell: {
     slow: '登录 shell（{{shell}}）未在 {{seconds}} 秒内完成，智能体可能缺少你的 PATH 和密钥。请检查 shell 配置文件，或从终端启动 Rejoin。',
