@@ -19,9 +19,14 @@ export interface Finding {
   repair?: Pick<Move, 'from'> & Partial<Move>
 }
 
-export interface AgentReport extends Pick<AgentStatus, 'id' | 'source' | 'version' | 'login'> {
+export interface AgentReport extends Pick<AgentStatus, 'id' | 'source' | 'version' | 'login' | 'command'> {
   name: string
   sessions: number
+  /** The adapter's program, and the folders in which it is looked for. */
+  program: string
+  path: string[]
+  /** Where its sessions are read from. Empty for an agent that is asked for them. */
+  stores: string[]
 }
 
 export interface Report {
@@ -47,6 +52,23 @@ export function agentSummary({ source, version, login, sessions }: AgentReport, 
   const state =
     source === 'missing' ? [t('doctor.notInstalled')] : [version ?? t('doctor.noVersion'), t(`doctor.login.${login}`)]
   return [...state, t('doctor.sessions', { count: sessions })].join(' · ')
+}
+
+/** Where the doctor looked, a line each. */
+export function agentPlaces(
+  { command, program, path, stores }: AgentReport,
+  t: Translate,
+  shorten = (place: string) => place,
+): string[] {
+  const list = (places: string[]) => places.map((place) => shorten(place)).join(', ')
+  const sought = t(path.length > 0 ? 'doctor.looked.onPath' : 'doctor.looked.at', {
+    program: shorten(program),
+    folders: list(path),
+  })
+  return [
+    command ? t('doctor.looked.adapter', { command: shorten(command) }) : sought,
+    stores.length > 0 ? t('doctor.looked.stores', { places: list(stores) }) : t('doctor.looked.asked'),
+  ]
 }
 
 export function hasChanges({ sessions, files }: RepairPlan): boolean {

@@ -35,6 +35,14 @@ export function localRef(agent: string, sessionId: string): SessionRef {
   return { machine: thisMachine, agent, sessionId }
 }
 
+/** A folder that the user has located. */
+export interface FolderMove {
+  from: string
+  to: string
+  /** The session's log has been changed to name the new folder. */
+  repaired?: boolean
+}
+
 export interface SessionSummary extends SessionRef {
   /** Empty when the agent recorded none. */
   cwd: string
@@ -44,6 +52,8 @@ export interface SessionSummary extends SessionRef {
   updatedAt: number
   archived?: boolean
   folderMissing?: boolean
+  /** How its folder came to be `cwd`, oldest first. The paths in its log may be from before any of them. */
+  moves?: FolderMove[]
   /** Another program has the session open. */
   held?: boolean
   /** Something to know before reading or resuming, such as a log format that is too old. */

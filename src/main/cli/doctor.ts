@@ -1,4 +1,4 @@
-import { agentSummary, type Finding } from '../../shared/doctor'
+import { agentPlaces, agentSummary, type Finding } from '../../shared/doctor'
 import type { Translate } from '../../shared/locales'
 import { shellCommand } from '../host/processes/shell-command'
 import { createChannels } from '../host/live/create'
@@ -23,7 +23,7 @@ export const run: Command = async ({ flags, environment, byAgent, library, t, ou
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => library.find(ref.sessionId, ref.agent),
   })
-  const host = { library, channels, settings, movedFolders: () => readMoves(folder) }
+  const host = { library, channels, settings, moved: readMoves(folder), environment: async () => environment }
   const { agents, findings } = await examine(host, () => checkStores(environment, byAgent)).finally(() =>
     channels.shutdown(),
   )
@@ -32,7 +32,8 @@ export const run: Command = async ({ flags, environment, byAgent, library, t, ou
     out.json({ agents, findings: findings.map((found) => ({ ...found, message: sentence(found.problem, t) })) })
   } else {
     const names = new Map(agents.map(({ id, name }) => [id, name]))
-    for (const agent of agents) out.line(`${agent.name}: ${agentSummary(agent, t)}`)
+    for (const agent of agents)
+      out.line([`${agent.name}: ${agentSummary(agent, t)}`, ...agentPlaces(agent, t)].join('\n  '))
     for (const found of findings)
       out.line(`\n${t(`doctor.level.${found.level}`)} (${names.get(found.agent)})\n${describe(found, t)}`)
     if (findings.length === 0) out.line(`\n${t('doctor.healthy')}`)

@@ -5,8 +5,8 @@ import { type TrustedFolder, trustedFolder } from '../../shared/ipc/trust'
 import type { Problem } from '../../shared/problem'
 import { readStored } from '../storage/read-stored'
 import { StoredFile } from '../storage/stored-file'
+import { foldersFile, MovedFolders } from './sessions/moved-folders'
 
-const foldersFile = z.object({ moved: z.record(z.string(), z.string()).default({}) })
 const modesFile = z.object({ sessions: z.record(z.string(), z.string()).default({}) })
 const trustFile = z.object({ folders: z.array(trustedFolder).default([]) })
 
@@ -41,6 +41,6 @@ export class HostData {
 }
 
 /** For the command line, which changes none of the app's files. */
-export function readMoves(folder: string): Record<string, string> {
-  return readStored(join(folder, 'folders.json'), foldersFile).value.moved
+export function readMoves(folder: string): MovedFolders {
+  return new MovedFolders(readStored(join(folder, 'folders.json'), foldersFile).value)
 }

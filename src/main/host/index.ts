@@ -15,6 +15,7 @@ import type { Channels } from './live/channels'
 import { createChannels } from './live/create'
 import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
+import { MovedFolders } from './sessions/moved-folders'
 import { SessionList } from './sessions/session-list'
 import { workspaceHandlers } from './workspace/handlers'
 
@@ -40,11 +41,11 @@ export function startHost(options: HostOptions): Host {
   // Nobody listens yet while the files are being read.
   const data = new HostData(folder, (problem) => queueMicrotask(() => emit('host.problem', problem)))
   const variables = options.environment.then((found) => found.variables)
+  const moved = new MovedFolders(data.folders.value, (value) => data.folders.set(value))
   const shared = {
     emit,
     settings: () => settings,
     environment: () => variables,
-    movedFolders: () => data.folders.value.moved,
   }
 
   // The list does not wait for the login shell, which seldom moves a store.
@@ -60,7 +61,7 @@ export function startHost(options: HostOptions): Host {
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => sessions.find(ref.sessionId, ref.agent),
   })
-  const sessions: SessionList = new SessionList(library, channels, shared.movedFolders, async () => {
+  const sessions: SessionList = new SessionList(library, channels, moved, async () => {
     await storesKnown
     await agentLists.asked()
   })
@@ -76,8 +77,8 @@ export function startHost(options: HostOptions): Host {
     ...sessionHandlers({ library, channels, sessions, agentLists, emit }),
     ...channels.handlers,
     ...installer.handlers,
-    ...inspectorHandlers(shared),
-    ...doctorHandlers({ ...shared, library, channels }),
+    ...inspectorHandlers({ ...shared, movesOf: (ref) => sessions.get(ref)?.moves }),
+    ...doctorHandlers({ ...shared, library, channels, moved }),
     ...workspaceHandlers(shared),
 
     async 'session.isGone'({ agent, sessionId }) {
@@ -85,10 +86,10 @@ export function startHost(options: HostOptions): Host {
       return !found && whole && !sessions.mayLack(agent)
     },
 
-    'folders.move'({ from, to }) {
-      const saved = data.folders.set({ moved: { ...data.folders.value.moved, [from]: to } })
-      sessions.foldersMoved()
-      return saved
+    async 'folders.move'({ from, to, was }) {
+      const saved = was ? moved.correct(from, was, to) : to && moved.locate(from, to)
+      const misplaced = sessions.foldersMoved()
+      await Promise.all([saved, ...misplaced.map(async (ref) => handlers['chat.disconnect'](ref))])
     },
 
     async 'host.configure'(next) {

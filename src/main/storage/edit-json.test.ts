@@ -13,7 +13,7 @@ const { object } = fc.letrec((tie) => ({
   ),
   object: fc.dictionary(key, tie('value'), { noNullPrototype: true }),
 }))
-const gaps = fc.infiniteStream(fc.constantFrom('', '', ' ', '\n  ', '\r\n', ' // note,\n', '/* note, */'))
+const gaps = fc.array(fc.constantFrom('', '', ' ', '\n  ', '\r\n', ' // note,\n', '/* note, */'), { minLength: 7 })
 
 function typed(value, gap, trailing) {
   if (typeof value !== 'object' || value === null) return gap() + JSON.stringify(value) + gap()
@@ -27,9 +27,10 @@ function typed(value, gap, trailing) {
 
 test('any text reads as the new value afterwards, and gains no trailing comma', () => {
   fc.assert(
-    fc.property(object, object, gaps, fc.boolean(), (from, to, stream, trailing) => {
+    fc.property(object, object, gaps, fc.boolean(), (from, to, some, trailing) => {
       const errors = []
-      const text = typed(from, () => stream.next().value, trailing)
+      let count = 0
+      const text = typed(from, () => some[count++ % some.length], trailing)
       expect(parse(editJson(text, from, to, []), errors, { allowTrailingComma: trailing })).toEqual(to)
       expect(errors).toEqual([])
     }),

@@ -40,7 +40,7 @@ function Shell() {
         <Boundary key={screen.kind === 'session' ? sessionKey(screen.ref) : JSON.stringify(screen)}>
           <Screens screen={screen} />
         </Boundary>
-        <ToastStack />
+        <ToastStack place="main" />
         <Announcer />
       </main>
       <Dialogs />

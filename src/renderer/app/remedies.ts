@@ -2,10 +2,10 @@ import { type Problem, type Remedy } from '../../shared/problem'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { moveDraft } from '../composer/drafts'
 import { focusBox } from '../composer/focus'
+import { locateFolder } from '../rail/moved-folders'
 import { forkOf } from '../session/fork'
 import { call } from './ipc'
 import { openDialog, showSession } from './navigation'
-import { report } from './toasts'
 
 /** What a problem is about. A remedy is offered only where this holds what it needs. */
 export interface Subject {
@@ -48,10 +48,4 @@ async function forkInstead(session: SessionSummary): Promise<void> {
   moveDraft(sessionKey(session), sessionKey(fork))
   showSession(fork)
   focusBox(sessionKey(fork))
-}
-
-export async function locateFolder(from: string, onMoved?: () => void): Promise<void> {
-  const to = await call('system.pickFolder', {})
-  if (!to) return
-  openDialog({ kind: 'repair', from, to, onDone: () => void call('folders.move', { from, to }).then(onMoved, report) })
 }

@@ -1,33 +1,50 @@
-import { useEffect, useRef } from 'react'
+/**
+ * Toasts take room of their own, and so cover nothing. A dialog makes all else inert, so while one is open they are at
+ * its foot. They are about what was on screen, and go when the user moves on to another session.
+ */
+import { type ReactNode, useEffect, useSyncExternalStore } from 'react'
+import { createPortal } from 'react-dom'
 import { ProblemNote } from '../ui/problem-note'
 import { useNavigation } from './navigation'
-import { dismiss, useToasts } from './toasts'
+import { dismiss, type Toast, useToasts } from './toasts'
 
-export function ToastStack() {
-  const toasts = useToasts((state) => state.toasts)
-  const dialogs = useNavigation((navigation) => navigation.dialogs)
-  const element = useRef<HTMLDivElement>(null)
-  useEffect(() => {
-    // Showing it afresh puts it above any dialog that is open.
-    element.current?.togglePopover(false)
-    element.current?.togglePopover(toasts.length > 0)
-  }, [toasts, dialogs])
+/** A confirmation goes by itself, so it is kept to the rail, where that moves nothing under the pointer. */
+export function ToastStack({ place }: { place: 'rail' | 'main' }) {
+  const railOpen = useNavigation((navigation) => navigation.railOpen)
+  const placeOf = ({ failed }: Toast) => (railOpen && !failed ? 'rail' : 'main')
+  const toasts = useToasts((state) => state.toasts).filter((toast) => placeOf(toast) === place)
+  useEffect(
+    () =>
+      useNavigation.subscribe(({ screen }, previous) => {
+        if (JSON.stringify(screen) !== JSON.stringify(previous.screen)) useToasts.setState({ toasts: [] })
+      }),
+    [],
+  )
+  if (toasts.length === 0) return null
   return (
-    <div
-      ref={element}
-      popover="manual"
-      className="inset-auto top-14 right-4 w-96 space-y-2 overflow-visible bg-transparent text-ink"
-    >
-      {toasts.map((toast) => (
-        <div key={JSON.stringify(toast)} className="rounded-lg bg-raised shadow-float">
+    <InTopDialog>
+      <div className="order-last max-h-[35vh] shrink-0 space-y-1.5 overflow-y-auto border-t p-2">
+        {toasts.map((toast) => (
           <ProblemNote
+            key={JSON.stringify(toast)}
             announce
             problem={toast.problem}
             tone={toast.failed ? 'failed' : 'quiet'}
             onDismiss={() => dismiss(toast)}
           />
-        </div>
-      ))}
-    </div>
+        ))}
+      </div>
+    </InTopDialog>
   )
+}
+
+function InTopDialog({ children }: { children: ReactNode }) {
+  const dialog = useSyncExternalStore(watchDialogs, () => [...document.querySelectorAll('dialog:modal')].at(-1))
+  return dialog ? createPortal(children, dialog) : children
+}
+
+function watchDialogs(onChange: () => void): () => void {
+  const observer = new MutationObserver(onChange)
+  observer.observe(document.body, { subtree: true, attributeFilter: ['open'] })
+  return () => observer.disconnect()
 }

@@ -3,7 +3,7 @@ import { type Problem, type Sentence, toProblem } from '../../shared/problem'
 
 export interface Toast {
   problem: Problem
-  /** A failure stays until it is dismissed. */
+  /** A failure stays until it is dismissed, or another session is shown. */
   failed: boolean
 }
 

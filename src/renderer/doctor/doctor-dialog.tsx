@@ -1,12 +1,13 @@
 import { CircleCheck, RefreshCw } from 'lucide-react'
-import { agentSummary, type Finding } from '../../shared/doctor'
+import { agentPlaces, agentSummary, type Finding } from '../../shared/doctor'
 import { call } from '../app/ipc'
 import { openDialog } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
-import { locateFolder } from '../app/remedies'
 import { report } from '../app/toasts'
+import { locateFolder } from '../rail/moved-folders'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
+import { shortPath } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
 import { useAsync } from '../ui/use-async'
@@ -37,9 +38,14 @@ export function DoctorDialog({ onClose }: { onClose: () => void }) {
       {value && (
         <dl className="divide-y rounded-lg border">
           {value.agents.map((agent) => (
-            <div key={agent.id} className="flex justify-between gap-4 px-3 py-2">
+            <div key={agent.id} className="flex flex-wrap justify-between gap-x-4 px-3 py-2">
               <dt className="font-medium">{agent.name}</dt>
               <dd className="text-soft">{agentSummary(agent, t)}</dd>
+              {agentPlaces(agent, t, shortPath).map((line) => (
+                <dd key={line} className="w-full text-sm text-faint wrap-anywhere">
+                  {line}
+                </dd>
+              ))}
             </div>
           ))}
         </dl>

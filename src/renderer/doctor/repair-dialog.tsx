@@ -1,9 +1,11 @@
-import { useEffect, useEffectEvent, useState } from 'react'
+import { useState } from 'react'
 import { hasChanges, type Move, type RepairPlan } from '../../shared/doctor'
 import { type Outcome, settle } from '../../shared/problem'
+import { isInFolder } from '../../shared/inspector/paths'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
-import { useSessions } from '../app/sessions'
+import { type Listed, useSessions } from '../app/sessions'
+import { lastMove } from '../rail/moved-folders'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { ProblemNote } from '../ui/problem-note'
@@ -11,6 +13,7 @@ import { Spinner } from '../ui/spinner'
 import { useAsync } from '../ui/use-async'
 
 const maxFolders = 50
+const maxTitles = 5
 
 interface Props extends Move {
   /** The sessions have been moved, there were none to move, or the user goes on without them. */
@@ -18,31 +21,27 @@ interface Props extends Move {
   onClose: () => void
 }
 
-/** Shows what moving a folder's sessions takes, and does it once that is confirmed. */
+/** Shows which sessions would go where and what that takes, and moves them once that is confirmed. */
 export function RepairDialog({ from, to, onDone, onClose }: Props) {
   const { value: plans, problem, reload } = useAsync(`${from}\0${to}`, () => call('repair.plan', { from, to }))
   const [applying, setApplying] = useState(false)
   const [outcome, setOutcome] = useState<Outcome<RepairPlan[]>>()
   const done = outcome && 'value' in outcome ? outcome.value.filter(hasChanges) : undefined
-  const needless = plans?.every((plan) => !hasChanges(plan) && plan.skipped.length === 0) && !outcome
+  const needless = plans && !plans.some(concerns)
   const possible = plans?.every(({ obstacles }) => obstacles.length === 0)
   const failure = outcome && 'problem' in outcome && !applying ? outcome.problem : undefined
+  const listed = [...useSessions(({ byKey }) => byKey).values()]
+  const moving = listed
+    .filter((session) => (session.folderMissing && isInFolder(session.cwd, from)) || lastMove(session)?.from === from)
+    .sort((a, b) => b.updatedAt - a.updatedAt)
+  const natives = listed.filter(({ cwd, moves }) => cwd === to && !moves).length
   // Their sessions need no repair, and so need not wait for one.
-  const othersWait = useSessions(({ byKey }) =>
-    [...byKey.values()].some(
-      ({ agent, cwd, folderMissing }) =>
-        folderMissing && cwd.startsWith(from) && plans?.every((plan) => plan.agent !== agent),
-    ),
-  )
+  const othersWait = moving.some(({ agent }) => plans?.every((plan) => plan.agent !== agent))
 
   function finish() {
     onDone()
     onClose()
   }
-  const skip = useEffectEvent(finish)
-  useEffect(() => {
-    if (needless) skip()
-  }, [needless])
 
   async function apply() {
     setApplying(true)
@@ -63,8 +62,8 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
         {t('common.cancel')}
       </Button>
       {othersWait && (!possible || failure) && <Button onClick={finish}>{t('doctor.repair.othersOnly')}</Button>}
-      <Button variant="primary" disabled={!possible || applying} onClick={() => void apply()}>
-        {t(applying ? 'doctor.repair.applying' : 'doctor.repair.apply')}
+      <Button variant="primary" disabled={!possible || applying} onClick={needless ? finish : () => void apply()}>
+        {t(needless ? 'doctor.repair.use' : applying ? 'doctor.repair.applying' : 'doctor.repair.apply')}
       </Button>
     </>
   )
@@ -76,6 +75,7 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
         <dt className="text-soft">{t('doctor.repair.to')}</dt>
         <dd className="font-mono text-code wrap-anywhere">{to}</dd>
       </dl>
+      {!done && <Preview sessions={moving} natives={natives} />}
       {!plans && !problem && (
         <p className="flex items-center gap-2 text-soft">
           <Spinner />
@@ -83,7 +83,7 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
         </p>
       )}
       {problem && <ProblemNote problem={problem} retry={reload} />}
-      {!done && plans?.map((plan) => <PlanView key={plan.agent} plan={plan} />)}
+      {!done && plans?.filter(concerns).map((plan) => <PlanView key={plan.agent} plan={plan} />)}
       {failure && <ProblemNote problem={failure} retry={apply} />}
       <div role="status" className="wrap-anywhere empty:hidden">
         {done?.map(({ agent, sessions, backup }) => (
@@ -91,6 +91,30 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
         ))}
       </div>
     </Dialog>
+  )
+}
+
+function concerns(plan: RepairPlan): boolean {
+  return hasChanges(plan) || plan.skipped.length > 0
+}
+
+/** `natives` counts the sessions that the new folder has of its own, which can give a wrong pick away. */
+function Preview({ sessions, natives }: { sessions: Listed[]; natives: number }) {
+  if (sessions.length === 0) return null
+  return (
+    <>
+      <p className="font-medium">{t('doctor.repair.continue', { count: sessions.length })}</p>
+      <ul className="divide-y rounded-lg border">
+        {sessions.slice(0, maxTitles).map(({ key, title, agent }) => (
+          <li key={key} className="flex items-baseline justify-between gap-4 px-3 py-1.5">
+            <span className="truncate">{title ?? t('common.untitled')}</span>
+            <span className="shrink-0 text-sm text-soft">{agentName(agent)}</span>
+          </li>
+        ))}
+        {sessions.length > maxTitles && <li className="px-3 py-1.5 text-soft">…</li>}
+      </ul>
+      {natives > 0 && <p className="text-waiting">{t('doctor.repair.natives', { count: natives })}</p>}
+    </>
   )
 }
 

@@ -26,7 +26,7 @@ interface Line {
 
 export function ChangesTab({ session }: { session: SessionSummary }) {
   const { digest, loading, problem, reload } = useSubagentEdits(session, useDigest())
-  const files = useMemo(() => changedFiles(digest, session.cwd), [digest, session.cwd])
+  const files = useMemo(() => changedFiles(digest, session.cwd, session.moves), [digest, session.cwd, session.moves])
   const [choice, setChoice] = useState<{ all?: boolean; byPath: ReadonlyMap<string, boolean> }>({ byPath: new Map() })
   const few = files.reduce((sum, { changes }) => sum + changes.length, 0) <= fewChanges
   // Settled once, so that files do not close under the reader as edits come in.

@@ -29,7 +29,7 @@ export function Comparison({ session, instructions, usualFiles }: Props) {
   const byKey = useSessions((sessions) => sessions.byKey)
   const latest = useMemo(() => latestInFolder(byKey.values(), session.cwd), [byKey, session.cwd])
   const isThis = (other: SessionSummary) => sessionKey(other) === sessionKey(session)
-  const { value: others } = useAsync([session, ...latest].map(sessionKey).join(), () =>
+  const { value: others } = useAsync([session.cwd, ...[session, ...latest].map(sessionKey)].join(), () =>
     Promise.all(latest.map(async (other) => (isThis(other) ? undefined : instructionsOf(other)))),
   )
   if (latest.every(isThis)) return null

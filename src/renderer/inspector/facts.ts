@@ -10,6 +10,7 @@ import type { Cursor } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import { refOf, sessionKey } from '../../shared/session'
 import { call, on } from '../app/ipc'
+import { useSessions } from '../app/sessions'
 import { report } from '../app/toasts'
 import { useView } from '../session/view'
 
@@ -17,7 +18,7 @@ export const useFacts = create<Partial<Facts> & { problem?: Problem }>(() => ({}
 
 const greatestFirst: Need[] = ['all', 'forgotten', 'tasks']
 const needs: Need[] = []
-const watch: { id: number; session?: string; need?: Need; loadedFrom?: Cursor } = { id: 0 }
+const watch: { id: number; session?: string; cwd?: string; need?: Need; loadedFrom?: Cursor } = { id: 0 }
 
 export function useNeed(need: Need | undefined): void {
   useEffect(() => {
@@ -46,9 +47,11 @@ export function watchAgain(): void {
 function sync(): void {
   const { summary, before } = useView.getState()
   const session = summary && sessionKey(summary)
-  if (session !== watch.session) {
+  // The folder can be located while the session is in view.
+  const cwd = session && (useSessions.getState().byKey.get(session) ?? summary).cwd
+  if (session !== watch.session || cwd !== watch.cwd) {
     if (watch.session) call('inspector.leave').catch(report)
-    Object.assign(watch, { id: watch.id + 1, session, need: undefined })
+    Object.assign(watch, { id: watch.id + 1, session, cwd, need: undefined })
     useFacts.setState({}, true)
   }
   const need = greatestFirst.find((candidate) => needs.includes(candidate))
@@ -56,7 +59,7 @@ function sync(): void {
   if (!summary || (need === watch.need && loadedFrom === watch.loadedFrom)) return
   Object.assign(watch, { need, loadedFrom })
   const id = ++watch.id
-  call('inspector.watch', { ...refOf(summary), cwd: summary.cwd, id, need, loadedFrom }).catch((error: unknown) =>
+  call('inspector.watch', { ...refOf(summary), cwd: cwd ?? '', id, need, loadedFrom }).catch((error: unknown) =>
     apply({ id, facts: {}, problem: toProblem(error) }),
   )
 }
@@ -71,6 +74,10 @@ function apply({ id, facts, callsFrom, problem }: FactsUpdate): void {
 }
 
 on('inspector.update', apply)
+useSessions.subscribe(({ byKey }) => {
+  const cwd = byKey.get(watch.session ?? '')?.cwd
+  if (cwd !== undefined && cwd !== watch.cwd) sync()
+})
 useView.subscribe(
   ({ summary, before }, previous) => (summary !== previous.summary || before !== previous.before) && sync(),
 )

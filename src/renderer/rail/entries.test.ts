@@ -14,9 +14,14 @@ const layout = { groups: new Map(), prominent: new Set() }
 const keys = (entries) => entries.map(({ key }) => key.replace('\0', ''))
 const filter = { text: '', agent: '', archived: false, hidden: false }
 const ids = (sessions, marks, change) =>
-  matching(sessions, marks, { ...filter, ...change }, new Set(), (id) => `Agent ${id}`).map(
-    ({ sessionId }) => sessionId,
-  )
+  matching(
+    sessions,
+    marks,
+    { ...filter, ...change },
+    new Set(),
+    (id) => `Agent ${id}`,
+    (folder) => folder.replace('/home/me', '~'),
+  ).map(({ sessionId }) => sessionId)
 
 test('groups by folder, in the order of their newest session, below the pinned ones', () => {
   const sessions = [session('1', '/y'), session('2', '/x'), session('3', '/y'), session('4', '/x')]
@@ -59,4 +64,8 @@ test('filters by words in title, folder and agent, and keeps hidden and archived
   expect(ids(sessions, marks, { text: 'PETS dog' })).toEqual(['dogs'])
   expect(ids(sessions, marks, { agent: 'a', archived: true })).toEqual(['cats', 'old'])
   expect(ids(sessions, marks, { text: '/x', hidden: true })).toEqual(['shy'])
+})
+
+test.each(['~/code/x', '~/code/x/', '/home/me/code/x'])('the filter finds a folder as %s', (text) => {
+  expect(ids([session('1', '/home/me/code/x'), session('2', '/srv/code/x')], {}, { text })).toEqual(['1'])
 })

@@ -35,15 +35,22 @@ export function matching(
   filter: RailFilter,
   prominent: ReadonlySet<string>,
   nameOf: (agent: string) => string,
+  asShown: (folder: string) => string,
 ): Listed[] {
-  const words = filter.text.toLowerCase().split(/\s+/).filter(Boolean)
+  // A shell completes a folder with a slash at its end.
+  const words = filter.text
+    .toLowerCase()
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => word.replace(/(?<=.)[\\/]$/, ''))
   return newestFirst.filter((session) => {
     if (filter.agent && session.agent !== filter.agent) return false
     const { key } = session
     const putAway = (session.archived && !filter.archived) || (marks[key]?.hidden && !filter.hidden)
     if (putAway && !prominent.has(key)) return false
     if (words.length === 0) return true
-    const text = `${session.title ?? ''}\n${session.cwd}\n${nameOf(session.agent)}`.toLowerCase()
+    const text =
+      `${session.title ?? ''}\n${session.cwd}\n${asShown(session.cwd)}\n${nameOf(session.agent)}`.toLowerCase()
     return words.every((word) => text.includes(word) || (word.length >= 8 && session.sessionId.includes(word)))
   })
 }

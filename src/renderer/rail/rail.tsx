@@ -6,6 +6,7 @@ import { useChannels } from '../app/channels'
 import { runCommand, useCommand } from '../app/commands'
 import { showSession, useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
+import { ToastStack } from '../app/toast-stack'
 import { IconButton } from '../ui/button'
 import { Hints } from './hints'
 import { SessionTree } from './session-tree'
@@ -55,6 +56,7 @@ export function Rail() {
       </div>
       <SessionTree entries={entries} selected={selected} />
       <Hints />
+      <ToastStack place="rail" />
     </nav>
   )
 }

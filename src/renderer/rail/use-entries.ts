@@ -6,6 +6,7 @@ import { useChannels } from '../app/channels'
 import { useNavigation } from '../app/navigation'
 import { agentName } from '../app/preferences'
 import { useSessions } from '../app/sessions'
+import { shortPath } from '../ui/format'
 import { matching, type RailEntry, type RailFilter, type RailLayout, railEntries } from './entries'
 
 export const noFilter: RailFilter = { text: '', agent: '', archived: false, hidden: false }
@@ -39,7 +40,7 @@ export function useEntries(): RailEntry[] {
   const newestFirst = useMemo(() => [...byKey.values()].sort((a, b) => b.updatedAt - a.updatedAt), [byKey])
   return useMemo(() => {
     const prominent = new Set(selected ? [...attached, selected] : attached)
-    const sessions = matching(newestFirst, marks, filter, prominent, agentName)
+    const sessions = matching(newestFirst, marks, filter, prominent, agentName, shortPath)
     return railEntries(sessions, marks, { groups, prominent }, filter.text.trim() !== '')
   }, [newestFirst, marks, filter, groups, attached, selected])
 }

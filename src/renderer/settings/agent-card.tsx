@@ -2,10 +2,12 @@ import { clsx } from 'clsx'
 import { RotateCw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentInfo, AgentStatus } from '../../shared/agents'
+import { installCommands } from '../../shared/install-commands'
 import { call } from '../app/ipc'
 import { openDialog } from '../app/navigation'
 import { t, usePreferences } from '../app/preferences'
 import { Button, IconButton } from '../ui/button'
+import { CopyButton } from '../ui/copy-button'
 import { shortPath } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
@@ -40,6 +42,7 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
   } = useAsync(question, () => call('agents.status', { agent: id }))
   const state = stateOf(status)
   const problem = state === 'broken' && !loading && (status?.problem ?? failure)
+  const installCommand = state === 'missing' && !commands[id] && installCommands.get(id)
   return (
     <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
       <div className="flex items-center gap-2">
@@ -78,6 +81,12 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
         {actions}
         <IconButton icon={RotateCw} label={t('settings.agents.check', { agent: name })} onClick={reload} />
       </div>
+      {installCommand && (
+        <div className="ml-6 flex items-center gap-2 rounded-lg bg-sunken py-0.5 pr-0.5 pl-2.5">
+          <code className="min-w-0 flex-1 font-mono text-code wrap-anywhere select-all">{installCommand}</code>
+          <CopyButton text={installCommand} />
+        </div>
+      )}
       {problem && <ProblemNote problem={{ ...problem, remedies: [] }} tone="quiet" />}
       {children}
     </li>

@@ -1,9 +1,10 @@
-import { Bot, ShieldCheck, SlidersHorizontal, X } from 'lucide-react'
+import { Bot, FolderSymlink, ShieldCheck, SlidersHorizontal, X } from 'lucide-react'
 import { useState } from 'react'
 import { t } from '../app/preferences'
 import { Button, IconButton } from '../ui/button'
 import { Modal } from '../ui/dialog'
 import { AgentsPage } from './agents-page'
+import { FoldersPage } from './folders-page'
 import { GeneralPage } from './general-page'
 import { TrustPage } from './trust-page'
 
@@ -11,6 +12,7 @@ const pages = [
   { id: 'general', icon: SlidersHorizontal, Page: GeneralPage },
   { id: 'agents', icon: Bot, Page: AgentsPage },
   { id: 'trust', icon: ShieldCheck, Page: TrustPage },
+  { id: 'folders', icon: FolderSymlink, Page: FoldersPage },
 ] as const
 
 interface Props {

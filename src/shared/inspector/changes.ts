@@ -1,7 +1,8 @@
 /** The files that a session edited. Only calls that completed count: a failed, refused or open one changed nothing yet. */
 import { type RowId, rowId } from '../rows'
+import type { FolderMove } from '../session'
 import type { Digest, FileEdit, Prompt, Step } from './digest'
-import { inFolder } from './paths'
+import { afterMoves, inFolder } from './paths'
 
 export interface Change extends FileEdit {
   step: Step
@@ -19,9 +20,9 @@ export interface ChangedFile extends FileEdit {
   changes: Change[]
 }
 
-/** By path. Relative paths are taken to be in `cwd`. */
-export function changedFiles(digest: Digest, cwd: string): ChangedFile[] {
-  const byPath = Map.groupBy(changesOf(digest), ({ path }) => inFolder(cwd, path))
+/** By path, as it is after `moves`. Relative paths are taken to be in `cwd`. */
+export function changedFiles(digest: Digest, cwd: string, moves?: FolderMove[]): ChangedFile[] {
+  const byPath = Map.groupBy(changesOf(digest), ({ path }) => inFolder(cwd, afterMoves(path, moves)))
   return [...byPath]
     .map(([path, changes]) => ({ path, changes, effect: effectOf(changes), ...lineCounts(changes) }))
     .sort((a, b) => (a.path < b.path ? -1 : 1))

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import type { HistoryItem, Page } from '../items'
 import { longestQuery, type SearchProgress, type SearchQuery } from '../search'
-import type { ListPatch, SessionSetup, SessionSummary } from '../session'
+import type { FolderMove, ListPatch, SessionSetup, SessionSummary } from '../session'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
 
@@ -31,14 +31,24 @@ const searchQuery = z.object({
   session: sessionRef.optional(),
 }) satisfies z.ZodType<SearchQuery>
 
+const folder = z.string().min(1)
+export const folderMove = z.object({
+  from: folder,
+  to: folder,
+  repaired: z.boolean().optional(),
+}) satisfies z.ZodType<FolderMove>
+
 export const sessionCalls = {
   'sessions.list': takes(z.void()).gives<ListPatch>(),
   /** Reads the stores again, and asks the agents themselves. */
   'sessions.refresh': takes(z.void()).gives(),
   /** The rows on screen, whose titles are read first. */
   'sessions.visible': takes(z.array(sessionRef).max(200)).gives(),
-  /** Remembers where a missing folder went, for every session that ran in it. */
-  'folders.move': takes(z.object({ from: z.string().min(1), to: z.string().min(1) })).gives(),
+  /**
+   * Remembers where a missing folder went, for every session that ran in it. With `was`, that earlier answer is
+   * corrected, or taken back if there is no `to`, and the sessions that are attached there are released.
+   */
+  'folders.move': takes(z.object({ from: folder, to: folder.optional(), was: folder.optional() })).gives(),
   /** True only when it is certain that no agent has the session. Waits for every agent's list. */
   'session.isGone': takes(sessionRef).gives<boolean>(),
   /** Brings a session into view in place of the last one. */

@@ -7,16 +7,19 @@ import type { Finding, Report } from '../../../shared/doctor'
 import type { SessionSummary } from '../../../shared/session'
 import type { Settings } from '../../../shared/settings'
 import { listAgents } from '../agents'
+import type { Environment } from '../environment'
 import type { Channels } from '../live/channels'
 import type { Library } from '../library/library'
-import { type Moves, relocate } from '../sessions/moved-folders'
+import type { MovedFolders } from '../sessions/moved-folders'
+import { placesOf } from './places'
 import type { StoreFindings } from './stores'
 
 export interface Examined {
   library: Library
   channels: Pick<Channels, 'handlers'>
   settings(): Settings
-  movedFolders(): Moves
+  moved: MovedFolders
+  environment(): Promise<Environment>
 }
 
 const levels: Finding['level'][] = ['fault', 'unchecked', 'warning']
@@ -24,6 +27,7 @@ const levels: Finding['level'][] = ['fault', 'unchecked', 'warning']
 export async function examine(host: Examined, checkStores: () => Promise<StoreFindings>): Promise<Report> {
   const statusOf = async (agent: AgentInfo) => ({
     name: agent.name,
+    places: await placesOf(agent.id, host.settings(), await host.environment()),
     ...(await host.channels.handlers['agents.status']({ agent: agent.id })),
   })
   const [statuses, { upserts, hints }, ofStores] = await Promise.all([
@@ -37,11 +41,10 @@ export async function examine(host: Examined, checkStores: () => Promise<StoreFi
     const told = ofStores.get(agent)?.some((found) => found.problem.key === problem.key)
     if (!told) findings.push({ agent, level: problem.key === 'logs.unreadable' ? 'unchecked' : 'warning', problem })
   }
-  const moves = host.movedFolders()
-  for (const [agent, own] of sessions) findings.push(...goneFolders(agent, own, moves, ofStores.has(agent)))
+  for (const [agent, own] of sessions) findings.push(...goneFolders(agent, own, host.moved, ofStores.has(agent)))
   return {
-    agents: statuses.map(({ id, name, source, version, login }) => {
-      return { id, name, source, version, login, sessions: sessions.get(id)?.length ?? 0 }
+    agents: statuses.map(({ id, name, source, version, login, command, places }) => {
+      return { id, name, source, version, login, command, ...places, sessions: sessions.get(id)?.length ?? 0 }
     }),
     findings: findings.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level)),
   }
@@ -57,12 +60,23 @@ function agentFindings({ id: agent, name, source, login, problem }: AgentStatus 
 }
 
 /** Locating a folder settles it, unless the agent's own files have to be repaired too. */
-function goneFolders(agent: string, sessions: SessionSummary[], moves: Moves, needsRepair: boolean): Finding[] {
-  const gone = sessions.filter(({ folderMissing }) => folderMissing)
-  return [...Map.groupBy(gone, ({ cwd }) => cwd)].flatMap(([folder, { length: count }]): Finding | [] => {
-    const to = relocate(folder, moves)
-    const problem = { key: 'doctor.folderGone', values: { folder, count } } as const
-    if (needsRepair) return { agent, level: 'warning', problem, folder, repair: { from: folder, to } }
-    return to ? [] : { agent, level: 'warning', problem, folder }
+function goneFolders(agent: string, sessions: SessionSummary[], moved: MovedFolders, needsRepair: boolean): Finding[] {
+  const unsettled = sessions.flatMap((logged) => {
+    const { cwd, folderMissing } = moved.place(logged)
+    if (needsRepair && cwd !== logged.cwd && !folderMissing) return { folder: logged.cwd, to: cwd }
+    return folderMissing ? { folder: needsRepair ? logged.cwd : cwd, to: undefined } : []
   })
+  return Array.from(
+    Map.groupBy(unsettled, ({ folder }) => folder),
+    ([folder, group]): Finding => {
+      const problem = { key: 'doctor.folderGone', values: { folder, count: group.length } } as const
+      return {
+        agent,
+        level: 'warning',
+        problem,
+        folder,
+        ...(needsRepair && { repair: { from: folder, to: group[0]?.to } }),
+      }
+    },
+  )
 }

@@ -1,17 +1,12 @@
 import type { Handlers } from '../../../shared/ipc'
 import type { doctorCalls } from '../../../shared/ipc/doctor'
-import type { Environment } from '../environment'
 import { OnDemand } from '../threads/on-demand'
 import { type Examined, examine } from './examine'
 import type { Jobs } from './worker'
 // oxlint-disable-next-line import/default -- the bundler makes this export
 import start from './worker?nodeWorker'
 
-interface Host extends Examined {
-  environment(): Promise<Environment>
-}
-
-export function doctorHandlers(host: Host): Handlers<keyof typeof doctorCalls> {
+export function doctorHandlers(host: Examined): Handlers<keyof typeof doctorCalls> {
   const { environment, library } = host
   // A job blocks its thread, so each gets its own.
   const thread = () => new OnDemand<Jobs>({ start, environment, lingerMs: 0, crash: { key: 'common.threadCrashed' } })
@@ -22,6 +17,10 @@ export function doctorHandlers(host: Host): Handlers<keyof typeof doctorCalls> {
     'repair.apply': (move) =>
       thread()
         .call('apply', move, host.settings())
+        .then((plans) => {
+          for (const plan of plans) host.moved.noteRepair(plan)
+          return plans
+        })
         .finally(() => library.refresh()),
   }
 }

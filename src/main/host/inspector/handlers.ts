@@ -3,6 +3,7 @@
  * The thread starts when something on screen needs it, and ends, with all that it holds, soon after nothing does.
  */
 import type { Emit, Handlers } from '../../../shared/ipc'
+import type { FolderMove, SessionRef } from '../../../shared/session'
 import { builtInAgent } from '../agents'
 import type { CommandSettings } from '../agents/environment'
 import type { Environment } from '../environment'
@@ -20,9 +21,10 @@ interface Host {
   environment(): Promise<Environment>
   settings(): CommandSettings
   emit: Emit
+  movesOf(ref: SessionRef): FolderMove[] | undefined
 }
 
-export function inspectorHandlers({ environment, settings, emit }: Host): Handlers<InspectorCall> {
+export function inspectorHandlers({ environment, settings, emit, movesOf }: Host): Handlers<InspectorCall> {
   /** The id of the watch that is running. */
   let watch: number | undefined
   const thread = new OnDemand<Inspector>({
@@ -49,7 +51,7 @@ export function inspectorHandlers({ environment, settings, emit }: Host): Handle
       const need = input.need === 'tasks' && !builtInAgent(input.agent)?.context?.taskSigns ? undefined : input.need
       const running = watch !== undefined
       watch = need && input.id
-      if (need || running) await configured().call('inspector.watch', { ...input, need })
+      if (need || running) await configured().call('inspector.watch', { ...input, need, moves: movesOf(input) })
     },
     async 'inspector.leave'() {
       watch = undefined
@@ -58,7 +60,8 @@ export function inspectorHandlers({ environment, settings, emit }: Host): Handle
     'inspector.fold': (input) => thread.call('inspector.fold', input),
     'inspector.injected': (input) => thread.call('inspector.injected', input),
     'inspector.row': (input) => thread.call('inspector.row', input),
-    'inspector.instructions': (input) => configured().call('inspector.instructions', input),
+    'inspector.instructions': (input) =>
+      configured().call('inspector.instructions', { ...input, moves: movesOf(input) }),
     'inspector.digest': (input) => configured().call('inspector.digest', input),
   }
 }

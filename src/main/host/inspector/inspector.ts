@@ -2,7 +2,8 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import { foldRows } from '../../../shared/fold'
 import { type Digest, digestRows, joinDigests } from '../../../shared/inspector/digest'
-import type { Handlers } from '../../../shared/ipc'
+import type { Instructions } from '../../../shared/inspector/facts'
+import type { Handlers, ParsedInput } from '../../../shared/ipc'
 import type { FactsUpdate, inspectorCalls } from '../../../shared/ipc/inspector'
 import type { Cursor } from '../../../shared/items'
 import { Failure } from '../../../shared/problem'
@@ -12,12 +13,14 @@ import { agentEnvironment, type CommandSettings } from '../agents/environment'
 import type { SessionSource, StoredSession } from '../agents/source'
 import type { Environment } from '../environment'
 import type { Unsubscribe } from '../rpc'
-import { Pass, readInstructions } from './pass'
+import { Pass, readInstructions, type Subject } from './pass'
 import { watchPass } from './watch'
 
 export type InspectorCall = keyof typeof inspectorCalls
 
-export interface Inspector extends Handlers<InspectorCall> {
+export interface Inspector extends Omit<Handlers<InspectorCall>, 'inspector.watch' | 'inspector.instructions'> {
+  'inspector.watch'(input: ParsedInput<'inspector.watch'> & Subject): void
+  'inspector.instructions'(subject: Subject): Promise<Instructions>
   /** Has one listener at a time. */
   onUpdate(listener: (update: FactsUpdate) => void): Unsubscribe
   /** Counts from the next call on. */
@@ -51,7 +54,7 @@ export function createInspector(inherited: Environment): Inspector {
 
     'inspector.watch'({ id, need, loadedFrom, ...subject }) {
       const environment = environmentOf(subject.agent)
-      const key = JSON.stringify([sessionKey(subject), subject.cwd, environment])
+      const key = JSON.stringify([sessionKey(subject), subject.cwd, subject.moves, environment])
       const earlier = watched
       earlier?.stop.abort()
       const pass = earlier?.key === key ? earlier.pass : new Pass(subject, environment)

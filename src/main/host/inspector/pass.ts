@@ -7,10 +7,11 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import { foldRows } from '../../../shared/fold'
 import { type Instructions, noTasks, type TaskStack } from '../../../shared/inspector/facts'
-import type { Need, Subject } from '../../../shared/ipc/inspector'
+import type { Need, Subject as Named } from '../../../shared/ipc/inspector'
 import type { Cursor, HistoryItem } from '../../../shared/items'
 import { Failure } from '../../../shared/problem'
 import { type Row, rowId } from '../../../shared/rows'
+import type { SessionSummary } from '../../../shared/session'
 import { TaskQueue } from '../../../shared/task-queue'
 import { builtInAgent, builtInAgents } from '../agents'
 import type { ContextReader, ContextSource } from '../agents/context'
@@ -18,6 +19,9 @@ import { unknown } from '../agents/context/disk'
 import { Ledger } from '../agents/context/ledger'
 import type { SessionSource, StoredSession } from '../agents/source'
 import type { Environment } from '../environment'
+import { movedRow } from './moved-rows'
+
+export type Subject = Named & Pick<SessionSummary, 'moves'>
 
 const taskSearchBytes = 2 * 1024 * 1024
 
@@ -77,7 +81,7 @@ export class Pass {
       }
       for (const { row, items } of batch.rows) {
         const mapped = this.ledger.note(items, this.#cursor)
-        if (row) this.#reader.take(row, mapped)
+        if (row) this.#reader.take(movedRow(row, this.#subject.moves), mapped)
       }
       this.#cursor = batch.end
       more = batch.more

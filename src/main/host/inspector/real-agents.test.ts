@@ -1,6 +1,6 @@
 /** The readers, on logs that Claude Code and Codex themselves write. */
 import { execFile } from 'node:child_process'
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
@@ -128,4 +128,22 @@ test('Codex: one text, traced to the files that it came from', async () => {
   box.write(relative(box.home, own), 'Rewritten too.\n')
   expect(await files(later)).toEqual([`${user} unchanged`, '? changed'])
   expect(compareInstructions(box.project, [await later.instructions()], usualFiles)[0].sights).toEqual(['unknown'])
+})
+
+test.each([
+  ['claude', 'CLAUDE.md', ['-p', 'Hello']],
+  ['codex', 'AGENTS.md', ['exec', '--skip-git-repo-check', 'Hello']],
+])('%s: the files of a folder that has moved are compared in its new place', async (agent, name, args) => {
+  const { box, run, files } = await terminal(agent)
+  box.write(`project/${name}`, `Rules\n\nBuild in ${box.project}\n`)
+  await run(...args)
+  const [{ sessionId }] = (await (await builtInAgent(agent).source(box.env)).list()).sessions
+  const to = join(box.home, 'moved')
+  renameSync(box.project, to)
+  box.write(`project/${name}`, 'Another project\n')
+  const pass = new Pass({ machine: '.', agent, sessionId, cwd: to, moves: [{ from: box.project, to }] }, box.env)
+  await pass.advance()
+  expect(await files(pass)).toEqual([`moved/${name} unchanged`])
+  box.write(`moved/${name}`, 'Other rules\n')
+  expect(await files(pass)).toEqual([`moved/${name} changed`])
 })

@@ -17,30 +17,31 @@ import {
 } from '../../../shared/session'
 import type { Channels } from '../live/channels'
 import type { Library, Unsubscribe } from '../library/library'
-import { type Moves, relocate } from './moved-folders'
+import type { MovedFolders } from './moved-folders'
 
 export class SessionList {
   readonly #library: Library
   readonly #channels: Channels
-  readonly #moves: () => Moves
+  readonly #moved: MovedFolders
   readonly #allSources: () => Promise<void>
   readonly #listeners = new Set<(patch: ListPatch) => void>()
 
   readonly #stored = new Map<SessionKey, SessionSummary>()
   readonly #reported = new Map<SessionKey, SessionSummary>()
   readonly #started = new Map<SessionKey, SessionSummary>()
-  readonly #attached = new Set<SessionKey>()
+  /** To the folder that each runs in. */
+  readonly #attached = new Map<SessionKey, string>()
   readonly #joined = new Map<SessionKey, SessionSummary>()
   #storeHints: Record<string, Problem> = {}
   readonly #agentHints = new Map<string, Problem>()
   #complete = false
 
   /** `allSources` resolves once every place where a session could be is known. */
-  constructor(library: Library, channels: Channels, moves: () => Moves, allSources: () => Promise<void>) {
+  constructor(library: Library, channels: Channels, moved: MovedFolders, allSources: () => Promise<void>) {
     this.#allSources = allSources
     this.#library = library
     this.#channels = channels
-    this.#moves = moves
+    this.#moved = moved
     library.watch((patch) => this.#takeStored(patch))
     channels.events.on('state', (ref, state) => this.#takeChannel(ref, state))
   }
@@ -105,11 +106,14 @@ export class SessionList {
   }
 
   anyMoved(): boolean {
-    return Object.keys(this.#moves()).length > 0
+    return this.#moved.any()
   }
 
-  foldersMoved(): void {
+  /** Gives the sessions that are attached in a folder that is no longer theirs. */
+  foldersMoved(): SessionRef[] {
+    const before = [...this.#attached.keys()].flatMap((key) => this.#joined.get(key) ?? [])
     this.#publish(this.#joined.keys())
+    return before.filter((session) => this.get(session)?.cwd !== session.cwd).map(refOf)
   }
 
   #takeStored({ upserts, removed, hints, complete }: ListPatch): void {
@@ -124,8 +128,9 @@ export class SessionList {
   #takeChannel(ref: SessionRef, state: ChannelState | undefined): void {
     const key = sessionKey(ref)
     const attached = isOpen(state)
-    const changed = attached !== this.#attached.has(key)
-    if (attached) this.#attached.add(key)
+    const folder = attached ? state?.cwd : undefined
+    const changed = folder !== this.#attached.get(key)
+    if (folder !== undefined) this.#attached.set(key, folder)
     else this.#attached.delete(key)
     const hasBegun = state?.phase.kind === 'idle' || state?.phase.kind === 'working'
     const unknown = hasBegun && !state.fresh && !this.#stored.has(key) && !this.#reported.has(key)
@@ -163,10 +168,9 @@ export class SessionList {
     }
   }
 
-  /** Adds what the source cannot know: that the holder is Rejoin itself, and where a missing folder went. */
+  /** Adds what the source cannot know: that the holder is Rejoin itself, and where its folder went. */
   #complement(source: SessionSummary): SessionSummary {
-    const summary = source.held && this.#attached.has(sessionKey(source)) ? { ...source, held: false } : source
-    const cwd = source.folderMissing ? relocate(source.cwd, this.#moves()) : undefined
-    return cwd ? { ...summary, cwd, folderMissing: false } : summary
+    const attachedIn = this.#attached.get(sessionKey(source))
+    return this.#moved.place(source.held && attachedIn !== undefined ? { ...source, held: false } : source, attachedIn)
   }
 }

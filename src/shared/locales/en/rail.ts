@@ -4,6 +4,7 @@ export const rail = {
   pinned: 'Pinned',
   noFolder: 'No folder',
   folderMissing: 'Folder missing',
+  moved: { from: 'Was {{folder}}', change: 'Change location…', undo: 'Undo locating' },
   moreFilters: 'More filters',
   show: {
     archived: 'Show archived',

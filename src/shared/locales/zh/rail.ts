@@ -6,6 +6,7 @@ export const rail: typeof english = {
   pinned: '置顶',
   noFolder: '无文件夹',
   folderMissing: '文件夹不存在',
+  moved: { from: '原为 {{folder}}', change: '更改位置…', undo: '撤销定位' },
   moreFilters: '更多筛选',
   show: {
     archived: '显示已归档',

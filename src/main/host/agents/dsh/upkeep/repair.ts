@@ -20,7 +20,11 @@ import { catchUp, copyLog, writing } from './rewrite'
 import { defectOf, inspect, isInPlace } from './survey'
 import { movedWorkspaces } from './workspaces'
 
-export async function repair(places: Places, move: Move): Promise<RepairPlan> {
+export async function repair(
+  places: Places,
+  move: Move,
+  titleOf?: (id: string) => Promise<string | undefined>,
+): Promise<RepairPlan> {
   const plan = planRepair(places, move)
   const { summary, steps } = plan
   const [obstacle] = summary.obstacles
@@ -28,7 +32,11 @@ export async function repair(places: Places, move: Move): Promise<RepairPlan> {
   if (!hasChanges(summary)) return summary
   try {
     using locks = new Locks()
-    keepDshAway(plan, locks)
+    const held = keepDshAway(plan, locks)
+    if (held !== undefined) {
+      const title = (await titleOf?.(held).catch(() => undefined)) ?? held
+      throw new Failure({ key: 'doctor.repair.held', values: { title, agent: 'dsh' }, remedies: ['retry'] })
+    }
     for (const folder of [places.staging, places.copies, places.backups]) makeFolder(folder)
     const backup = fs.mkdtempSync(join(places.backups, `${new Date().toJSON().slice(0, 19).replaceAll(':', '')}-`))
     await save(places.journal, JSON.stringify({ from: summary.from, to: summary.to }))
@@ -47,22 +55,23 @@ export async function repair(places: Places, move: Move): Promise<RepairPlan> {
   }
 }
 
-function keepDshAway({ steps, summary }: Plan, locks: Locks): void {
+/** Gives the id of a session that dsh has open, if there is one. */
+function keepDshAway({ steps, summary }: Plan, locks: Locks): string | undefined {
   let unlocked = false
   for (const { session, destination } of steps) {
     const directories = isLeftover(destination, session.directory) ? [destination] : []
     for (const directory of [session.directory, ...directories]) {
       const outcome = locks.take(directory)
       if (outcome === 'held') {
-        throw new Failure({ key: 'dsh.repair.held', values: { id: session.header.id }, remedies: ['retry'] })
+        return session.header.id
       }
       unlocked ||= outcome === 'unavailable'
     }
   }
-  if (!unlocked && summary.files.length === 0) return
+  if (!unlocked && summary.files.length === 0) return undefined
   // The list of workspaces has no lock, and dsh's own interface would write its copy over it. ACP does not use it.
   const running = runningDsh().filter((command) => unlocked || !/--profile[ =]acp\b/.test(command))
-  if (running.length === 0) return
+  if (running.length === 0) return undefined
   throw new Failure({ key: 'dsh.repair.running', detail: running.join('\n'), remedies: ['retry'] })
 }
 
