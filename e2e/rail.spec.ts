@@ -131,18 +131,15 @@ for (const agent of ['claude', 'codex']) {
     await expect(dialog).toContainText(`${box.project}2 sessions will continue`)
     await expect(dialog.getByRole('button', { name: 'Use this folder' })).toBeEnabled()
     await expect(rail.getByText('Folder missing')).toHaveCount(2)
-    await page.screenshot({ path: '/tmp/settings-shots/locate.png' })
     await dialog.getByRole('button', { name: 'Use this folder' }).click()
 
     await test.step('a wrong pick is corrected, even after a turn in it', async () => {
       await expect(rail.getByText('Folder missing')).toHaveCount(1)
       await chatIn(app).send('Hello there')
-      await chatIn(app).trustAndSend()
       await chatIn(app).finished('You said: Hello there')
       await app.command('settings')
       await page.getByRole('button', { name: 'Moved folders' }).click()
       await expectAccessible(page)
-      await page.screenshot({ path: '/tmp/settings-shots/page.png' })
       await app.answer({ folder: to })
       await page.getByRole('button', { name: 'Change location…' }).click()
       await dialog.getByRole('button', { name: 'Use this folder' }).click()
@@ -150,7 +147,7 @@ for (const agent of ['claude', 'codex']) {
         '~/after 工作Was ~/before · 2 sessions',
       )
       await expect(rail.getByText('Folder missing')).toHaveCount(0)
-      await expect(rail).not.toContainText('Connected')
+      await expect(rail).not.toContainText(/Connected|project/)
     })
 
     // The old name is now another project's.
@@ -167,6 +164,11 @@ for (const agent of ['claude', 'codex']) {
     await line(/echo/).click()
     await expect(text(`at ${to}/web`)).toBeVisible()
     await expect(text('Said there')).toBeVisible()
+
+    await app.command('settings')
+    await app.page.getByRole('button', { name: 'Moved folders' }).click()
+    await app.page.getByRole('button', { name: 'Undo locating' }).click()
+    await expect(readerIn(app).rail).not.toContainText('after')
   })
 }
 

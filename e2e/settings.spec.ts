@@ -121,6 +121,8 @@ test.describe('with no agent', () => {
     await expect.poll(async () => (await app.shown()).tray).toContain('退出')
 
     await page.keyboard.press('Control+,')
+    // The toast is inside the dialog, where it can be reached.
+    await expect(page.getByRole('dialog').getByRole('alert')).toBeVisible()
     await page.getByRole('combobox', { name: '语言' }).selectOption('en')
     await page.getByRole('combobox', { name: 'Theme' }).selectOption('light')
     await page.getByRole('switch', { name: 'Launch at login' }).check()
@@ -136,5 +138,13 @@ test.describe('with no agent', () => {
     writeFileSync(file, JSON.stringify({ ...stored(), idleMinutes: 7 }))
     await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].emit('focus'))
     await expect(page.getByRole('combobox', { name: 'Release idle sessions' })).toHaveValue('7')
+
+    await page.keyboard.press('Escape')
+    await expect(page.getByRole('main').getByRole('alert')).toBeVisible()
+    await expect(card(page, 'dsh')).toContainText('npm install -g @deepseek-ai/dsh')
+    await app.command('newSession')
+    await expect(page.getByRole('alert').filter({ hasText: 'idleMinutes' })).toBeHidden()
+    await app.command('doctor')
+    await expect(page.getByRole('dialog')).toContainText(/Looked for dsh in .*Sessions: ~\/\.dsh\/sessions/)
   })
 })

@@ -34,7 +34,7 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
   const moving = listed
     .filter((session) => (session.folderMissing && isInFolder(session.cwd, from)) || lastMove(session)?.from === from)
     .sort((a, b) => b.updatedAt - a.updatedAt)
-  const natives = listed.filter(({ cwd, moves }) => cwd === to && !moves).length
+  const natives = listed.filter(({ cwd, moves }) => cwd === to && !moves?.length).length
   // Their sessions need no repair, and so need not wait for one.
   const othersWait = moving.some(({ agent }) => plans?.every((plan) => plan.agent !== agent))
 

@@ -44,3 +44,13 @@ test("a subagent's edit belongs to the turn that started the subagent", () => {
     { turn: 1, under: ['tool_call:outer', 'tool_call:inner'] },
   ])
 })
+
+test('a file is one file, under its new path, across a move of its folder', () => {
+  const edit = (id, path) => ({ type: 'tool_call', id, status: 'completed', paths: [path] })
+  const digest = [edit('1', '/old/a.ts'), edit('2', '/new/a.ts'), edit('3', 'a.ts'), edit('4', '/older/b.ts')]
+  const files = changedFiles(digest, '/new', [{ from: '/old', to: '/new' }])
+  expect(files.map(({ path, changes }) => [path, changes.length])).toEqual([
+    ['/new/a.ts', 3],
+    ['/older/b.ts', 1],
+  ])
+})

@@ -31,8 +31,9 @@ function machine(moved, ...folders) {
 }
 
 test('a subfolder goes with its parent, and a namesake does not', () => {
-  const { where } = machine({ '/old': '/new' }, '/new/web', '/newer')
+  const { where } = machine({ '/old': '/new' }, '/new', '/new/web', '/newer')
   expect([where('1', '/old/web'), where('2', '/older')]).toEqual(['/new/web', '/older is gone'])
+  expect(where('3', '/old/deleted')).toBe('/new/deleted is gone')
 })
 
 test('follows one move after another, the most specific first, and ends in a circle', () => {
@@ -69,7 +70,7 @@ test('a folder that moves again, or back, is followed with the paths of each of 
 test('a pick is corrected or undone, but for a log that was repaired', async () => {
   const { where, place, restart, moved } = machine({ '/a': '/wrong' }, '/wrong', '/right')
   where('1', '/a')
-  moved().noteRepair({ agent: 'any', from: '/a', to: '/wrong', sessions: [{ id: 'repaired' }] })
+  moved().noteRepair({ agent: 'any', from: '/a', to: '/wrong', sessions: [{ id: 'repaired', from: '/a' }] })
   await moved().correct('/a', '/wrong', '/right')
   expect([where('1', '/a', '/wrong'), where('native', '/wrong'), where('repaired', '/wrong')]).toEqual([
     '/right',
@@ -77,9 +78,11 @@ test('a pick is corrected or undone, but for a log that was repaired', async () 
     '/wrong',
   ])
   expect(afterMoves('/a/x', place('repaired', '/wrong').moves)).toBe('/wrong/x')
+  // A turn in the wrong folder can leave that in the log.
+  expect(where('1', '/wrong')).toBe('/right')
   await moved().correct('/a', '/right', undefined)
   await restart()
-  expect(where('1', '/a', '/right')).toBe('/a is gone')
+  for (const logged of ['/a', '/wrong', '/right']) expect(where('1', logged, '/right')).toBe('/a is gone')
 })
 
 test.each([

@@ -12,16 +12,25 @@ import { afterMoves, isInFolder } from '../../../shared/inspector/paths'
 import { type FolderMove, localRef, sessionKey, type SessionSummary } from '../../../shared/session'
 import { folderMove } from '../../../shared/ipc/sessions'
 
+const followed = z.object({
+  /** The folder that its log named before the first move. */
+  folder: z.string(),
+  moves: z.array(folderMove),
+  /** Where picks that were taken back had put it. A log names the folder of its last turn, which may be one of these. */
+  wrong: z.array(z.string()).optional(),
+})
+type Followed = z.infer<typeof followed>
+
 export const foldersFile = z.object({
   /** The rules: old folder to new folder. */
   moved: z.record(z.string(), z.string()).default({}),
-  sessions: z.record(z.string(), z.array(folderMove)).default({}),
+  sessions: z.record(z.string(), followed).default({}),
 })
 type Stored = z.infer<typeof foldersFile>
 
 export class MovedFolders {
   readonly #rules: Map<string, string>
-  readonly #followed: Map<string, FolderMove[]>
+  readonly #followed: Map<string, Followed>
   readonly #store: (value: Stored) => Promise<void>
   readonly #exists: (path: string) => boolean
   #saving?: Promise<void>
@@ -45,11 +54,13 @@ export class MovedFolders {
   place(logged: SessionSummary, attachedIn?: string): SessionSummary {
     if (!this.any()) return logged
     const key = sessionKey(logged)
-    const earlier = this.#followed.get(key) ?? this.#inherited(logged.cwd, attachedIn)
-    const moves = [...earlier, ...this.#further(afterMoves(logged.cwd, earlier))]
-    if (moves.length === 0) return logged
-    if (moves.length !== this.#followed.get(key)?.length) this.#follow(key, moves)
-    const cwd = afterMoves(logged.cwd, moves)
+    const known = this.#followed.get(key)
+    const start = known?.wrong?.includes(logged.cwd) ? known.folder : logged.cwd
+    const earlier = known?.moves ?? this.#inherited(start, attachedIn)
+    const moves = [...earlier, ...this.#further(afterMoves(start, earlier))]
+    if (!known && moves.length === 0) return logged
+    if (moves.length !== known?.moves.length) this.#follow(key, { folder: start, ...known, moves })
+    const cwd = afterMoves(start, moves)
     return { ...logged, cwd, moves, folderMissing: cwd === logged.cwd ? logged.folderMissing : !this.#exists(cwd) }
   }
 
@@ -59,37 +70,43 @@ export class MovedFolders {
   }
 
   /** Puts `to` in place of a wrong pick, or with none takes the pick back. A log that was repaired stays as it is. */
-  correct(from: string, wrong: string, to: string | undefined): Promise<void> {
+  correct(from: string, was: string, to: string | undefined): Promise<void> {
     const right = to === undefined || to === from ? [] : [{ from, to }]
-    if (this.#rules.get(from) === wrong) {
+    if (this.#rules.get(from) === was) {
       this.#rules.delete(from)
       for (const move of right) this.#rules.set(from, move.to)
     }
-    for (const [key, moves] of this.#followed) {
-      const index = moves.findLastIndex((move) => move.from === from && move.to === wrong)
-      if (index >= 0 && !moves.slice(index).some(({ repaired }) => repaired))
-        this.#follow(key, [...moves.slice(0, index), ...right])
+    for (const [key, { folder, moves, wrong = [] }] of this.#followed) {
+      const index = moves.findLastIndex((move) => move.from === from && move.to === was)
+      const undone = index < 0 ? [] : moves.slice(index)
+      if (undone.length === 0 || undone.some(({ repaired }) => repaired)) continue
+      const places = undone.map((_, count) => afterMoves(folder, moves.slice(0, index + count + 1)))
+      this.#follow(key, {
+        folder,
+        moves: [...moves.slice(0, index), ...right],
+        wrong: [...new Set([...wrong, ...places])],
+      })
     }
     return this.#save()
   }
 
   /** A repair changes the folder that a log names, and not the paths in its rows. */
   noteRepair({ agent, from, to, sessions }: RepairPlan): void {
-    for (const { id } of sessions) {
+    for (const { id, from: folder } of sessions) {
       const key = sessionKey(localRef(agent, id))
-      const earlier = this.#followed.get(key)?.filter(({ repaired }) => repaired) ?? []
-      this.#follow(key, [...earlier, { from, to, repaired: true }])
+      const earlier = this.#followed.get(key)?.moves.filter(({ repaired }) => repaired) ?? []
+      this.#follow(key, { folder, moves: [...earlier, { from, to, repaired: true }] })
     }
   }
 
   /** A fork's log can name the folder that its original had, while it runs where that went. */
   #inherited(folder: string, attachedIn = folder): FolderMove[] {
     if (attachedIn === folder) return []
-    const leadThere = (moves: FolderMove[]) => !moves.at(-1)?.repaired && afterMoves(folder, moves) === attachedIn
-    return this.#followed.values().find(leadThere) ?? []
+    const leadThere = ({ moves }: Followed) => !moves.at(-1)?.repaired && afterMoves(folder, moves) === attachedIn
+    return this.#followed.values().find(leadThere)?.moves ?? []
   }
 
-  /** The rules that lead from a folder that is gone to one that exists. A subfolder goes with its parent. */
+  /** The rules that lead from a folder that is gone to where it went. A subfolder goes with its parent. */
   #further(folder: string): FolderMove[] {
     const rules = Array.from(this.#rules, ([from, to]) => ({ from, to }))
     const covering = rules.filter(({ from }) => isInFolder(folder, from))
@@ -104,15 +121,15 @@ export class MovedFolders {
     const moves: FolderMove[] = []
     for (let current = folder; moves.length === 0 || !this.#exists(current); current = afterMoves(folder, moves)) {
       const next = rules.find((rule) => !moves.includes(rule) && isInFolder(current, rule.from))
-      if (!next) return []
+      // A subfolder that is gone from the new place too is missing there.
+      if (!next) return this.#exists(moves.at(-1)?.to ?? folder) ? moves : []
       moves.push(next)
     }
     return moves
   }
 
-  #follow(key: string, moves: FolderMove[]): void {
-    if (moves.length > 0) this.#followed.set(key, moves)
-    else this.#followed.delete(key)
+  #follow(key: string, session: Followed): void {
+    this.#followed.set(key, session)
     void this.#save()
   }
 
