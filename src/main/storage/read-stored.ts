@@ -46,7 +46,7 @@ export function readStored<T>(path: string, schema: z.ZodType<T>): Reading<T> {
   const { version = formatVersion, ...fields } = parsed.content
   const { value, mistakes } = salvage(fields, schema)
   const dropped = mistakes.map(({ entry }) => entry)
-  if (version === formatVersion) return { value, text, dropped, problem: describe(mistakes, path, text) }
+  if (Number(version) === formatVersion) return { value, text, dropped, problem: describe(mistakes, path, text) }
   const values = { path, found: JSON.stringify(version), known: formatVersion }
   return { value, dropped, problem: { key: 'desktop.storage.version', values } }
 }

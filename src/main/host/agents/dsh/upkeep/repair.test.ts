@@ -155,7 +155,9 @@ test('moves nothing while one session is open in dsh', async () => {
   const { add, from, to, repair, folders } = moving()
   add({ id: 'a', cwd: from })
   const release = await takeLock(dirname(add({ id: 'b', cwd: from })), 'b')
-  await expect(repair()).rejects.toThrow('doctor.repair.held')
+  await expect(repair()).rejects.toMatchObject({
+    problem: { key: 'doctor.repair.held', values: { title: 'Question of b' } },
+  })
   expect(folders()).toEqual({ a: from, b: from })
   await release()
   await repair()
