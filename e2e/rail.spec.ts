@@ -5,6 +5,7 @@ import { expect, test } from './support/app.ts'
 import { chatIn } from './support/chat.ts'
 import { dataFolderOf } from './support/launch.ts'
 import { readerIn } from './support/reading.ts'
+import { trustInRejoin } from './support/trust.ts'
 import { writers } from './support/writers/index.ts'
 
 const hour = 3_600_000
@@ -116,6 +117,7 @@ for (const agent of ['claude', 'codex']) {
     writers[agent](box.home, { cwd: from, title: 'Moved', turns: [turn('here')] })
     writers[agent](box.home, { cwd: join(from, 'web'), title: 'Sibling', turns: [turn('there')] })
     renameSync(from, to)
+    trustInRejoin(box.home, [agent], [to, join(to, 'web')])
     model.add({ when: 'Where', steps: [{ shell: 'echo "at $PWD"' }, { text: 'Told.' }] })
 
     let app = await launch()
@@ -159,7 +161,6 @@ for (const agent of ['claude', 'codex']) {
     await expect(readerIn(app).rail.getByRole('treeitem')).toContainText([/^before/, /Newcomer/])
     await open('Sibling')
     await chatIn(app).send('Where now?')
-    await chatIn(app).trustAndSend()
     await chatIn(app).finished('Told.')
     await line(/echo/).click()
     await expect(text(`at ${to}/web`)).toBeVisible()

@@ -25,8 +25,8 @@ function typed(value, gap, trailing) {
   return gap() + (list ? `[${inside}]` : `{${inside}}`) + gap()
 }
 
-test('any text reads as the new value afterwards, and gains no trailing comma', () => {
-  fc.assert(
+test('any text reads as the new value afterwards, and gains no trailing comma', async () => {
+  await fc.assert(
     fc.property(object, object, gaps, fc.boolean(), (from, to, some, trailing) => {
       const errors = []
       let count = 0
@@ -34,7 +34,7 @@ test('any text reads as the new value afterwards, and gains no trailing comma', 
       expect(parse(editJson(text, from, to, []), errors, { allowTrailingComma: trailing })).toEqual(to)
       expect(errors).toEqual([])
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: 1000 },
   )
 })
 

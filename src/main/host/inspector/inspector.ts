@@ -19,7 +19,7 @@ import { watchPass } from './watch'
 export type InspectorCall = keyof typeof inspectorCalls
 
 export interface Inspector extends Omit<Handlers<InspectorCall>, 'inspector.watch' | 'inspector.instructions'> {
-  'inspector.watch'(input: ParsedInput<'inspector.watch'> & Subject): void
+  'inspector.watch'(input: ParsedInput<'inspector.watch'> & Subject): void | Promise<void>
   'inspector.instructions'(subject: Subject): Promise<Instructions>
   /** Has one listener at a time. */
   onUpdate(listener: (update: FactsUpdate) => void): Unsubscribe
