@@ -1,6 +1,7 @@
 /** What a Claude Code log says of its session, from its two ends. The first prompt comes before the vendor's prompt. */
 import { oneLine } from '../../../../shared/printable'
 import { known } from '../../../../shared/rows'
+import { withUpperDrive } from '../logs/folder'
 import { type Fields, fields, string, time } from '../logs/json'
 import type { Lines } from '../logs/lines'
 import { headBytes, promptTitle, refuseLog } from '../logs/summary'
@@ -33,8 +34,7 @@ export function summarize(file: LogFile, lines: Lines, owner: Owner): StoredSumm
     .find(({ row }) => row?.type === 'relocated')
   const cwd = string(moved?.row?.relocatedCwd) ?? head.cwd ?? ''
   return known({
-    // Editors start Claude Code in `c:\`, and terminals in `C:\`.
-    cwd: cwd.replace(/^[a-z](?=:[\\/])/, (drive) => drive.toUpperCase()),
+    cwd: withUpperDrive(cwd),
     title: stored.replace(archivedMark, '') || head.prompt || head.command,
     archived: archivedMark.test(stored) || undefined,
     updatedAt: time(turn?.timestamp),
