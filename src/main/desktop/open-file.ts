@@ -8,6 +8,7 @@ import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { Failure, messageOf } from '../../shared/problem'
 import { splitWords } from '../../shared/words'
+import { requireCommand } from '../commands'
 import type { Environment } from '../host/environment'
 import { expandHome } from '../paths'
 
@@ -27,8 +28,13 @@ export async function openInEditor(editor: string, path: string, line: number, e
   const args = template.map((word) => word.replaceAll('{line}', String(line)).replaceAll('{file}', () => path))
   const { spawn } = await import('cross-spawn')
   try {
-    // Not in the project's folder, where Windows would look for the command first.
-    const child = spawn(command, args, { cwd: homedir(), env, detached: true, stdio: 'ignore', windowsHide: true })
+    const child = spawn(await requireCommand(command, env), args, {
+      cwd: homedir(),
+      env,
+      detached: true,
+      stdio: 'ignore',
+      windowsHide: true,
+    })
     await once(child, 'spawn')
     child.on('error', () => {}).unref()
   } catch (error) {

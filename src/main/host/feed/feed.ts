@@ -54,6 +54,8 @@ export interface TurnOutcome {
   reason: StopReason
   /** False when the agent never began on it. */
   accepted: boolean
+  /** The model has answered, and not just the adapter or a hook. */
+  replied: boolean
 }
 
 export class Feed {
@@ -144,8 +146,9 @@ export class Feed {
       await ending()?.then(() => this.catchUp())
     }
     return pending().flatMap(({ id, blocks }) => {
-      // Some commands are never logged. Without a log to ask, the agent's word has to do.
-      const isDone = turn.reason === 'completed' && (!this.hasLog || commandOf(textOf(blocks)) !== undefined)
+      // Some commands are never logged. And where the log cannot be asked, or is not understood, the agent's word has to do.
+      const isUnread = !this.hasLog || (turn.replied && id === turn.id && ending() === undefined)
+      const isDone = turn.reason === 'completed' && (isUnread || commandOf(textOf(blocks)) !== undefined)
       if (turn.accepted && (isDone || (!this.#log && id === turn.id))) this.#accept(id)
       else if (this.withdraw(id)) return id
       return []

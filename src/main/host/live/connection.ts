@@ -182,7 +182,8 @@ export class Connection {
     const { tell } = this.#owner
     const { id } = message
     feed.expect(message)
-    const { reason, problem, accepted } = await session.prompt(message)
+    const outcome = await session.prompt(message)
+    const { reason, problem } = outcome
     const ids = await feed.endTurn()
     if (reason === 'completed') await this.#followCommand(session, message)
     const isRefused = problem?.remedies?.includes('sign-in') === true
@@ -193,7 +194,7 @@ export class Connection {
     if (problem?.remedies?.includes('reconnect')) tell({ type: 'lost', problem })
     tell({ type: 'ended', reason, refusal })
     void this.#learnMode(session)
-    const dropped = await feed.dropped(ids, { id, reason, accepted }, () => this.#ending)
+    const dropped = await feed.dropped(ids, outcome, () => this.#ending)
     if (dropped.length > 0) tell({ type: 'dropped', ids: dropped, problem: dropped.includes(id) ? problem : undefined })
     this.#audit()
   }

@@ -13,7 +13,7 @@ import { limits } from '../limits'
 import { modesOption, quotaOf, withConfig, withMode } from '../acp/options'
 import type { Lease } from '../acp/pool'
 import { ItemRecord } from '../acp/record'
-import { isWork, type LiveRecord } from '../feed/feed'
+import { isWork, type LiveRecord, type TurnOutcome } from '../feed/feed'
 import { Transcriber, type TurnEnd } from '../acp/transcriber'
 import { settlesWithin } from '../waiting'
 import type { Event, Facts } from './machine/types'
@@ -42,7 +42,7 @@ export class LiveSession implements SessionListener {
   /** What comes before there is an owner is kept in `record`, `facts` and here. */
   readonly #early: Event[] = []
   #owner?: SessionOwner
-  #turn?: { heard: boolean; done: Promise<void> }
+  #turn?: { heard: boolean; replied: boolean; done: Promise<void> }
   /** What the agent says can only repeat the history that `record` has. Undefined until it has said anything. */
   #repeats?: boolean
   #stopped = false
@@ -93,6 +93,7 @@ export class LiveSession implements SessionListener {
     this.#repeats ??= !agent.turnSignal && !this.transcriber.replaying && this.record.rows().length > 0
     const items = this.#repeats && isConversation(update) ? [] : this.transcriber.update(notification)
     if (this.#turn) this.#turn.heard ||= items.some(isWork)
+    if (this.#turn) this.#turn.replied ||= 'messageId' in update && Boolean(update.messageId)
     this.show(items)
     if (sessionId !== this.sessionId) return
     const facts = factsOf(update, this.facts.options)
@@ -112,10 +113,9 @@ export class LiveSession implements SessionListener {
     this.tell({ type: 'lost', problem })
   }
 
-  /** Runs a turn. `accepted` is false when the agent never began on it. */
-  async prompt(message: Outgoing): Promise<TurnEnd & { accepted: boolean }> {
+  async prompt(message: Outgoing): Promise<TurnEnd & TurnOutcome> {
     const { promise: done, resolve } = Promise.withResolvers<void>()
-    const turn = (this.#turn = { heard: false, done })
+    const turn = (this.#turn = { heard: false, replied: false, done })
     this.#stopped = this.#repeats = false
     const request = this.#requestFor(message)
     const answer = settle(() =>
@@ -134,7 +134,7 @@ export class LiveSession implements SessionListener {
     this.#noteBackground()
     resolve()
     const accepted = turn.heard || 'value' in outcome || (failed && !problem?.remedies?.includes('reconnect'))
-    return { reason: end.reason, problem: problem ?? end.problem, accepted }
+    return { id: message.id, reason: end.reason, problem: problem ?? end.problem, accepted, replied: turn.replied }
   }
 
   /** Whether the agent says that the message joins the running turn. */

@@ -55,8 +55,9 @@ interface Attempt {
   adopt(sessionId: string): LiveSession
 }
 
-export function openNew(place: Place): Promise<Opened> {
-  return attempt(place, undefined, (steps) => {
+/** A session that is `like` another gets its options as a fork would. */
+export function openNew(place: Place, like?: SessionSetup): Promise<Opened> {
+  return attempt(place, like && { ...like, forks: true }, (steps) => {
     // No servers of Rejoin's own: the agent loads the user's, as it does in a terminal.
     return create(steps, (peer) => peer.request('session/new', { cwd: steps.cwd, mcpServers: [] }))
   })

@@ -8,7 +8,6 @@ import { changeOf } from '../../../shared/state-change'
 import { Pool } from '../acp/pool'
 import { findAgent } from '../agents'
 import type { Agent } from '../agents/agent'
-import { agentEnvironment } from '../agents/environment'
 import { CrashedTurns } from '../feed/crashed-turns'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
@@ -38,9 +37,7 @@ export class Registry implements ChannelContext {
     this.library = host.library
     this.pool = new Pool(host)
     this.released = new Released(host)
-    this.trust = new Trust(host.trusted, async ({ id }) =>
-      agentEnvironment(id, host.settings(), await host.environment()),
-    )
+    this.trust = new Trust(host.trusted, (agent) => this.pool.environment(agent))
   }
 
   states(): ChannelState[] {

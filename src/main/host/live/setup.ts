@@ -26,19 +26,11 @@ export function loggedMode({ mode, lapsedMode }: SessionSetup): string | undefin
   return mode ?? lapsedMode
 }
 
-/** `another` is what another program has run the session with since. */
-export function setupOf(options: readonly SessionOption[], another?: SessionSetup): SessionSetup {
+export function setupOf(options: readonly SessionOption[]): SessionSetup {
   const [model, mode, effort] = (['model', 'mode', 'thought_level'] as const).map(
     (kind) => selectOf(options, kind)?.value,
   )
-  return { model, effort, mode: another ? safeMode(mode, loggedMode(another)) : mode, chosen: true }
-}
-
-/** Gives a new session the options of another. */
-export async function restoreSetup(session: LiveSession, setup: SessionSetup): Promise<Problem | undefined> {
-  const caveat = await restoreModel(session, setup)
-  await setMode(session, setup.mode)
-  return caveat
+  return { model, effort, mode, chosen: true }
 }
 
 /** A model that cannot be set is only reported, so that the user can pick another. */

@@ -8,7 +8,7 @@ import { forkPoint, renameSession } from '../acp/stored-sessions'
 import type { LiveSession } from './live-session'
 import { openFork, openNew } from './opening'
 import type { Registry } from './registry'
-import { restoreSetup, setupOf } from './setup'
+import { setupOf } from './setup'
 
 /** There is one fresh session at a time. */
 export function preparer(registry: Registry): (request: ParsedInput<'chat.prepare'>) => Promise<SessionRef> {
@@ -19,14 +19,12 @@ export function preparer(registry: Registry): (request: ParsedInput<'chat.prepar
     const earlier = new Set(registry.states().map(({ sessionId }) => sessionId))
     try {
       await registry.makeRoom()
-      const setup = like && (await setupOfSession(registry, like))
-      const opened = await openNew(place)
+      const opened = await openNew(place, like && (await setupOfSession(registry, like)))
       const { session } = opened
       try {
-        const caveat = setup && (await restoreSetup(session, setup))
         await choose(session, options)
         place.signal.throwIfAborted()
-        return (await registry.adopt({ caveat, ...opened }, true)).ref
+        return (await registry.adopt(opened, true)).ref
       } catch (error) {
         await session.close()
         throw error

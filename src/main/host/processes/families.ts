@@ -6,6 +6,7 @@
  * can then go to a stranger. Start times tell when a number has done so between two looks.
  */
 import { type ChildProcess, execFile, spawn } from 'node:child_process'
+import { windowsProgram } from '../../commands'
 import { limits } from '../limits'
 import { type ProcessRow, processTable } from './process-table'
 import { holdsWithin } from '../waiting'
@@ -157,7 +158,7 @@ function isRunning({ exitCode, signalCode }: ChildProcess): boolean {
 async function endTree(adapter: ChildProcess): Promise<void> {
   if (!isRunning(adapter)) return
   await new Promise((resolve) =>
-    execFile('taskkill', ['/pid', String(adapter.pid), '/t', '/f'], { windowsHide: true }, resolve),
+    execFile(windowsProgram('taskkill'), ['/pid', String(adapter.pid), '/t', '/f'], { windowsHide: true }, resolve),
   )
 }
 

@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { createSandbox } from '../../../../e2e/support/sandbox'
 import { settings } from '../../../shared/settings'
-import { findLaunch, resolveCommand } from './launch'
+import { resolveCommand } from '../../commands'
+import { findLaunch } from './launch'
 import { shellCommand } from './shell-command'
 
 function sandbox() {

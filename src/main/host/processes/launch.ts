@@ -1,15 +1,13 @@
-/**
- * Finds an agent's adapter: the command in Settings, else the program on PATH, else the one that Rejoin installed.
- * A command is always given as a full path, so that no file in a session's folder can stand in for it.
- */
-import { access, constants, stat } from 'node:fs/promises'
-import { basename, delimiter, extname, isAbsolute, join, resolve } from 'node:path'
+/** Finds an agent's adapter: the command in Settings, else the program on PATH, else the one that Rejoin installed. */
+import { basename } from 'node:path'
 import type { AgentStatus } from '../../../shared/agents'
 import { Failure } from '../../../shared/problem'
 import type { Settings } from '../../../shared/settings'
+import { resolveCommand } from '../../commands'
 import type { Launch } from '../agents/adapter'
 import { expandHome, homeOf } from '../../paths'
 import type { Agent } from '../agents/agent'
+import { agentEnvironment, chosenCommand } from '../agents/environment'
 import type { Environment } from '../environment'
 
 export interface LaunchHost {
@@ -32,7 +30,8 @@ export interface Found {
 }
 
 export async function findLaunch(agent: Agent, host: LaunchHost): Promise<Found> {
-  const { chosen, env } = await settingsOf(agent, host)
+  const chosen = chosenCommand(agent.id, host.settings())
+  const env = await environmentOf(agent, host)
   // No shell reads the command, but people write it as they would for one.
   const expand = (word: string) => expandHome(word, homeOf(env))
   const command = await resolveCommand(chosen?.command ?? agent.program, env)
@@ -55,16 +54,8 @@ export async function findInstalled(agent: Agent, host: LaunchHost): Promise<Fou
 }
 
 export async function environmentOf(agent: Agent, host: LaunchHost): Promise<Environment> {
-  return (await settingsOf(agent, host)).env
-}
-
-async function settingsOf(agent: Agent, host: LaunchHost) {
-  const { ELECTRON_RUN_AS_NODE: _, ...inherited } = await host.environment()
-  const { commands, customAgents } = host.settings()
-  const chosen =
-    customAgents.find(({ id, command }) => id === agent.id && command === agent.program) ?? commands[agent.id]
-  const env: Environment = { ...inherited, ...(process.platform === 'win32' && notInCurrentFolder), ...chosen?.env }
-  return { chosen, env }
+  const env = agentEnvironment(agent.id, host.settings(), await host.environment())
+  return process.platform === 'win32' ? { ...notInCurrentFolder, ...env } : env
 }
 
 export function missingAdapter(agent: Agent, command: string): Failure {
@@ -73,39 +64,4 @@ export function missingAdapter(agent: Agent, command: string): Failure {
     values: { agent: agent.name, program: basename(command) },
     remedies: agent.package ? ['install', 'settings'] : ['settings'],
   })
-}
-
-/**
- * The full path to spawn a command by, or undefined if it is not on PATH. Given a bare name, Windows would look in the
- * current folder first. A relative path is taken from the home folder.
- */
-export async function resolveCommand(
-  command: string,
-  env: Environment,
-  platform = process.platform,
-): Promise<string | undefined> {
-  const home = homeOf(env)
-  const isPath = (platform === 'win32' ? /[\\/:]/ : /\//).test(command)
-  return isPath ? resolve(home, expandHome(command, home)) : findOnPath(command, env, platform)
-}
-
-/** Relative entries are skipped: they would run a program out of the session's folder. */
-async function findOnPath(program: string, env: Environment, platform: NodeJS.Platform): Promise<string | undefined> {
-  const isWindows = platform === 'win32'
-  // Windows spells its variables in any case, and may quote an entry.
-  const variable = (name: string) =>
-    isWindows ? Object.entries(env).findLast(([key]) => key.toUpperCase() === name)?.[1] : env[name]
-  const folders = (variable('PATH') ?? '')
-    .split(delimiter)
-    .map((folder) => (isWindows ? folder.replaceAll('"', '') : folder))
-  const endings = (variable('PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';').filter(Boolean)
-  const suffixes = isWindows && !endings.includes(extname(program).toLowerCase()) ? endings : ['']
-  for (const folder of folders.filter(isAbsolute)) {
-    for (const suffix of suffixes) {
-      const path = join(folder, program + suffix)
-      const isProgram = access(path, constants.X_OK).then(async () => (await stat(path)).isFile())
-      if (await isProgram.catch(() => false)) return path
-    }
-  }
-  return undefined
 }

@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { promisify } from 'node:util'
+import { windowsProgram } from '../../commands'
 import { procStat } from './proc-stat'
 
 export interface ProcessRow {
@@ -49,7 +50,7 @@ export async function psTable(): Promise<ProcessRow[]> {
 
 async function windowsTable(): Promise<ProcessRow[]> {
   const args = ['-NoProfile', '-Command', windowsListing]
-  return liveRows((await promisify(execFile)('powershell.exe', args, { windowsHide: true })).stdout, Number)
+  return liveRows((await promisify(execFile)(windowsProgram('powershell'), args, { windowsHide: true })).stdout, Number)
 }
 
 function liveRows(listing: string, parseTime: (time: string) => number): ProcessRow[] {

@@ -5,6 +5,7 @@ import { mkdir } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { Failure, messageOf } from '../../../shared/problem'
+import { requireCommand } from '../../commands'
 import type { Environment } from '../environment'
 
 const suffix = '.worktrees'
@@ -36,7 +37,7 @@ export async function addWorktree(cwd: string, env: Environment): Promise<string
 }
 
 async function git(args: string[], cwd: string, env: Environment): Promise<string> {
-  // With `-C`, Windows does not look for the program in the user's folder.
-  const { stdout } = await promisify(execFile)('git', ['-C', cwd, ...args], { env, windowsHide: true })
+  const program = await requireCommand('git', env)
+  const { stdout } = await promisify(execFile)(program, ['-C', cwd, ...args], { env, windowsHide: true })
   return stdout.replace(/\r?\n$/, '')
 }

@@ -6,13 +6,15 @@ import type { StoredLog } from './stored-log'
 
 export const rawSearch: CandidateSearch<StoredLog> = {
   async start(logs, { text, toolOutput }, signal) {
+    // Colour codes can stand anywhere in a tool's output, also inside a word.
+    const colours = toolOutput ? ['\\u001b', '\\u001B'] : []
     const word = longestWord(text)
-    const wordPattern = new RegExp(rawPattern(word), 'iu')
+    const wordPattern = new RegExp(rawPattern(word, colours), 'iu')
     // Blocks of a prompt are joined by line breaks that the log does not have.
     const groups = groupsOf(text.includes('\n') ? [] : logs)
     const stores = new Set(groups.keys().map(({ store }) => store))
     const marks = text === word && !toolOutput ? [] : [...stores].flatMap((store) => store.assembledRows ?? [])
-    const ripgrep = new Ripgrep(rawPattern(text, marks), signal)
+    const ripgrep = new Ripgrep(rawPattern(text, [...marks, ...colours]), signal)
     // Without ripgrep's answers each log is read in full.
     if (groups.size > 0) await ripgrep.start([...groups.values()]).catch(() => {})
 

@@ -88,7 +88,13 @@ const block = words.map((part) => `${part}\n`)
 const step = fc.oneof(
   fc.record({ say: block }),
   fc.record({ think: block }),
-  fc.record({ shell: words, output: words }),
+  fc.record({
+    shell: words,
+    output: fc.oneof(
+      words,
+      words.map((part) => part.replace(/x$/, '\u001b[31mx')),
+    ),
+  }),
   fc.record({ edit: fc.constant('a.ts'), from: words, to: words }),
 )
 const subagent = fc.record({ subagent: words, title: words, steps: fc.tuple(step, fc.record({ say: words })) })
