@@ -78,6 +78,10 @@ class TranscriptBuilder {
   upsert(row: Row): void {
     const id = rowId(row)
     if (this.#active.update(id, row) || this.#settled.update(id, row)) return
+    if (row.type === 'tool_call' && row.replaces !== undefined) {
+      const replaced = rowId({ type: row.type, id: row.replaces })
+      if (this.#active.replace(replaced, row) || this.#settled.replace(replaced, row)) return
+    }
     if (row.type === 'user' && row.parent === undefined) {
       for (const finished of this.#active.finish().rows) this.#settled.append(rowId(finished), finished)
       this.#active = new SegmentBuilder(emptySegment)
@@ -106,6 +110,16 @@ class SegmentBuilder {
     this.#rows ??= [...this.#base.rows]
     const earlier = this.#rows[position]
     this.#rows[position] = earlier ? combine(earlier, row) : row
+    return true
+  }
+
+  replace(id: RowId, row: Row): boolean {
+    const position = (this.#positions ?? this.#base.positions).get(id)
+    if (position === undefined) return false
+    this.update(id, row)
+    this.#positions ??= new Map(this.#base.positions)
+    this.#positions.delete(id)
+    this.#positions.set(rowId(row), position)
     return true
   }
 

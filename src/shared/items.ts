@@ -65,6 +65,8 @@ export interface ToolCall {
   approval?: 'asked' | 'allowed' | 'rejected'
   /** A subagent's own session, which the same agent's store can read. */
   childSessionId?: string
+  /** The id that the call went by before its own was known. It takes over that row. */
+  replaces?: string
 }
 
 /** A branch that the conversation left is opened from a call with such an id, as a subagent is from its own. */

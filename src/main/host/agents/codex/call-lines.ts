@@ -60,6 +60,13 @@ export class CallLines {
     })
   }
 
+  /** The latest script that had begun by then. */
+  scriptAt(startedAt: number | undefined, line: Line): LoggedCall | undefined {
+    return this.#before('"exec"', { line }).find(
+      ({ item, at = 0 }) => scriptOf(item) !== undefined && at <= (startedAt ?? Infinity),
+    )
+  }
+
   folderOf({ line }: LoggedCall): string | undefined {
     return string(latestTurn(this.#lines, reachBytes, line.start).cwd)
   }
@@ -102,7 +109,7 @@ export class CallLines {
     return this.#lines.forwards(line.end, Math.min(line.end + reachBytes, this.#lines.size))
   }
 
-  #before(text: string, { line }: LoggedCall): IteratorObject<LoggedCall> {
+  #before(text: string, { line }: Pick<LoggedCall, 'line'>): IteratorObject<LoggedCall> {
     return this.#lines.containing(text, line.start, line.start - reachBytes).flatMap((earlier) => {
       const logged = this.loggedAt(earlier)
       return logged ? [logged] : []

@@ -5,7 +5,7 @@
  * be turns later or, if it was refused, never. So there the model's call keeps the item's place, and stands in for one
  * that is missing. The calls that a script makes have items and events with ids of their own.
  */
-import type { ChatStreamEvent, ToolCall } from '../../../../shared/items'
+import type { ChatStreamEvent, HistoryItem, ToolCall } from '../../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { fields, number, parseFields, string } from '../logs/json'
 import type { Line } from '../logs/lines'
@@ -55,15 +55,29 @@ export class Calls {
     // Only the model's call has a subagent's task.
     if (isSingle && call.item.name !== 'spawn_agent' && this.#lines.finishesNext(call)) return []
     if (script === undefined) return this.#awaitedCall(call)
-    const finished = this.#lines.finishedFor(call, stepsOf(call).filter(isCommandOrEdit).length)
-    return finished.map(({ id, name, kind, command, status, startedAt }) => ({
-      id,
-      name,
-      kind,
-      command,
-      status,
-      startedAt,
-    }))
+    const steps = stepsOf(call).filter(isCommandOrEdit)
+    const finished = this.#lines.finishedFor(call, steps.length)
+    const running = unmatched(steps, finished).filter((step) => step === steps[0] && step.command !== undefined)
+    return [
+      ...running.map((step): ToolCall => ({ ...step, status: 'running', startedAt: call.at })),
+      ...finished.map(({ id, name, kind, command, status, startedAt }) => ({
+        id,
+        name,
+        kind,
+        command,
+        status,
+        startedAt,
+      })),
+    ]
+  }
+
+  /** A script's first command shows while it runs, under an id that its item takes over. Later ones may never run. */
+  withReplaced(item: HistoryItem, line: Line): HistoryItem {
+    if (item.type !== 'event' || item.event.type !== 'tool_call') return item
+    const { id, command, startedAt } = item.event
+    const call = command !== undefined && id.startsWith('exec-') && this.#lines.scriptAt(startedAt, line)
+    const first = call ? stepsOf(call).find(isCommandOrEdit) : undefined
+    return first && first.command === command ? { ...item, event: { ...item.event, replaces: first.id } } : item
   }
 
   #awaitedCall(call: LoggedCall): ToolCall[] {
@@ -78,14 +92,15 @@ export class Calls {
     if (!call) return []
     const isScript = scriptOf(call.item) !== undefined
     const steps = isScript ? stepsOf(call, () => this.#lines.folderOf(call)) : this.#awaitedCall(call)
-    const finished = this.#lines.finishedFor(call)
+    const finished = this.#lines.finishedFor(call, isScript ? steps.filter(isCommandOrEdit).length : 0)
     const [step] = isScript
       ? unmatched(steps.filter(isCommandOrEdit), finished)
       : steps.filter(() => finished.every(({ id }) => id !== call.id))
     if (!step) return []
     const outcome = outcomeOf(step, resultOf(result.item.output, step.kind))
-    // A command that was stopped or left running still gets its item.
-    if (outcome.status === 'completed' || (isScript && step.kind === 'execute' && !threw(result.item.output))) return []
+    // A command that was stopped still gets its item, so only one that shows already is marked.
+    const isShown = step === steps.find(isCommandOrEdit) && step.command !== undefined
+    if (outcome.status === 'completed' || (step.kind === 'execute' && !isShown && !threw(result.item.output))) return []
     return [{ ...step, ...outcome, endedAt: result.at }]
   }
 

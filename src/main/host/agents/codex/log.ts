@@ -57,7 +57,8 @@ function threadOf(lines: Lines, lineage: Lineage, relations: Relations, end: num
       if (left) return undoneItems(left, row, relations)
       const events = calls.eventsOf(line, image)
       if (events) return events.map((event) => eventItem(event, time(row.timestamp)))
-      return rowItems(row, { legacy, offset: line.start, image, compactionId: () => compactionAfter(lines, line) })
+      const around = { legacy, offset: line.start, image, compactionId: () => compactionAfter(lines, line) }
+      return rowItems(row, around).map((item) => calls.withReplaced(item, line))
     },
   }
 }

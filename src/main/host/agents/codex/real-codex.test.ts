@@ -150,3 +150,28 @@ test.for(['AGENTS.md', 'AGENTS.override.md'])('%s is named when it was sent, wha
   rmSync(join(box.project, name))
   expect(await observed()).toEqual([{ text: 'Sent rules.', disk: 'changed' }])
 })
+
+test('a command shows while it runs in a log that is followed, and its item takes over that row', async () => {
+  const shell = 'until [ -e go ]; do sleep 0.05; done'
+  const { box, send, live, store, sessionId, logged } = await start(
+    [{ when: 'Run', steps: [{ shell }] }],
+    'agent-full-access',
+  )
+  await send('Hello')
+  const file = await store.locate(sessionId)
+  let { end } = await store.page(file)
+  const items = []
+  async function followed() {
+    const appended = await store.after(file, end)
+    items.push(...appended.items)
+    end = appended.end
+    return foldRows(items).filter(({ type }) => type === 'tool_call')
+  }
+  const turn = send('Run')
+  await expect.poll(followed, { timeout: 10_000 }).toMatchObject([{ command: shell, status: 'running' }])
+  box.write('project/go', '')
+  await turn
+  const { id } = live().find(({ command }) => command)
+  await expect.poll(followed).toMatchObject([{ id, status: 'completed' }])
+  expect(await followed()).toMatchObject((await logged()).filter(({ command }) => command).map(({ at, ...row }) => row))
+})
