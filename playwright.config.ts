@@ -1,4 +1,7 @@
 import { defineConfig } from '@playwright/test'
+import { temporaryFolder } from './e2e/support/temporary.ts'
+
+Object.assign(process.env, temporaryFolder)
 
 export default defineConfig({
   testDir: 'e2e',

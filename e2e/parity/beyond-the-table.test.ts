@@ -5,10 +5,9 @@ import { createChannels } from '../../src/main/host/live/create.ts'
 import { localRef } from '../../src/shared/session.ts'
 import { refusal, soon, startChannels } from '../support/channels.ts'
 import { startTerminal } from '../support/terminal.ts'
-import { homeIn, keepOutOfTmp } from './home.ts'
+import { homeIn } from './home.ts'
 import { makeHistory } from './in-terminal.ts'
 
-keepOutOfTmp()
 vi.setConfig({ testTimeout: 120_000 })
 
 test.for(['claude', 'codex'])('%s: asking about a session runs nothing of its untrusted folder', async (agent) => {

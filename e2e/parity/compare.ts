@@ -3,13 +3,12 @@
  * terminal program and then in Rejoin. `npm test` takes the quick rows, and `npm run parity` all of them.
  */
 import { expect, test } from 'vitest'
-import { hasPrivateEtc, keepOutOfTmp } from './home.ts'
+import { hasPrivateEtc } from './home.ts'
 import { inRejoin } from './in-rejoin.ts'
 import { inTerminal } from './in-terminal.ts'
 import type { AgentId, Outcome, Row } from './row.ts'
 
 export function compare(agent: AgentId, rows: Row[]): void {
-  keepOutOfTmp()
   for (const row of rows.filter(({ quick }) => quick || process.env.PARITY === 'all')) {
     test.skipIf(row.managed && !hasPrivateEtc)(`${agent}: ${row.name}`, { timeout: 120_000 }, async () => {
       const terminal = await inTerminal(agent, row)

@@ -12,7 +12,7 @@ import {
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parse, stringify } from 'smol-toml'
-import { onTestFinished, vi } from 'vitest'
+import { onTestFinished } from 'vitest'
 import type { Sandbox } from '../support/sandbox.ts'
 
 const server = join(import.meta.dirname, '../support/model/mcp-server.ts')
@@ -20,14 +20,6 @@ const server = join(import.meta.dirname, '../support/model/mcp-server.ts')
 /** `npm run parity` mounts it, in a namespace of its own. */
 export const hasPrivateEtc =
   process.platform === 'linux' && / \/etc .* overlay rejoin-parity /.test(readFileSync('/proc/self/mountinfo', 'utf8'))
-
-/**
- * Keeps a file's sandboxes out of /tmp. Codex may write anywhere in it, and while any Codex runs a command there is
- * a /tmp/.git, which Claude Code takes for a repository.
- */
-export function keepOutOfTmp(): void {
-  vi.stubEnv('TMPDIR', '/var/tmp')
-}
 
 export type Home = ReturnType<typeof homeIn>
 

@@ -55,6 +55,7 @@ export async function startChannels({
     library,
     trusted: { get: () => trusted, set: async (folders) => void (trusted = folders) },
     modes: new Map(),
+    models: new Map(),
     settings: () => options,
     environment: async () => box.env,
     installedAdapter: async () => undefined,

@@ -7,7 +7,13 @@ import { readStored } from '../storage/read-stored'
 import { StoredFile } from '../storage/stored-file'
 import { foldersFile, MovedFolders } from './sessions/moved-folders'
 
-const modesFile = z.object({ sessions: z.record(z.string(), z.string()).default({}) })
+const chosenModel = z.object({ model: z.string().optional(), effort: z.string().optional(), at: z.number() })
+export type ChosenModel = z.infer<typeof chosenModel>
+
+const modesFile = z.object({
+  sessions: z.record(z.string(), z.string()).default({}),
+  models: z.record(z.string(), chosenModel).default({}),
+})
 const trustFile = z.object({ folders: z.array(trustedFolder).default([]) })
 
 export class HostData {
@@ -22,11 +28,12 @@ export class HostData {
 
   readonly modes = {
     get: (key: string): string | undefined => this.#modes.value.sessions[key],
-    set: (key: string, mode: string | undefined): void => {
-      const { [key]: _, ...others } = this.#modes.value.sessions
-      // It holds in memory if it cannot be written, and is tried again before Rejoin quits.
-      this.#modes.set({ sessions: mode === undefined ? others : { ...others, [key]: mode } }).catch(() => {})
-    },
+    set: (key: string, mode: string | undefined): void => this.#choose('sessions', key, mode),
+  }
+
+  readonly models = {
+    get: (key: string): ChosenModel | undefined => this.#modes.value.models[key],
+    set: (key: string, model: ChosenModel | undefined): void => this.#choose('models', key, model),
   }
 
   constructor(folder: string, onProblem: (problem: Problem) => void) {
@@ -37,6 +44,13 @@ export class HostData {
 
   async flush(): Promise<void> {
     await Promise.allSettled([this.folders, this.#modes, this.#trust].map((file) => file.flush()))
+  }
+
+  #choose(part: 'sessions' | 'models', key: string, value: string | ChosenModel | undefined): void {
+    const { [key]: _, ...others } = this.#modes.value[part]
+    const entries = value === undefined ? others : { ...others, [key]: value }
+    // It holds in memory if it cannot be written, and is tried again before Rejoin quits.
+    this.#modes.set({ ...this.#modes.value, [part]: entries }).catch(() => {})
   }
 }
 

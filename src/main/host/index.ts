@@ -57,6 +57,7 @@ export function startHost(options: HostOptions): Host {
     ...shared,
     library,
     modes: data.modes,
+    models: data.models,
     trusted: data.trusted,
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => sessions.find(ref.sessionId, ref.agent),

@@ -9,7 +9,7 @@ import { FindBar } from '../search/find-bar'
 import { Transcript } from '../transcript/transcript'
 import { Boundary } from '../ui/boundary'
 import { deferred } from '../ui/deferred'
-import { Folder } from '../ui/path-link'
+import { Folder, Moves } from '../ui/path-link'
 import { ProblemNote } from '../ui/problem-note'
 import { Header } from './header'
 import { openView, useView } from './view'
@@ -40,13 +40,15 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
   if (!session) return note
   return (
     <Folder value={session.cwd}>
-      <Header session={session} />
-      {note}
-      <Panels of={ref} session={session} opened={opened !== undefined} />
-      <Boundary>
-        <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
-        {!readOnly && <SessionComposer session={session} />}
-      </Boundary>
+      <Moves value={session.moves}>
+        <Header session={session} />
+        {note}
+        <Panels of={ref} session={session} opened={opened !== undefined} />
+        <Boundary>
+          <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
+          {!readOnly && <SessionComposer session={session} />}
+        </Boundary>
+      </Moves>
     </Folder>
   )
 }

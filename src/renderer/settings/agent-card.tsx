@@ -2,7 +2,6 @@ import { clsx } from 'clsx'
 import { RotateCw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentInfo, AgentStatus } from '../../shared/agents'
-import { installCommands } from '../../shared/install-commands'
 import { call } from '../app/ipc'
 import { openDialog } from '../app/navigation'
 import { t, usePreferences } from '../app/preferences'
@@ -42,7 +41,7 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
   } = useAsync(question, () => call('agents.status', { agent: id }))
   const state = stateOf(status)
   const problem = state === 'broken' && !loading && (status?.problem ?? failure)
-  const installCommand = state === 'missing' && !commands[id] && installCommands.get(id)
+  const installCommand = state === 'missing' && !commands[id] && status?.installCommand
   return (
     <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
       <div className="flex items-center gap-2">
@@ -63,11 +62,13 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
                 : describe(status)}
           </p>
         </div>
-        {state === 'missing' && status?.installable && (
-          <Button onClick={() => openDialog({ kind: 'install', agent: id, onDone: reload })}>
-            {t('common.remedy.install')}
-          </Button>
-        )}
+        {status?.installable &&
+          status.source !== 'installed' &&
+          (state === 'missing' || status.problem?.remedies?.includes('install')) && (
+            <Button onClick={() => openDialog({ kind: 'install', agent: id, onDone: reload })}>
+              {t('common.remedy.install')}
+            </Button>
+          )}
         {status?.source === 'installed' && (
           <Button variant="ghost" onClick={() => openDialog({ kind: 'install', agent: id, onDone: reload })}>
             {t('settings.agents.reinstall')}

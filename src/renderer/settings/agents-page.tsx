@@ -1,6 +1,6 @@
 import { Pencil, Plus } from 'lucide-react'
 import { useState } from 'react'
-import { type AgentInfo, agentPresets } from '../../shared/agents'
+import { type AgentInfo } from '../../shared/agents'
 import type { Command } from '../../shared/settings'
 import { afterAsking } from '../app/interrupting'
 import { t, usePreferences } from '../app/preferences'
@@ -9,6 +9,7 @@ import { Select } from '../ui/select'
 import { AgentCard, AgentList } from './agent-card'
 import { CommandForm } from './command-form'
 import { freeId } from './command-text'
+import { agentPresets } from './presets'
 import { changeSettings } from './save'
 
 export function AgentsPage() {

@@ -1,5 +1,7 @@
 import { clsx } from 'clsx'
 import { createContext, type ReactNode, use } from 'react'
+import { afterMoves } from '../../shared/inspector/paths'
+import type { FolderMove } from '../../shared/session'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
 import { report } from '../app/toasts'
@@ -9,6 +11,9 @@ import { shortPath } from './format'
 /** The folder that relative paths below here are in. */
 export const Folder = createContext('')
 
+/** Where the folders that paths below here name have gone since. */
+export const Moves = createContext<readonly FolderMove[] | undefined>(undefined)
+
 interface Props {
   path: string
   line?: number
@@ -17,7 +22,8 @@ interface Props {
 }
 
 /** Opens a file in the user's editor, or reveals it. */
-export function PathLink({ path, line, className, children }: Props) {
+export function PathLink({ path: logged, line, className, children }: Props) {
+  const path = afterMoves(logged, use(Moves))
   const cwd = use(Folder)
   const open = (reveal?: boolean) => call('system.openPath', { path, cwd, line, reveal })
   return (

@@ -23,6 +23,7 @@ const logins: Record<string, AgentStatus['login']> = {
 export async function agentStatus(agent: Agent, pool: Pool, host: LaunchHost): Promise<AgentStatus> {
   const installable = agent.package !== undefined
   const status: AgentStatus = { id: agent.id, source: 'missing', login: 'unknown', signInMethods: [], installable }
+  if (agent.installCommand) status.installCommand = agent.installCommand
   try {
     const { source, launch } = await findLaunch(agent, host)
     Object.assign(status, { source, command: launch.script ?? shellCommand([launch.command, ...launch.args]) })

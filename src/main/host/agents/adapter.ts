@@ -43,6 +43,8 @@ export interface AdapterProfile {
   program: string
   /** The tested npm package, for agents whose adapter Rejoin can install. */
   package?: { name: string; version: string }
+  /** For an agent that Rejoin does not install: the command that its makers publish. */
+  installCommand?: string
   /** What one adapter process serves. */
   sharing: 'agent' | 'folder' | 'session'
   /** The agent lets two programs write one session, so Rejoin has to look for the other before every prompt. */

@@ -10,6 +10,8 @@ import type { SessionSetup, SessionSummary } from '../../../shared/session'
 export interface SessionSource<Session extends StoredSession = StoredSession> {
   /** Opaque. Equal for two sources of an agent that read the same sessions. */
   readonly identity: string
+  /** Where it looks, to tell a person. */
+  readonly places?: readonly string[]
   /** Every top-level session, without reading any. The problems say why some may be missing. */
   list(): Promise<{ sessions: Session[]; problems: Problem[] }>
   /** One session as it is now, a subagent's too. The id is untrusted. What it was `earlier` may save a search. */

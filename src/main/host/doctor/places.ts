@@ -1,4 +1,4 @@
-import { delimiter, isAbsolute } from 'node:path'
+import { delimiter } from 'node:path'
 import type { AgentReport } from '../../../shared/doctor'
 import type { Settings } from '../../../shared/settings'
 import { findAgent } from '../agents'
@@ -20,6 +20,6 @@ export async function placesOf(
   return {
     program,
     path: /[\\/]/.test(program) ? [] : [...new Set(folders)],
-    stores: source?.identity.split('\0').filter((part) => isAbsolute(part)) ?? [],
+    stores: [...(source?.places ?? [])],
   }
 }

@@ -112,7 +112,7 @@ export class Channel {
     this.#machine = machine
     for (const effect of effects) this.#carryOut(effect)
     if (machine.phase.kind === 'connected' && !machine.fresh) {
-      this.#context.released.note(this.ref, setupOf(machine.facts.options).mode)
+      this.#context.released.note(this.ref, setupOf(machine.facts.options))
     }
     this.#setTimers()
     this.#publish()

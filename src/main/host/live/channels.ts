@@ -8,6 +8,7 @@ import { type Cursor, type HistoryItem, type Page, type StopReason } from '../..
 import type { SessionKey, SessionRef, SessionSetup, SessionSummary } from '../../../shared/session'
 import type { StateChange } from '../../../shared/state-change'
 import type { LiveRecord } from '../feed/feed'
+import type { ChosenModel } from '../host-data'
 import type { Library } from '../library/library'
 import type { LaunchHost } from '../processes/launch'
 import type { TrustAnswers } from '../trust/trust'
@@ -22,11 +23,17 @@ export interface ChannelEvents {
   turnEnded: [ref: SessionRef, reason: StopReason]
 }
 
+interface BySession<T> {
+  get(key: SessionKey): T | undefined
+  set(key: SessionKey, value: T | undefined): void
+}
+
 export interface ChannelsHost extends LaunchHost {
   library: Library
   trusted: TrustAnswers
-  /** Modes that a log may not have yet, which outlast this run. A host that opens no session needs none. */
-  modes?: { get(key: SessionKey): string | undefined; set(key: SessionKey, mode: string | undefined): void }
+  /** Choices that a log may not have yet, which outlast this run. A host that opens no session needs none. */
+  modes?: BySession<string>
+  models?: BySession<ChosenModel>
   /** The session's summary, also for one that only ACP lists. Its folder is where the session is continued. */
   find(ref: SessionRef): Promise<SessionSummary | undefined>
 }

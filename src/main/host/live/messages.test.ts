@@ -67,6 +67,24 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
     expect(await recover(message('later', 'Yes'))).toEqual(['later'])
   })
 
+  test('a model that is chosen after the last send outlasts Rejoin, until a turn logs one', async () => {
+    const rig = await startChannels()
+    const chat = await rig.prepare(agent)
+    const model = agent === 'claude' ? 'sonnet' : 'gpt-6.2-sol'
+    const afterRestart = () => createChannels(rig.host).setup(chat.ref)
+    await chat.turn('Hello')
+    await chat.call('chat.setOption', { id: 'model', value: model })
+    expect(await afterRestart()).toMatchObject({ model })
+    await chat.call('chat.disconnect')
+    expect(await afterRestart()).toMatchObject({ model })
+    await chat.turn('Again')
+    await chat.call('chat.disconnect')
+    expect([(await afterRestart()).model, ...rig.host.models.values()]).toEqual([
+      expect.stringContaining(model),
+      undefined,
+    ])
+  })
+
   test('a fork ends exactly before the chosen prompt, also after a stopped turn', async () => {
     const rig = await startChannels({ scenes: [{ when: 'Ramble', steps: [{ text: ['On and on', gate().opened] }] }] })
     const chat = await rig.prepare(agent)

@@ -21,7 +21,7 @@ function sandbox() {
 
 test('the command in Settings wins over PATH, which wins over an installed adapter', async () => {
   const box = sandbox()
-  const agent = { id: 'agent', name: 'Agent', program: 'adapter', package: {} }
+  const agent = { id: 'claude', name: 'Agent', program: 'adapter', package: {} }
   const find = (commands, installed) =>
     findLaunch(agent, {
       settings: () => settings.parse({ commands }),
@@ -33,7 +33,7 @@ test('the command in Settings wins over PATH, which wins over an installed adapt
   const command = box.program('my 工具/adapter')
   const { source, launch } = await find({}, '/entry.js')
   expect([source, launch.command, launch.env.ELECTRON_RUN_AS_NODE]).toEqual(['path', command, undefined])
-  expect(await find({ agent: { command: '~/mine', args: ['~/a', 'b~/'], env: { A: 'b' } } })).toMatchObject({
+  expect(await find({ claude: { command: '~/mine', args: ['~/a', 'b~/'], env: { A: 'b' } } })).toMatchObject({
     source: 'settings',
     launch: { command: '/u/mine', args: ['/u/a', 'b~/'], env: { A: 'b' } },
   })

@@ -64,7 +64,7 @@ export function searchSessions(
 /** Changes a result to name its folder and its prompts as the window has them. */
 function restate({ sessions, viewer }: Parts, result: SearchResult): void {
   const { matches } = result
-  if (result.folderMissing) result.cwd = sessions.get(result)?.cwd ?? result.cwd
+  result.cwd = sessions.get(result)?.cwd ?? result.cwd
   const { items = [] } = (matches.some(({ source }) => source === 'user') && viewer.recordOf(result)) || {}
   const shownIds = new Map(items.flatMap((item) => (item.type === 'user' ? [[loggedRowId(item), rowId(item)]] : [])))
   for (const match of matches) match.rowId &&= shownIds.get(match.rowId) ?? match.rowId

@@ -2,12 +2,14 @@ import { Failure } from '../../../../shared/problem'
 import { dataFolder } from '../../../storage/data-folder'
 import type { AdapterProfile, Launch } from '../adapter'
 import { explain } from './errors'
+import { installCommand } from './install'
 import { installTap } from './tap'
 
 const checkVersion = async (launch: Launch) => (await import('./version')).checkVersion(launch)
 
 export const adapter: AdapterProfile = {
   program: 'dsh',
+  installCommand,
   // The process's own folder is the root of its sandbox.
   sharing: 'folder',
   logsMode: true,

@@ -7,9 +7,9 @@ import validVersion from 'semver/functions/valid.js'
 import { messageOf, type Problem } from '../../../../shared/problem'
 import { homeOf } from '../../../paths'
 import type { Launch } from '../adapter'
+import { installCommand } from './install'
 
 const oldest = '0.2.0-rc.2'
-const upgrade = 'npm install -g @deepseek-ai/dsh@latest'
 const patienceMilliseconds = 20_000
 
 export async function checkVersion({ command, args, env }: Launch): Promise<{ version?: string; problem?: Problem }> {
@@ -37,5 +37,8 @@ export async function checkVersion({ command, args, env }: Launch): Promise<{ ve
     }
   }
   if (!lessThan(version, oldest)) return { version }
-  return { version, problem: { key: 'dsh.tooOld', values: { version, oldest, upgrade }, remedies: ['retry'] } }
+  return {
+    version,
+    problem: { key: 'dsh.tooOld', values: { version, oldest, upgrade: installCommand }, remedies: ['retry'] },
+  }
 }

@@ -29,6 +29,7 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
 
   return {
     identity: store.roots.join('\0'),
+    places: store.roots,
     search: rawSearch,
     locate,
     summarize: (log) => store.summarize(log),

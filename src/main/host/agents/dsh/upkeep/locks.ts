@@ -5,6 +5,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { closeSync, constants, openSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { windowsProgram } from '../../../../commands'
 import { fields } from '../../logs/json'
 import { lockName } from '../paths'
 
@@ -54,10 +55,14 @@ function commandLines(): string[][] {
   if (process.platform === 'linux') return readdirSync('/proc').filter(Number).map(commandLineOf)
   const listing =
     process.platform === 'win32'
-      ? execFileSync('powershell.exe', ['-NoProfile', '-Command', '(Get-CimInstance Win32_Process).CommandLine'], {
-          windowsHide: true,
-          maxBuffer: Infinity,
-        })
+      ? execFileSync(
+          windowsProgram('powershell'),
+          ['-NoProfile', '-Command', '(Get-CimInstance Win32_Process).CommandLine'],
+          {
+            windowsHide: true,
+            maxBuffer: Infinity,
+          },
+        )
       : execFileSync('/bin/ps', ['-Aww', '-o', 'args='], { maxBuffer: Infinity })
   const lines = listing.toString().split('\n')
   return lines.map((line) => Array.from(line.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word))

@@ -1,0 +1,1 @@
+export const installCommand = 'npm install -g @deepseek-ai/dsh@latest'
