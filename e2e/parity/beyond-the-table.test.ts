@@ -1,9 +1,9 @@
 /** What does not fit a row of the table. */
 import { appendFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
-import { createChannels } from '../../src/main/host/live/create.ts'
+import { createLiveSessions } from '../../src/main/host/live/create.ts'
 import { localRef } from '../../src/shared/session.ts'
-import { refusal, soon, startChannels } from '../support/channels.ts'
+import { refusal, soon, startLiveSessions } from '../support/live-sessions.ts'
 import { startTerminal } from '../support/terminal.ts'
 import { homeIn } from './home.ts'
 import { makeHistory } from './in-terminal.ts'
@@ -11,7 +11,7 @@ import { makeHistory } from './in-terminal.ts'
 vi.setConfig({ testTimeout: 120_000 })
 
 test.for(['claude', 'codex'])('%s: asking about a session runs nothing of its untrusted folder', async (agent) => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const home = homeIn(rig.box)
   home.repository('project')
   const chat = await rig.prepare(agent)
@@ -24,20 +24,20 @@ test.for(['claude', 'codex'])('%s: asking about a session runs nothing of its un
   for (const folder of ['project', '']) home.mcpJson(folder)
   appendFileSync(home.path('project/.git/config'), `[core]\nfsmonitor = touch ${rig.box.root}/ran/git\n`)
 
-  expect(await rig.channels.list(agent)).toMatchObject([chat.ref])
-  expect(JSON.stringify(await rig.channels.read(chat.ref))).toContain('You said: Hello')
+  expect(await rig.liveSessions.list(agent)).toMatchObject([chat.ref])
+  expect(JSON.stringify(await rig.liveSessions.read(chat.ref))).toContain('You said: Hello')
   await chat.call('chat.rename', { title: 'Renamed' })
   expect(await rig.call('agents.status', { agent })).toMatchObject({ login: 'signed-in' })
   if (agent === 'codex') await rig.call('agents.signIn', { agent, method: 'api-key', key: 'a-made-up-key' })
   const before = { id: '', text: 'Once more', repeats: 0 }
   expect(await refusal(chat.call('chat.fork', { before }))).toMatchObject({ key: 'trust.needed' })
   expect(await refusal(chat.call('chat.connect'))).toMatchObject({ key: 'trust.needed' })
-  await rig.channels.shutdown()
+  await rig.liveSessions.shutdown()
   expect(home.ran()).toEqual([])
 })
 
 test('bypass that was chosen in Rejoin lasts until Rejoin quits', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   homeIn(rig.box).withoutRoot()
   const chat = await rig.prepare('claude')
   await chat.call('chat.setOption', { id: 'mode', value: 'bypassPermissions' })
@@ -46,12 +46,12 @@ test('bypass that was chosen in Rejoin lasts until Rejoin quits', async () => {
   await chat.call('chat.connect')
   expect(chat.option('mode').value).toBe('bypassPermissions')
   await chat.call('chat.disconnect')
-  const setup = await createChannels(rig.host).setup(chat.ref)
+  const setup = await createLiveSessions(rig.host).setup(chat.ref)
   expect([setup.mode, setup.lapsedMode]).toEqual([undefined, 'bypassPermissions'])
 })
 
 test('the mode that a terminal was left in does not outlast a later prompt from Rejoin', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const history = { args: ['--permission-mode', 'acceptEdits'] }
   const id = await makeHistory('claude', { history }, homeIn(rig.box), rig.box.project)
   const chat = rig.session(localRef('claude', id))
@@ -65,7 +65,7 @@ test('the mode that a terminal was left in does not outlast a later prompt from 
 })
 
 test('a change to a model without auto mode asks before edits, as in a terminal', async () => {
-  const rig = await startChannels({ asking: false })
+  const rig = await startLiveSessions({ asking: false })
   const terminal = await startTerminal(rig.box, ['claude'])
   try {
     await terminal.shows('auto mode on')

@@ -1,14 +1,14 @@
 /** The same row in Rejoin, with the same user. */
 import { settle } from '../../src/shared/problem.ts'
 import { localRef } from '../../src/shared/session.ts'
-import { soon, startChannels } from '../support/channels.ts'
+import { soon, startLiveSessions } from '../support/live-sessions.ts'
 import { homeIn } from './home.ts'
 import { makeHistory } from './in-terminal.ts'
 import { loggedPolicy, probesIn, probesOf } from './probes.ts'
 import type { AgentId, Outcome, Row } from './row.ts'
 
 export async function inRejoin(agent: AgentId, row: Row): Promise<Outcome> {
-  const rig = await startChannels({ asking: false })
+  const rig = await startLiveSessions({ asking: false })
   const home = homeIn(rig.box)
   const cwd = (await row.arrange?.(home)) ?? rig.box.project
   const probes = probesIn(home, cwd, rig.model)

@@ -1,19 +1,19 @@
 /** A live session's state crosses as what has changed in it. A message's content crosses once. */
-import type { ChannelState, HeldMessage } from './channel'
+import type { LiveState, HeldMessage } from './live'
 import type { SessionKey } from './session'
 
-type Fields = Omit<ChannelState, 'messages' | 'revision'>
+type Fields = Omit<LiveState, 'messages' | 'revision'>
 type MessageChange = Omit<HeldMessage, 'blocks'> & Partial<Pick<HeldMessage, 'blocks'>>
 
 export type StateChange = { key: SessionKey; revision: number } & (
-  | { type: 'added'; state: ChannelState }
+  | { type: 'added'; state: LiveState }
   /** `cleared` names the fields that became undefined, which JSON would leave out. */
   | { type: 'changed'; fields: Partial<Fields>; cleared: string[]; messages?: MessageChange[] }
   | { type: 'removed' }
 )
 
 /** Fields are compared by identity. */
-export function changeOf(key: SessionKey, before: ChannelState | undefined, after: ChannelState): StateChange {
+export function changeOf(key: SessionKey, before: LiveState | undefined, after: LiveState): StateChange {
   const { revision, messages, ...fields } = after
   if (!before) return { type: 'added', key, revision, state: after }
   const changed = Object.entries(fields).filter(([name, value]) => value !== Reflect.get(before, name))
@@ -30,7 +30,7 @@ export function changeOf(key: SessionKey, before: ChannelState | undefined, afte
 }
 
 /** A change that the state has already seen leaves it as it is, so a snapshot may overtake the events. */
-export function applyChange(state: ChannelState | undefined, change: StateChange): ChannelState | undefined {
+export function applyChange(state: LiveState | undefined, change: StateChange): LiveState | undefined {
   if (state && change.revision <= state.revision) return state
   if (change.type === 'added') return change.state
   if (change.type === 'removed' || !state) return undefined

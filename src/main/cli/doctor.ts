@@ -1,7 +1,7 @@
 import { agentPlaces, agentSummary, type Finding } from '../../shared/doctor'
 import type { Translate } from '../../shared/locales'
 import { shellCommand } from '../host/processes/shell-command'
-import { createChannels } from '../host/live/create'
+import { createLiveSessions } from '../host/live/create'
 import { examine } from '../host/doctor/examine'
 import { checkStores } from '../host/doctor/stores'
 import { readMoves } from '../host/host-data'
@@ -15,7 +15,7 @@ import { sentence } from './output'
 export const run: Command = async ({ flags, environment, byAgent, library, t, out }) => {
   const folder = dataFolder(environment)
   const settings = () => readSettings(folder).value
-  const channels = createChannels({
+  const liveSessions = createLiveSessions({
     library,
     settings,
     trusted: { get: () => [], set: async () => {} },
@@ -23,9 +23,9 @@ export const run: Command = async ({ flags, environment, byAgent, library, t, ou
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => library.find(ref.sessionId, ref.agent),
   })
-  const host = { library, channels, settings, moved: readMoves(folder), environment: async () => environment }
+  const host = { library, liveSessions, settings, moved: readMoves(folder), environment: async () => environment }
   const { agents, findings } = await examine(host, () => checkStores(environment, byAgent)).finally(() =>
-    channels.shutdown(),
+    liveSessions.shutdown(),
   )
 
   if (flags.json) {

@@ -1,7 +1,7 @@
 /** What happens out of the user's view becomes an unread mark, and a notification if it was a turn of Rejoin's. */
 import { EventEmitter } from 'node:events'
 import { Notification } from 'electron'
-import { type ChannelState, isOpen } from '../../shared/channel'
+import { type LiveState, isOpen } from '../../shared/live'
 import type { StopReason } from '../../shared/items'
 import type { MessageKey } from '../../shared/locales'
 import { type SessionKey, type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
@@ -15,7 +15,7 @@ export class Attention {
   readonly #launchedAt = Date.now()
   /** What was written to a session up to this time is no news. */
   readonly #seenUntil = new Map<SessionKey, number>()
-  /** The open requests of every attached session. */
+  /** The open requests of every connected session. */
   readonly #requests = new Map<SessionKey, string[]>()
   /** Held on to because a notification that is garbage-collected no longer answers a click. */
   readonly #notifications = new Map<SessionKey, Notification>()
@@ -54,7 +54,7 @@ export class Attention {
     this.#withdraw(sessionKey(ref))
   }
 
-  #stateChanged(key: SessionKey, state: ChannelState | undefined): void {
+  #stateChanged(key: SessionKey, state: LiveState | undefined): void {
     const known = this.#requests.get(key) ?? []
     const open = state?.requests.map(({ id }) => id) ?? []
     if (isOpen(state)) this.#requests.set(key, open)

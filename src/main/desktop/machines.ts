@@ -1,6 +1,6 @@
 /** Routes calls to the host of their machine, and mirrors the hosts' sessions for the tray, notifications and quitting. */
 import { EventEmitter } from 'node:events'
-import type { ChannelState } from '../../shared/channel'
+import type { LiveState } from '../../shared/live'
 import type { CallOutput, Host, HostCallName, HostEvent, ParsedInput } from '../../shared/ipc'
 import { Failure } from '../../shared/problem'
 import { type SessionKey, type SessionSummary, sessionKey, thisMachine } from '../../shared/session'
@@ -10,7 +10,7 @@ export class Machines {
   /** Each comes after the mirrors have taken it in. */
   readonly events = new EventEmitter<{ event: [HostEvent] }>()
   readonly sessions = new Map<SessionKey, SessionSummary>()
-  readonly states = new Map<SessionKey, ChannelState>()
+  readonly states = new Map<SessionKey, LiveState>()
   readonly #hosts = new Map<string, Host>()
 
   add(machine: string, host: Host): void {

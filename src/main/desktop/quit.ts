@@ -1,6 +1,6 @@
 /** Quitting asks before it costs the user anything, and leaves no process behind. */
 import { app, dialog } from 'electron'
-import { isBusy } from '../../shared/channel'
+import { isBusy } from '../../shared/live'
 import { settle } from '../../shared/problem'
 import type { Desktop } from './desktop'
 

@@ -1,5 +1,5 @@
 /** Which sessions the tray lists, and in what words. */
-import { activityOf, type ChannelState } from '../../shared/channel'
+import { activityOf, type LiveState } from '../../shared/live'
 import type { Translate } from '../../shared/locales'
 import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
 import type { Marks } from '../../shared/settings'
@@ -15,7 +15,7 @@ interface TraySession {
 
 interface Sources {
   sessions: SessionSummary[]
-  states: ChannelState[]
+  states: LiveState[]
   marks: Record<string, Marks>
   agentName: (id: string) => string
   t: Translate
@@ -35,7 +35,7 @@ export function traySessions({ sessions, states, marks, agentName, t }: Sources)
     .slice(0, listed)
     .map(({ session, activity, waiting }) => {
       const { agent, title = '' } = session
-      const state = activity && activity !== 'attached' && t(`desktop.tray.${activity}`)
+      const state = activity && activity !== 'connected' && t(`desktop.tray.${activity}`)
       const parts = [plainLine(title, 48) || t('common.untitled'), plainLine(agentName(agent), 20), state]
       return { ref: refOf(session), label: menuLabel(parts.filter(Boolean).join(' · ')), waiting }
     })

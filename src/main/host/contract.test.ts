@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline'
 import { PassThrough } from 'node:stream'
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
-import { refusal, soon, wayward } from '../../../e2e/support/channels'
+import { refusal, soon, wayward } from '../../../e2e/support/live-sessions'
 import { createSandbox } from '../../../e2e/support/sandbox'
 import { sessionKey, thisMachine } from '../../shared/session'
 import { settings as schema } from '../../shared/settings'

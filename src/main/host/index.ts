@@ -11,8 +11,8 @@ import { inspectorHandlers } from './inspector/handlers'
 import { installedAdapter } from './install/installed'
 import { Installer } from './install/installer'
 import { startLibrary } from './library/client'
-import type { Channels } from './live/channels'
-import { createChannels } from './live/create'
+import type { LiveSessions } from './live/live-sessions'
+import { createLiveSessions } from './live/create'
 import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
 import { MovedFolders } from './sessions/moved-folders'
@@ -53,7 +53,7 @@ export function startHost(options: HostOptions): Host {
   const locateStores = () =>
     variables.then((found) => library.setEnvironment(found, agentEnvironments(settings, found)))
   let storesKnown = locateStores()
-  const channels: Channels = createChannels({
+  const liveSessions: LiveSessions = createLiveSessions({
     ...shared,
     library,
     modes: data.modes,
@@ -62,24 +62,24 @@ export function startHost(options: HostOptions): Host {
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => sessions.find(ref.sessionId, ref.agent),
   })
-  const sessions: SessionList = new SessionList(library, channels, moved, async () => {
+  const sessions: SessionList = new SessionList(library, liveSessions, moved, async () => {
     await storesKnown
     await agentLists.asked()
   })
-  const agentLists = new AgentLists(sessions, channels, () => listAgents(settings))
+  const agentLists = new AgentLists(sessions, liveSessions, () => listAgents(settings))
   const packageOf = (id: string) => builtInAgents.find((agent) => agent.id === id)?.package
   const installer = new Installer({ folder, emit, environment: variables, packageOf })
 
   sessions.onChange((patch) => emit('sessions.patch', patch))
-  channels.events.on('state', (_ref, _state, change) => emit('chat.changed', change))
-  channels.events.on('turnEnded', (ref, reason) => emit('chat.turnEnded', { ...ref, reason }))
+  liveSessions.events.on('state', (_ref, _state, change) => emit('chat.changed', change))
+  liveSessions.events.on('turnEnded', (ref, reason) => emit('chat.turnEnded', { ...ref, reason }))
 
   const handlers: Handlers<HostCallName> = {
-    ...sessionHandlers({ library, channels, sessions, agentLists, emit }),
-    ...channels.handlers,
+    ...sessionHandlers({ library, liveSessions, sessions, agentLists, emit }),
+    ...liveSessions.handlers,
     ...installer.handlers,
     ...inspectorHandlers({ ...shared, movesOf: (ref) => sessions.get(ref)?.moves }),
-    ...doctorHandlers({ ...shared, library, channels, moved }),
+    ...doctorHandlers({ ...shared, library, liveSessions, moved }),
     ...workspaceHandlers(shared),
 
     async 'session.isGone'({ agent, sessionId }) {
@@ -97,11 +97,11 @@ export function startHost(options: HostOptions): Host {
       const sameAgents = isDeepStrictEqual(settings.customAgents, next.customAgents)
       settings = next
       await (storesKnown = locateStores())
-      if (!sameAgents) await Promise.all([channels.releaseOrphans(), handlers['sessions.refresh']()])
+      if (!sameAgents) await Promise.all([liveSessions.releaseOrphans(), handlers['sessions.refresh']()])
     },
 
     async 'host.shutdown'() {
-      await Promise.allSettled([channels.shutdown(), installer.shutdown()])
+      await Promise.allSettled([liveSessions.shutdown(), installer.shutdown()])
       await Promise.allSettled([library.close(), data.flush()])
     },
   }

@@ -1,6 +1,6 @@
 /** Times are in milliseconds. docs/agents.md lists these figures. */
 export const limits = {
-  attachedSessions: 12,
+  connectedSessions: 12,
   /** Of a file that a permission request would change. */
   previewBytes: 8 * 1024 * 1024,
   /** A longer message from an adapter is abridged. */

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
-import { activityOf, type ChannelState } from '../../shared/channel'
-import { useChannels } from './channels'
+import { activityOf, type LiveState } from '../../shared/live'
+import { useLiveStates } from './live'
 import { agentName, t } from './preferences'
 import { useSessions } from './sessions'
 
@@ -9,8 +9,8 @@ export function Announcer() {
   const [said, setSaid] = useState({ count: 0, text: '' })
   useEffect(
     () =>
-      useChannels.subscribe((channels, previous) => {
-        for (const [key, state] of Object.entries(channels)) {
+      useLiveStates.subscribe((states, previous) => {
+        for (const [key, state] of Object.entries(states)) {
           const news = newsOf(previous[key], state)
           if (!news) continue
           const title = useSessions.getState().byKey.get(key)?.title ?? t('common.untitled')
@@ -27,7 +27,7 @@ export function Announcer() {
   )
 }
 
-function newsOf(before: ChannelState | undefined, after: ChannelState): 'waiting' | 'ended' | undefined {
+function newsOf(before: LiveState | undefined, after: LiveState): 'waiting' | 'ended' | undefined {
   if (!before) return undefined
   if (activityOf(after) === 'waiting' && activityOf(before) !== 'waiting') return 'waiting'
   const wasRunning = before.phase.kind === 'working' || before.phase.kind === 'stopping'

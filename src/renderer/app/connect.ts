@@ -2,7 +2,7 @@ import type { Events } from '../../shared/ipc'
 import { sessionKey } from '../../shared/session'
 import { changeOf } from '../../shared/state-change'
 import { connectView } from '../session/view'
-import { applyChannelChange } from './channels'
+import { applyLiveChange } from './live'
 import { handleShortcut, runCommand } from './commands'
 import { call, on } from './ipc'
 import { showSession, useNavigation } from './navigation'
@@ -24,7 +24,7 @@ export async function connect(): Promise<void> {
   addEventListener('keydown', handleShortcut)
 
   void mirror('sessions.patch', applyListPatch, async () => [await call('sessions.list')])
-  const states = mirror('chat.changed', applyChannelChange, async () =>
+  const states = mirror('chat.changed', applyLiveChange, async () =>
     (await call('chat.states')).map((state) => changeOf(sessionKey(state), undefined, state)),
   )
   const [{ marks, selected, problems, ...preferences }] = await Promise.all([call('app.boot'), states])

@@ -1,5 +1,5 @@
 /** Which word at the caret can be completed, and with which commands. */
-import type { SlashCommand } from '../../shared/channel'
+import type { SlashCommand } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
 import type { Message } from './message'
 

@@ -46,13 +46,13 @@ afterEach(() => {
 async function start() {
   await vi.runAllTimersAsync()
   vi.resetModules()
-  const { useChannels } = await import('../app/channels')
+  const { useLiveStates } = await import('../app/live')
   const parts = { ...(await import('./drafts')), ...(await import('./outbox')), ...(await import('./queue-editing')) }
   return {
     ...parts,
     async host(...messages) {
       const state = { ...ref, messages }
-      useChannels.setState({ [key]: state } as never)
+      useLiveStates.setState({ [key]: state } as never)
       await vi.runAllTimersAsync()
       return state
     },

@@ -6,12 +6,12 @@
  * - After a crash, the log decides whether a message had arrived. Without a log, it comes back.
  */
 import { create } from 'zustand'
-import type { ChannelState } from '../../shared/channel'
+import type { LiveState } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import { refOfKey, type SessionRef, sessionKey } from '../../shared/session'
 import type { Choices, StoredMessage } from '../../shared/settings'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
 import { report } from '../app/toasts'
 import { focusBox } from './focus'
@@ -49,8 +49,8 @@ export function draftOf(key: string): Draft {
 }
 
 /** A fresh session's messages are those of the new-session screen. */
-export function draftKeyOf(channel: ChannelState): string {
-  return channel.fresh ? newSessionKey : sessionKey(channel)
+export function draftKeyOf(live: LiveState): string {
+  return live.fresh ? newSessionKey : sessionKey(live)
 }
 
 export function editDraft(key: string, change: Partial<Draft>): void {
@@ -83,7 +83,7 @@ export function moveDraft(from: string, to: string): void {
 
 /** Moves the drafts whose sessions are gone to another box, and tells whether there were any. */
 export async function takeInStrays(to: string): Promise<boolean> {
-  const strays = (await strayKeys()).filter((key) => !useChannels.getState()[key])
+  const strays = (await strayKeys()).filter((key) => !useLiveStates.getState()[key])
   await Promise.all([to, ...strays].map(loadDraft))
   const found = strays.filter((key) => !isEmpty(draftOf(key)))
   for (const key of found) moveDraft(key, to)
@@ -121,8 +121,8 @@ async function neverArrived(key: string, messages: StoredMessage[]): Promise<Sto
 }
 
 function heldFor(key: string): (StoredMessage & { to: SessionRef })[] {
-  return Object.values(useChannels.getState())
-    .filter((channel) => draftKeyOf(channel) === key)
+  return Object.values(useLiveStates.getState())
+    .filter((live) => draftKeyOf(live) === key)
     .flatMap(({ messages, machine, agent, sessionId }) =>
       messages
         .filter(({ status }) => status !== 'returned')

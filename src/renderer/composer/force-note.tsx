@@ -1,9 +1,9 @@
 /** The way out when an agent ignores Stop, or leaves a command running. */
 import { OctagonX } from 'lucide-react'
 import { useState } from 'react'
-import type { ChannelState } from '../../shared/channel'
+import type { LiveState } from '../../shared/live'
 import { refOf, sessionKey, type SessionRef } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
@@ -12,23 +12,23 @@ import { Dialog } from '../ui/dialog'
 import { attempt } from './drafts'
 import { focusBox } from './focus'
 
-export function ForceNote({ channel }: { channel: ChannelState }) {
-  const { phase, background } = channel
+export function ForceNote({ live }: { live: LiveState }) {
+  const { phase, background } = live
   const overdue = phase.kind === 'stopping' && phase.overdue
-  return overdue || background.length > 0 ? <Note channel={channel} overdue={overdue} /> : null
+  return overdue || background.length > 0 ? <Note live={live} overdue={overdue} /> : null
 }
 
-function Note({ channel, overdue }: { channel: ChannelState; overdue: boolean }) {
+function Note({ live, overdue }: { live: LiveState; overdue: boolean }) {
   const [neighbours, setNeighbours] = useState<SessionRef[]>()
-  const key = sessionKey(channel)
-  const agent = agentName(channel.agent)
+  const key = sessionKey(live)
+  const agent = agentName(live.agent)
   const force = async () => {
     setNeighbours(undefined)
-    await call('chat.force', refOf(channel))
+    await call('chat.force', refOf(live))
     focusBox(key)
   }
   const ask = async () => {
-    const others = await call('chat.neighbours', refOf(channel))
+    const others = await call('chat.neighbours', refOf(live))
     if (others.length > 0) setNeighbours(others)
     else await force()
   }
@@ -38,8 +38,8 @@ function Note({ channel, overdue }: { channel: ChannelState; overdue: boolean })
       <div role="status" className="min-w-0 flex-1 py-1">
         {overdue
           ? t('composer.force.overdue', { agent })
-          : t('composer.force.background', { count: channel.background.length })}
-        {channel.background.map((command, index) => (
+          : t('composer.force.background', { count: live.background.length })}
+        {live.background.map((command, index) => (
           <p key={index} title={command} className="truncate font-mono text-code text-soft">
             {command}
           </p>
@@ -79,5 +79,5 @@ function Note({ channel, overdue }: { channel: ChannelState; overdue: boolean })
 }
 
 function titleOf(key: string): string {
-  return useSessions.getState().byKey.get(key)?.title ?? useChannels.getState()[key]?.title ?? t('common.untitled')
+  return useSessions.getState().byKey.get(key)?.title ?? useLiveStates.getState()[key]?.title ?? t('common.untitled')
 }

@@ -2,7 +2,7 @@
 import { clsx } from 'clsx'
 import { ArrowUp, Paperclip } from 'lucide-react'
 import { type ClipboardEvent, type ReactNode, useRef } from 'react'
-import type { ChannelState } from '../../shared/channel'
+import type { LiveState } from '../../shared/live'
 import { toProblem } from '../../shared/problem'
 import { agentName, t } from '../app/preferences'
 import { IconButton } from '../ui/button'
@@ -17,7 +17,7 @@ import { useFileDrop } from './use-file-drop'
 interface Props extends Omit<InputProps, 'commands'> {
   agent: string
   /** Present once the agent has said what it can do. */
-  offer?: Pick<ChannelState, 'abilities' | 'commands'>
+  offer?: Pick<LiveState, 'abilities' | 'commands'>
   options: ReactNode
   /** Goes just before Send. */
   actions?: ReactNode

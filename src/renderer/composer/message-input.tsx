@@ -1,6 +1,6 @@
 /** The text field and its keys. It alone renders on a key press. */
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from 'react'
-import type { SlashCommand } from '../../shared/channel'
+import type { SlashCommand } from '../../shared/live'
 import { useCommand } from '../app/commands'
 import { t } from '../app/preferences'
 import { isEnter, movedIndex } from '../ui/list-keys'
@@ -16,7 +16,7 @@ export interface InputProps {
   cwd: string
   placeholder: string
   commands?: readonly SlashCommand[]
-  /** Present while the session could be attached, which is how its commands become known. */
+  /** Present while the session could be connected, which is how its commands become known. */
   onConnect?: () => void
   onSend: (how: { steer: boolean }) => void
   /** Gets the keys that neither send nor complete. */

@@ -2,7 +2,7 @@
 import { clsx } from 'clsx'
 import { Gauge } from 'lucide-react'
 import { useId } from 'react'
-import type { QuotaMeter } from '../../shared/channel'
+import type { QuotaMeter } from '../../shared/live'
 import type { Usage } from '../../shared/items'
 import { t } from '../app/preferences'
 import { useView } from '../session/view'

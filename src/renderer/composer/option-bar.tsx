@@ -1,5 +1,5 @@
 /** Whatever options the agent advertises. A control shows the agent's value, and changes only once the agent agrees. */
-import type { Choice, SessionOption } from '../../shared/channel'
+import type { Choice, SessionOption } from '../../shared/live'
 import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { Select } from '../ui/select'

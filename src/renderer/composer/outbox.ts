@@ -1,9 +1,9 @@
 /** Takes messages from a box to the host, and back again if the host returns them. */
-import type { ChannelState, HeldMessage, Outgoing } from '../../shared/channel'
+import type { LiveState, HeldMessage, Outgoing } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import { refOf, type SessionRef } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
 import { report } from '../app/toasts'
 import { draftKeyOf, draftOf, editDraft, loadDraft, saveNow } from './drafts'
@@ -77,25 +77,25 @@ function giveBack(key: string, messages: Outgoing[], problem: Problem | undefine
   saveNow(key)
 }
 
-async function takeBack(channel: ChannelState, returned: HeldMessage[]): Promise<void> {
-  const key = draftKeyOf(channel)
+async function takeBack(live: LiveState, returned: HeldMessage[]): Promise<void> {
+  const key = draftKeyOf(live)
   // While the host still has them, so that loading does not bring them back too.
   await loadDraft(key)
   // Before the box is saved, so that a reload finds each in one place.
-  for (const { id } of returned) call('chat.withdraw', { ...refOf(channel), id }).catch(report)
+  for (const { id } of returned) call('chat.withdraw', { ...refOf(live), id }).catch(report)
   giveBack(key, returned, returned.find(({ problem }) => problem)?.problem)
 }
 
-function followChannels(channels: Record<string, ChannelState>, earlier: Record<string, ChannelState>): void {
-  for (const key of Object.keys({ ...earlier, ...channels })) {
-    const [now, before] = [channels[key], earlier[key]]
+function followLiveStates(states: Record<string, LiveState>, earlier: Record<string, LiveState>): void {
+  for (const key of Object.keys({ ...earlier, ...states })) {
+    const [now, before] = [states[key], earlier[key]]
     if (now?.messages === before?.messages) continue
     const returned = now?.messages.filter(({ status }) => status === 'returned') ?? []
     if (now && returned.length > 0) void takeBack(now, returned)
-    for (const channel of [before, now]) if (channel?.messages.length) editDraft(draftKeyOf(channel), {})
+    for (const live of [before, now]) if (live?.messages.length) editDraft(draftKeyOf(live), {})
   }
 }
 
 // Sessions that are out of view hold messages too, so this runs for as long as the window does.
-followChannels(useChannels.getState(), {})
-useChannels.subscribe(followChannels)
+followLiveStates(useLiveStates.getState(), {})
+useLiveStates.subscribe(followLiveStates)

@@ -1,5 +1,5 @@
 /** A queued message is edited in the box. It keeps its place, and what was in the box comes back afterwards. */
-import type { ChannelState, HeldMessage } from '../../shared/channel'
+import type { LiveState, HeldMessage } from '../../shared/live'
 import { refOf, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
 import { attempt, draftOf, editDraft, saveNow } from './drafts'
@@ -10,10 +10,10 @@ export function isWaiting({ status }: HeldMessage): boolean {
   return status === 'queued' || status === 'paused'
 }
 
-export function startEditing(channel: ChannelState, { id, blocks }: HeldMessage): void {
-  const key = sessionKey(channel)
+export function startEditing(live: LiveState, { id, blocks }: HeldMessage): void {
+  const key = sessionKey(live)
   void attempt(key, async () => {
-    if (draftOf(key).editing || !(await call('chat.edit', { ...refOf(channel), id, editing: true }))) return
+    if (draftOf(key).editing || !(await call('chat.edit', { ...refOf(live), id, editing: true }))) return
     const { text, attachments, editing } = draftOf(key)
     if (!editing) editDraft(key, { ...messageOf(blocks), editing: { id, aside: { text, attachments } } })
     focusBox(key)
@@ -21,14 +21,14 @@ export function startEditing(channel: ChannelState, { id, blocks }: HeldMessage)
 }
 
 /** A paused message goes now, as the user has pressed Send. */
-export function finishEditing(channel: ChannelState, steer: boolean): void {
-  const key = sessionKey(channel)
+export function finishEditing(live: LiveState, steer: boolean): void {
+  const key = sessionKey(live)
   const edited = draftOf(key)
   const { editing } = edited
   const blocks = blocksOf(edited)
   if (!editing || blocks.length === 0) return
-  const message = { ...refOf(channel), id: editing.id }
-  const goes = steer || channel.messages.some(({ id, status }) => id === editing.id && status === 'paused')
+  const message = { ...refOf(live), id: editing.id }
+  const goes = steer || live.messages.some(({ id, status }) => id === editing.id && status === 'paused')
   editDraft(key, { ...editing.aside, editing: undefined })
   void attempt(key, async () => {
     const isQueued = await call('chat.edit', { ...message, editing: false, blocks })
@@ -39,11 +39,11 @@ export function finishEditing(channel: ChannelState, steer: boolean): void {
 }
 
 /** With `remove`, the message goes altogether. */
-export function cancelEditing(channel: ChannelState, remove = false): void {
-  const key = sessionKey(channel)
+export function cancelEditing(live: LiveState, remove = false): void {
+  const key = sessionKey(live)
   const { editing } = draftOf(key)
   if (!editing) return
-  const message = { ...refOf(channel), id: editing.id }
+  const message = { ...refOf(live), id: editing.id }
   editDraft(key, { ...editing.aside, editing: undefined })
   focusBox(key)
   void attempt(key, () => (remove ? call('chat.withdraw', message) : call('chat.edit', { ...message, editing: false })))

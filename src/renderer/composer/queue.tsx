@@ -1,6 +1,6 @@
 import { Clock, CornerDownRight, Pencil, Play, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ChannelState, HeldMessage } from '../../shared/channel'
+import type { LiveState, HeldMessage } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import { refOf, sessionKey } from '../../shared/session'
@@ -16,8 +16,8 @@ import { cancelEditing, isWaiting, startEditing } from './queue-editing'
 const list = 'max-h-[18vh] shrink-0 divide-y overflow-y-auto rounded-lg border bg-sunken'
 
 /** The messages that wait for the turn to end, or after Stop or a failure, for the user. */
-export function Queue({ channel }: { channel: ChannelState }) {
-  const messages = channel.messages.filter(isWaiting)
+export function Queue({ live }: { live: LiveState }) {
+  const messages = live.messages.filter(isWaiting)
   if (messages.length === 0) return null
   return (
     // The second half of a double click would land on the next message, which has moved up.
@@ -32,20 +32,20 @@ export function Queue({ channel }: { channel: ChannelState }) {
           blocks={message.blocks}
           icon={<Clock aria-hidden size={14} className="shrink-0 text-faint" />}
         >
-          <Actions channel={channel} message={message} />
+          <Actions live={live} message={message} />
         </Line>
       ))}
     </ul>
   )
 }
 
-function Actions({ channel, message }: { channel: ChannelState; message: HeldMessage }) {
-  const key = sessionKey(channel)
+function Actions({ live, message }: { live: LiveState; message: HeldMessage }) {
+  const key = sessionKey(live)
   const edited = useDraft(key, (draft) => draft.editing?.id)
   const isEdited = edited === message.id
   const isPaused = message.status === 'paused'
-  const steers = channel.phase.kind === 'working' && channel.abilities.steer
-  const named = { ...refOf(channel), id: message.id }
+  const steers = live.phase.kind === 'working' && live.abilities.steer
+  const named = { ...refOf(live), id: message.id }
   const act = (action: () => Promise<unknown>) => {
     focusBox(key)
     void attempt(key, action)
@@ -64,7 +64,7 @@ function Actions({ channel, message }: { channel: ChannelState; message: HeldMes
           />
         )}
         {isEdited ? (
-          <Button variant="ghost" onClick={() => cancelEditing(channel)}>
+          <Button variant="ghost" onClick={() => cancelEditing(live)}>
             {t('common.cancel')}
           </Button>
         ) : (
@@ -72,13 +72,13 @@ function Actions({ channel, message }: { channel: ChannelState; message: HeldMes
             icon={Pencil}
             label={t('composer.queue.edit')}
             disabled={edited !== undefined}
-            onClick={() => startEditing(channel, message)}
+            onClick={() => startEditing(live, message)}
           />
         )}
         <IconButton
           icon={X}
           label={t('composer.queue.remove')}
-          onClick={() => (isEdited ? cancelEditing(channel, true) : act(() => call('chat.withdraw', named)))}
+          onClick={() => (isEdited ? cancelEditing(live, true) : act(() => call('chat.withdraw', named)))}
         />
       </span>
     </>

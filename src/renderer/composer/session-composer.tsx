@@ -1,10 +1,10 @@
 /** Everything below the transcript. It reads the transcript only for the plan and usage, so streaming never renders it. */
 import { Square } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
-import { type ChannelState, type SessionOption } from '../../shared/channel'
+import { type LiveState, type SessionOption } from '../../shared/live'
 import { shortcuts } from '../../shared/commands'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
-import { useChannel } from '../app/channels'
+import { useLiveState } from '../app/live'
 import { keysLabel, useCommand } from '../app/commands'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
@@ -32,22 +32,22 @@ import { useRecall } from './use-recall'
 export function SessionComposer({ session }: { session: SessionSummary }) {
   const key = sessionKey(session)
   const ref = refOf(session)
-  const channel = useChannel(session)
+  const live = useLiveState(session)
   const recall = useRecall(key, ref)
   const editing = useDraft(key, (draft) => draft.editing !== undefined)
-  const phase = channel?.phase.kind
-  const live = phase === 'idle' || phase === 'working' || phase === 'stopping' ? channel : undefined
+  const phase = live?.phase.kind
+  const connected = phase === 'idle' || phase === 'working' || phase === 'stopping' ? live : undefined
   // A failed session comes back with the options that it had.
-  const options = channel?.options.length && phase !== 'connecting' && phase !== 'closed' && optionsInForce(channel)
-  const due = channel?.messages.filter(({ status }) => status === 'due') ?? []
+  const options = live?.options.length && phase !== 'connecting' && phase !== 'closed' && optionsInForce(live)
+  const due = live?.messages.filter(({ status }) => status === 'due') ?? []
   const running = phase === 'connecting' || phase === 'working' || phase === 'stopping' || due.length > 0
-  const cwd = channel?.cwd || session.cwd
+  const cwd = live?.cwd || session.cwd
 
   const stop = () => void attempt(key, () => call('chat.stop', ref))
   useCommand('stop', running && stop)
 
   function send({ steer }: { steer: boolean }) {
-    if (channel && editing) return finishEditing(channel, steer)
+    if (live && editing) return finishEditing(live, steer)
     if (!isEmpty(draftOf(key))) jumpToEnd()
     sendDraft(key, { address: (blocks) => to(ref, blocks), steer })
   }
@@ -69,13 +69,13 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return
-    const queued = channel?.messages.findLast(isWaiting)
-    if (channel && editing) {
-      if (event.key === 'Escape') cancelEditing(channel)
+    const queued = live?.messages.findLast(isWaiting)
+    if (live && editing) {
+      if (event.key === 'Escape') cancelEditing(live)
     } else if (event.key === 'Escape' && phase === 'working' && !event.repeat) stop()
-    else if (event.key === 'ArrowUp' && channel && queued && isEmpty(draftOf(key))) {
+    else if (event.key === 'ArrowUp' && live && queued && isEmpty(draftOf(key))) {
       event.preventDefault()
-      startEditing(channel, queued)
+      startEditing(live, queued)
     } else recall(event)
   }
 
@@ -85,27 +85,27 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
       className="column flex max-h-[78%] [@media(height<40rem)]:max-h-[calc(100%-3.5rem)] shrink-0 flex-col gap-1.5 pb-4"
     >
       <div className="flex min-h-0 flex-col gap-1.5 overflow-y-auto empty:hidden">
-        <PlanDock crowded={Boolean(channel?.requests.length)} />
-        <Folder value={cwd}>{channel && <Requests channel={channel} />}</Folder>
-        {channel && <ForceNote channel={channel} />}
-        {live && <TurnNotes channel={live} onStop={stop} onChange={setOption} />}
-        {channel && <Queue channel={channel} />}
+        <PlanDock crowded={Boolean(live?.requests.length)} />
+        <Folder value={cwd}>{live && <Requests live={live} />}</Folder>
+        {live && <ForceNote live={live} />}
+        {connected && <TurnNotes live={connected} onStop={stop} onChange={setOption} />}
+        {live && <Queue live={live} />}
         {phase !== 'working' && <Sending messages={due} />}
-        <SessionProblem session={session} channel={channel} retry={retry} connect={connect} />
+        <SessionProblem session={session} live={live} retry={retry} connect={connect} />
       </div>
       <MessageBox
         draftKey={key}
         cwd={cwd}
         agent={session.agent}
-        offer={live}
-        placeholder={placeholder(session.agent, channel)}
+        offer={connected}
+        placeholder={placeholder(session.agent, live)}
         onConnect={phase === 'connecting' ? undefined : connect}
         onSend={send}
         onKeyDown={onKeyDown}
         options={
           options ? (
             <OptionBar options={options} onChange={setOption} />
-          ) : live ? null : phase === 'connecting' ? (
+          ) : connected ? null : phase === 'connecting' ? (
             <Connecting agent={session.agent} />
           ) : (
             <StoredSetup session={session} onConnect={connect} />
@@ -113,7 +113,7 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         }
         actions={
           <>
-            <Meters quota={channel?.quota} />
+            <Meters quota={live?.quota} />
             {running && (
               <IconButton
                 variant="secondary"
@@ -135,9 +135,9 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
   )
 }
 
-function placeholder(agent: string, channel: ChannelState | undefined): string {
-  if (channel?.phase.kind !== 'working') return t('composer.placeholder.idle', { agent: agentName(agent) })
-  return t(channel.abilities.steer ? 'composer.placeholder.steer' : 'composer.placeholder.queue', {
+function placeholder(agent: string, live: LiveState | undefined): string {
+  if (live?.phase.kind !== 'working') return t('composer.placeholder.idle', { agent: agentName(agent) })
+  return t(live.abilities.steer ? 'composer.placeholder.steer' : 'composer.placeholder.queue', {
     keys: keysLabel('CmdOrCtrl+Enter'),
   })
 }

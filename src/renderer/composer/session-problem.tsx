@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'react'
-import type { ChannelState } from '../../shared/channel'
+import type { LiveState } from '../../shared/live'
 import type { Problem } from '../../shared/problem'
 import { type SessionSummary, sessionKey } from '../../shared/session'
 import { ProblemNote } from '../ui/problem-note'
@@ -7,18 +7,18 @@ import { editDraft, useDraft } from './drafts'
 
 interface Props {
   session: SessionSummary
-  channel?: ChannelState
+  live?: LiveState
   retry: () => void
   connect: () => void
 }
 
 /** What stands between the user and their next message. One cause often shows in several ways, and is said once. */
-export function SessionProblem({ session, channel, retry, connect }: Props) {
+export function SessionProblem({ session, live, retry, connect }: Props) {
   const key = sessionKey(session)
   const refused = useDraft(key, (draft) => draft.problem)
-  const reconnected = channel?.phase.kind === 'idle' || channel?.phase.kind === 'working'
+  const reconnected = live?.phase.kind === 'idle' || live?.phase.kind === 'working'
   const refusal = reconnected && refused?.remedies?.includes('reconnect') ? undefined : refused
-  const failure = channel?.phase.kind === 'failed' ? channel.phase.problem : undefined
+  const failure = live?.phase.kind === 'failed' ? live.phase.problem : undefined
   const subject = { session, retry, trusted: connect }
 
   // A refusal is out of date once the folder has been located.

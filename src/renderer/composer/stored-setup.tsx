@@ -5,7 +5,7 @@ import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { useAsync } from '../ui/use-async'
 
-/** What a session that is not attached last ran with. Only its agent knows what else there is to choose. */
+/** What a session that is not connected last ran with. Only its agent knows what else there is to choose. */
 export function StoredSetup({ session, onConnect }: { session: SessionSummary; onConnect: () => void }) {
   // Another program may have changed them by the time that it lets go.
   const { value: setup } = useAsync(`${sessionKey(session)} ${session.held}`, () =>

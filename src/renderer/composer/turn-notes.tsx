@@ -1,23 +1,23 @@
 /** What the user has to know of a connected session that neither its options nor its transcript show. */
 import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ChannelState, SessionOption } from '../../shared/channel'
+import type { LiveState, SessionOption } from '../../shared/live'
 import { agentName, t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { ProblemNote } from '../ui/problem-note'
 
 interface Props {
-  channel: ChannelState
+  live: LiveState
   onStop: () => void
   onChange: (id: string, value: SessionOption['value']) => void
 }
 
-export function TurnNotes({ channel, onStop, onChange }: Props) {
-  const { options, inForce, shared, note, phase } = channel
+export function TurnNotes({ live, onStop, onChange }: Props) {
+  const { options, inForce, shared, note, phase } = live
   const stop = phase.kind === 'working' && <Button onClick={onStop}>{t('composer.turn.stop')}</Button>
   return (
     <>
-      {shared && stop && <Note text={t('composer.turn.shared', { agent: agentName(channel.agent) })}>{stop}</Note>}
+      {shared && stop && <Note text={t('composer.turn.shared', { agent: agentName(live.agent) })}>{stop}</Note>}
       {options.map((option) => {
         const kept = inForce[option.id]
         if (kept === undefined || kept === option.value) return null
@@ -37,7 +37,7 @@ export function TurnNotes({ channel, onStop, onChange }: Props) {
 }
 
 /** With the values that the running turn really has. */
-export function optionsInForce({ options, inForce }: ChannelState): SessionOption[] {
+export function optionsInForce({ options, inForce }: LiveState): SessionOption[] {
   return options.map((option) => Object.assign({ ...option }, { value: inForce[option.id] ?? option.value }))
 }
 

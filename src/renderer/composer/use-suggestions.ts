@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { SlashCommand } from '../../shared/channel'
+import type { SlashCommand } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
 import { type Outcome, settle } from '../../shared/problem'
 import { call } from '../app/ipc'

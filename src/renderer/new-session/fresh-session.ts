@@ -5,17 +5,17 @@
  * given the options that were on screen, so a message never runs with others than the user saw.
  */
 import { createStore } from 'zustand'
-import type { ChannelState, OptionChoice, SessionOption } from '../../shared/channel'
+import type { LiveState, OptionChoice, SessionOption } from '../../shared/live'
 import { type Problem, toProblem } from '../../shared/problem'
 import { type SessionRef, sessionKey } from '../../shared/session'
 import type { Choices } from '../../shared/settings'
 import { TaskQueue } from '../../shared/task-queue'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
 
 interface Shown {
   /** The last state in which the session was usable. */
-  offer?: ChannelState
+  offer?: LiveState
   problem?: Problem
 }
 
@@ -33,7 +33,7 @@ export class FreshSession {
 
   /** Keeps `store` current, until the function that it gives is called. */
   follow(): () => void {
-    return useChannels.subscribe(() => this.#update())
+    return useLiveStates.subscribe(() => this.#update())
   }
 
   /** A usable session in that folder: the one at hand, or else a new one. A failure also shows through the store. */
@@ -68,15 +68,15 @@ export class FreshSession {
   }
 
   #update(): void {
-    const channel = this.#current && useChannels.getState()[sessionKey(this.#current.ref)]
-    if (channel?.phase.kind === 'failed') this.store.setState({ problem: channel.phase.problem })
-    if (channel?.phase.kind !== 'idle') return
-    this.#options = channel.options
-    this.store.setState({ offer: channel })
+    const live = this.#current && useLiveStates.getState()[sessionKey(this.#current.ref)]
+    if (live?.phase.kind === 'failed') this.store.setState({ problem: live.phase.problem })
+    if (live?.phase.kind !== 'idle') return
+    this.#options = live.options
+    this.store.setState({ offer: live })
   }
 }
 
 /** Asks the host, because the answer to a call can overtake the event that reports its effect. */
-async function stateOf(ref: SessionRef): Promise<ChannelState | undefined> {
+async function stateOf(ref: SessionRef): Promise<LiveState | undefined> {
   return (await call('chat.states')).find((state) => sessionKey(state) === sessionKey(ref))
 }

@@ -2,7 +2,7 @@
 import { FolderOpen, GitBranch } from 'lucide-react'
 import { useEffect, useMemo, useState } from 'react'
 import { useStore } from 'zustand'
-import type { SessionOption } from '../../shared/channel'
+import type { SessionOption } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import { type SessionRef, sessionKey } from '../../shared/session'

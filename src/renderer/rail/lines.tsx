@@ -1,9 +1,9 @@
 import { clsx } from 'clsx'
 import { ChevronRight } from 'lucide-react'
 import { memo } from 'react'
-import { activityOf } from '../../shared/channel'
+import { activityOf } from '../../shared/live'
 import { type SessionSummary, sessionKey } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { agentName, say, t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
 import { baseName, relativeTime, shortPath } from '../ui/format'
@@ -36,7 +36,7 @@ const states = {
   working: { dot: '', text: 'text-accent' },
   failed: { dot: 'bg-failed', text: 'text-failed' },
   unread: { dot: 'bg-accent', text: 'sr-only' },
-  attached: { dot: 'bg-ok', text: '' },
+  connected: { dot: 'bg-ok', text: '' },
   held: { dot: 'border-[1.5px] border-faint', text: '' },
   archived: { dot: '', text: '' },
   hidden: { dot: '', text: '' },
@@ -44,10 +44,10 @@ const states = {
 
 export const SessionLine = memo(function SessionLine({ session, now }: { session: SessionSummary; now: number }) {
   const key = sessionKey(session)
-  const activity = useChannels((channels) => channels[key] && activityOf(channels[key]))
+  const activity = useLiveStates((states) => states[key] && activityOf(states[key]))
   const marks = useSessions((sessions) => sessions.marks[key])
   const candidates = [
-    activity !== 'attached' && activity,
+    activity !== 'connected' && activity,
     marks?.unread && 'unread',
     activity,
     session.held && 'held',

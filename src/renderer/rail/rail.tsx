@@ -1,8 +1,8 @@
 import { Search, Settings, SquarePen } from 'lucide-react'
-import { activityOf } from '../../shared/channel'
+import { activityOf } from '../../shared/live'
 import { shortcuts } from '../../shared/commands'
 import { sessionKey } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { runCommand, useCommand } from '../app/commands'
 import { showSession, useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
@@ -25,7 +25,7 @@ export function Rail() {
   useCommand('nextSession', () => step(1))
   useCommand('previousSession', () => step(-1))
   useCommand('nextWaiting', () => {
-    const waiting = Object.values(useChannels.getState()).filter((state) => activityOf(state) === 'waiting')
+    const waiting = Object.values(useLiveStates.getState()).filter((state) => activityOf(state) === 'waiting')
     const next = waiting[waiting.findIndex((state) => sessionKey(state) === selected) + 1] ?? waiting[0]
     if (next) showSession(next)
   })

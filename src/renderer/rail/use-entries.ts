@@ -2,7 +2,7 @@ import { useMemo } from 'react'
 import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import { sessionKey } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { useNavigation } from '../app/navigation'
 import { agentName } from '../app/preferences'
 import { useSessions } from '../app/sessions'
@@ -34,13 +34,13 @@ export function useSelectedKey(): string | undefined {
 export function useEntries(): RailEntry[] {
   const byKey = useSessions((sessions) => sessions.byKey)
   const marks = useSessions((sessions) => sessions.marks)
-  const attached = useChannels(useShallow(Object.keys))
+  const connected = useLiveStates(useShallow(Object.keys))
   const selected = useSelectedKey()
   const { filter, groups } = useRail()
   const newestFirst = useMemo(() => [...byKey.values()].sort((a, b) => b.updatedAt - a.updatedAt), [byKey])
   return useMemo(() => {
-    const prominent = new Set(selected ? [...attached, selected] : attached)
+    const prominent = new Set(selected ? [...connected, selected] : connected)
     const sessions = matching(newestFirst, marks, filter, prominent, agentName, shortPath)
     return railEntries(sessions, marks, { groups, prominent }, filter.text.trim() !== '')
-  }, [newestFirst, marks, filter, groups, attached, selected])
+  }, [newestFirst, marks, filter, groups, connected, selected])
 }

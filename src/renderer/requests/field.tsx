@@ -1,6 +1,6 @@
 import { clsx } from 'clsx'
 import { useId } from 'react'
-import type { FormField } from '../../shared/channel'
+import type { FormField } from '../../shared/live'
 import { Switch } from '../ui/switch'
 
 /** A number is kept as the text that was typed. */

@@ -1,7 +1,7 @@
 /** A question from the agent or one of its MCP servers. The browser checks the values against the fields' limits. */
 import { MessageCircleQuestion } from 'lucide-react'
 import { useRef, useState } from 'react'
-import type { FormField, OpenRequest } from '../../shared/channel'
+import type { FormField, OpenRequest } from '../../shared/live'
 import type { Answer } from '../../shared/ipc/chat'
 import { t } from '../app/preferences'
 import { isEnter } from '../ui/list-keys'

@@ -1,5 +1,5 @@
 import { ShieldQuestion } from 'lucide-react'
-import type { OpenRequest, PermissionOption } from '../../shared/channel'
+import type { OpenRequest, PermissionOption } from '../../shared/live'
 import type { Answer } from '../../shared/ipc/chat'
 import type { ToolCall } from '../../shared/items'
 import { unmasked } from '../../shared/printable'

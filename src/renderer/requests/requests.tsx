@@ -3,7 +3,7 @@
  * So do questions, beside them: one that the agent does not wait for must not hide a permission that it does.
  */
 import { ExternalLink } from 'lucide-react'
-import type { ChannelState } from '../../shared/channel'
+import type { LiveState } from '../../shared/live'
 import type { Answer } from '../../shared/ipc/chat'
 import { refOf, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
@@ -14,17 +14,17 @@ import { Card } from './card'
 import { Form } from './form'
 import { Permission } from './permission'
 
-export function Requests({ channel }: { channel: ChannelState }) {
-  const key = sessionKey(channel)
-  const agent = agentName(channel.agent)
-  const lines = Map.groupBy(channel.requests, ({ type }) => type === 'permission')
+export function Requests({ live }: { live: LiveState }) {
+  const key = sessionKey(live)
+  const agent = agentName(live.agent)
+  const lines = Map.groupBy(live.requests, ({ type }) => type === 'permission')
   return [...lines.values()].map(([request, ...others]) => {
     if (!request) return null
     const { id } = request
     const more = others.length
     const onAnswer = (answer: Answer) => {
       focusBox(key)
-      void attempt(key, () => call('chat.answer', { ...refOf(channel), id, answer }))
+      void attempt(key, () => call('chat.answer', { ...refOf(live), id, answer }))
     }
     if (request.type === 'form') {
       return <Form key={id} formKey={`${key} ${id}`} request={request} agent={agent} more={more} onAnswer={onAnswer} />

@@ -1,7 +1,7 @@
 /** What can be done with a session, for its menus and for the commands of the one in view. */
 import { sessionLink } from '../../shared/links'
 import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { afterAsking } from '../app/interrupting'
 import { call } from '../app/ipc'
 import { openDialog, showSession } from '../app/navigation'
@@ -17,9 +17,9 @@ function marksOf(session: SessionSummary) {
 
 export function actionsOf(session: SessionSummary) {
   const ref = refOf(session)
-  const channel = useChannels.getState()[sessionKey(ref)]
+  const live = useLiveStates.getState()[sessionKey(ref)]
   // What the agent can do is known only once it runs. Until then it is offered, and a refusal is explained.
-  const abilities = channel?.phase.kind === 'idle' || channel?.phase.kind === 'working' ? channel.abilities : undefined
+  const abilities = live?.phase.kind === 'idle' || live?.phase.kind === 'working' ? live.abilities : undefined
   const isThis = (other: SessionRef) => sessionKey(other) === sessionKey(ref)
   const toggle = (mark: 'pinned' | 'hidden') =>
     call('marks.set', { ...ref, marks: { [mark]: !marksOf(session)[mark] } })
@@ -28,7 +28,7 @@ export function actionsOf(session: SessionSummary) {
     toggleHidden: () => toggle('hidden'),
     rename: abilities?.rename !== false && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
     fork: abilities?.fork !== false && (async () => showSession(await forkOf(session))),
-    disconnect: channel && (() => call('chat.disconnect', ref)),
+    disconnect: live && (() => call('chat.disconnect', ref)),
     async copyLink() {
       await call('system.copy', sessionLink(ref))
       confirm({ key: 'session.linkCopied' })

@@ -2,7 +2,7 @@ import { ArrowLeft, Ellipsis, PanelLeft, TextSearch, Unplug } from 'lucide-react
 import type { KeyboardEvent } from 'react'
 import { shortcuts } from '../../shared/commands'
 import type { SessionSummary } from '../../shared/session'
-import { useChannel } from '../app/channels'
+import { useLiveState } from '../app/live'
 import { runCommand, useCommand } from '../app/commands'
 import { show, showTab, type Tab, useNavigation, useParentScreen } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
@@ -14,7 +14,7 @@ import { actionsOf, showSessionMenu } from './actions'
 const tabs: Tab[] = ['transcript', 'changes', 'context']
 
 export function Header({ session }: { session: SessionSummary }) {
-  const channel = useChannel(session)
+  const live = useLiveState(session)
   const railOpen = useNavigation((navigation) => navigation.railOpen)
   const parent = useParentScreen()
   const actions = actionsOf(session)
@@ -43,7 +43,7 @@ export function Header({ session }: { session: SessionSummary }) {
           {[agentName(session.agent), shortPath(session.cwd)].filter(Boolean).join(' · ')}
         </p>
       </div>
-      {channel && (
+      {live && (
         <Button
           variant="ghost"
           icon={Unplug}

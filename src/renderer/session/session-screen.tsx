@@ -1,6 +1,6 @@
 import { Activity, useEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
-import { useChannel } from '../app/channels'
+import { useLiveState } from '../app/live'
 import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
@@ -23,9 +23,9 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
   const opened = useView(({ summary }) => (summary && sessionKey(summary) === key ? summary : undefined))
   const problem = useView((view) => view.problem)
   const complete = useSessions((sessions) => sessions.complete)
-  const attached = useChannel(ref) !== undefined
+  const connected = useLiveState(ref) !== undefined
   // Only a subagent's session can be opened without being listed, and it takes no prompts.
-  const readOnly = useParentScreen() !== undefined || (complete && !listed && !attached && !problem)
+  const readOnly = useParentScreen() !== undefined || (complete && !listed && !connected && !problem)
   const session = listed ?? opened
   useEffect(() => {
     document.title = session?.title ? `${session.title} – Rejoin` : 'Rejoin'

@@ -5,7 +5,7 @@ import { textOf } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import type { UserRow } from '../../shared/rows'
 import { sessionKey } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { t } from '../app/preferences'
 import { report } from '../app/toasts'
 import { useView } from '../session/view'
@@ -23,9 +23,9 @@ export function Prompt({ row }: { row: UserRow }) {
   const source = use(RowSource)
   const own = useView(({ ref }) => ref?.sessionId === source.sessionId) && row.parent === undefined
   // Until the agent runs, what it can do is not known, and a refusal is explained.
-  const forks = useChannels((channels) => {
-    const channel = channels[sessionKey(source)]
-    return channel?.phase.kind !== 'idle' || channel.abilities.forkAtPrompt
+  const forks = useLiveStates((states) => {
+    const live = states[sessionKey(source)]
+    return live?.phase.kind !== 'idle' || live.abilities.forkAtPrompt
   })
   const text = textOf(row.blocks)
   const files = row.blocks.filter((block) => block.type === 'file')

@@ -19,7 +19,7 @@ import type { ToolKind } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import { rowId, type ToolRow } from '../../shared/rows'
 import { sessionKey } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { t } from '../app/preferences'
 import { DiffCounts } from '../ui/diff-view'
 import { baseName, duration, shortPath } from '../ui/format'
@@ -49,8 +49,8 @@ export function ToolLine({ row, live: inLiveTurn, children }: { row: ToolRow; li
   const Icon = icons[row.kind ?? 'other']
   const { verb, subject, code } = describe(row, use(Folder))
   const key = sessionKey(use(RowSource))
-  const live = useChannels(
-    (channels) => inLiveTurn || (isOpen(row) && channels[key]?.background.includes(row.command ?? '') === true),
+  const live = useLiveStates(
+    (states) => inLiveTurn || (isOpen(row) && states[key]?.background.includes(row.command ?? '') === true),
   )
   const waiting = live && isOpen(row) && row.approval === 'asked'
   return (

@@ -1,10 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown, MessageSquareDashed } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
-import { activityOf } from '../../shared/channel'
+import { activityOf } from '../../shared/live'
 import { rowId } from '../../shared/rows'
 import { type SessionSummary, sessionKey } from '../../shared/session'
-import { useChannels } from '../app/channels'
+import { useLiveStates } from '../app/live'
 import { t } from '../app/preferences'
 import { useForgotten } from '../inspector/forgotten'
 import { loadOlder, useView } from '../session/view'
@@ -34,9 +34,9 @@ const prefetchDistance = 1500
 export function Transcript({ session }: { session: SessionSummary }) {
   const { machine, agent, sessionId } = session
   const source = useMemo(() => ({ machine, agent, sessionId }), [machine, agent, sessionId])
-  const activity = useChannels((channels) => {
-    const channel = channels[sessionKey(source)]
-    return channel && activityOf(channel)
+  const activity = useLiveStates((states) => {
+    const live = states[sessionKey(source)]
+    return live && activityOf(live)
   })
   const running = activity === 'working' || activity === 'waiting' || session.held === true
   const older = useView((view) => (view.problem ? undefined : view.before))

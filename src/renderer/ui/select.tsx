@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import type { Choice } from '../../shared/channel'
+import type { Choice } from '../../shared/live'
 
 interface Props {
   label: string

@@ -1,7 +1,7 @@
 /** Talking to agents. */
 import { z } from 'zod'
 import type { AgentStatus, TrafficLine } from '../agents'
-import { type ChannelState, type OptionChoice, type Outgoing } from '../channel'
+import { type LiveState, type OptionChoice, type Outgoing } from '../live'
 import type { PromptBlock } from '../items'
 import type { SessionRef } from '../session'
 import type { StateChange } from '../state-change'
@@ -48,7 +48,7 @@ const title = z.string().trim().min(1).max(500)
 const agent = z.object({ agent: z.string() })
 
 export const chatCalls = {
-  'chat.states': takes(z.void()).gives<ChannelState[]>(),
+  'chat.states': takes(z.void()).gives<LiveState[]>(),
   /**
    * Starts a fresh session, so that its options show before the first send. Releases the previous fresh one.
    * It gets the mode, model and effort of the session that it is `like`, and then `options`.

@@ -1,4 +1,4 @@
-/** Listing, reading and searching. None of it attaches a session. */
+/** Listing, reading and searching. None of it connects a session. */
 import { z } from 'zod'
 import type { HistoryItem, Page } from '../items'
 import { longestQuery, type SearchProgress, type SearchQuery } from '../search'
@@ -11,9 +11,9 @@ export interface Snapshot {
   view: number
   batch: number
   summary: SessionSummary
-  /** The newest page of the log, up to where the session was attached. */
+  /** The newest page of the log, up to where the session was connected. */
   page: Pick<Page, 'items' | 'before'>
-  /** All that happened since it was attached. */
+  /** All that happened since it was connected. */
   live: HistoryItem[]
 }
 
@@ -46,7 +46,7 @@ export const sessionCalls = {
   'sessions.visible': takes(z.array(sessionRef).max(200)).gives(),
   /**
    * Remembers where a missing folder went, for every session that ran in it. With `was`, that earlier answer is
-   * corrected, or taken back if there is no `to`, and the sessions that are attached there are released.
+   * corrected, or taken back if there is no `to`, and the sessions that are connected there are released.
    */
   'folders.move': takes(z.object({ from: folder, to: folder.optional(), was: folder.optional() })).gives(),
   /** True only when it is certain that no agent has the session. Waits for every agent's list. */

@@ -1,7 +1,7 @@
 /** What an agent can do, from its answer to `initialize`. */
 import type { InitializeResponse } from '@agentclientprotocol/sdk/unstable'
 import { z } from 'zod'
-import type { Abilities } from '../../../shared/channel'
+import type { Abilities } from '../../../shared/live'
 
 const extension = z.object({ supported: z.literal(true) })
 

@@ -7,7 +7,7 @@ import { spawn } from 'cross-spawn'
 import type { Problem } from '../../../shared/problem'
 import type { Launch } from '../agents/adapter'
 import type { Agent } from '../agents/agent'
-import type { ProcessTrees } from '../processes/families'
+import type { ProcessTrees } from '../processes/trees'
 import { missingAdapter } from '../processes/launch'
 import { limits } from '../limits'
 import type { Traffic } from './traffic'
@@ -22,7 +22,7 @@ export interface ProcessOptions {
   cwd?: string
   traffic: Traffic
   /** Without it, only the adapter itself is ended, and what it started stays. */
-  families?: ProcessTrees
+  trees?: ProcessTrees
 }
 
 export interface AdapterProcess {
@@ -37,7 +37,7 @@ export interface AdapterProcess {
   end(patience: number): Promise<void>
 }
 
-export function startProcess({ agent, launch, cwd, traffic, families }: ProcessOptions): AdapterProcess {
+export function startProcess({ agent, launch, cwd, traffic, trees }: ProcessOptions): AdapterProcess {
   traffic.hideKeysOf(launch.env)
   const child = spawn(launch.command, launch.args, {
     cwd: cwd ?? launch.env.HOME ?? tmpdir(),
@@ -48,7 +48,7 @@ export function startProcess({ agent, launch, cwd, traffic, families }: ProcessO
   })
   const { stdin, stdout, stderr } = child
   if (!stdin || !stdout || !stderr) throw new Error(`${launch.command} could not be given pipes`)
-  const family = families?.add(child)
+  const tree = trees?.add(child)
 
   const words: string[] = []
   const remember = (line: string) => {
@@ -90,13 +90,13 @@ export function startProcess({ agent, launch, cwd, traffic, families }: ProcessO
     lastWords: () => stripVTControlCharacters(words.join('\n')) || undefined,
     answered() {
       words.length = 0
-      void family?.look()
+      void tree?.look()
     },
     async end(patience) {
-      await family?.look()
+      await tree?.look()
       stdin.end()
       await settlesWithin(patience, exited)
-      await family?.end()
+      await tree?.end()
       child.kill('SIGKILL')
       // A process that got away can hold the pipes open for ever.
       await settlesWithin(200, drained)

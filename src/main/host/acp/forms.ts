@@ -1,7 +1,7 @@
 /** An agent's question, as a form or a link for the user. */
 import type { CreateElicitationRequest } from '@agentclientprotocol/sdk/unstable'
 import { z } from 'zod'
-import type { Choice, FormField, OpenRequest } from '../../../shared/channel'
+import type { Choice, FormField, OpenRequest } from '../../../shared/live'
 
 const text = z.string().optional().catch(undefined)
 const number = z.number().optional().catch(undefined)

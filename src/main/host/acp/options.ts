@@ -1,6 +1,6 @@
 /** A session's options and quota, as the window shows them. */
 import type * as acp from '@agentclientprotocol/sdk/unstable'
-import type { Choice, QuotaMeter, SessionOption } from '../../../shared/channel'
+import type { Choice, QuotaMeter, SessionOption } from '../../../shared/live'
 
 /** Stands for the modes of an agent that has no config options, which are set with `session/set_mode`. */
 export const modesOption = 'session/set_mode'

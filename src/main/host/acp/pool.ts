@@ -3,7 +3,7 @@ import { Failure, toProblem } from '../../../shared/problem'
 import type { Launch } from '../agents/adapter'
 import type { Agent } from '../agents/agent'
 import type { Adapter, AdapterOptions } from './adapter'
-import { Families } from '../processes/families'
+import { ProcessTrees } from '../processes/trees'
 import { environmentOf, findInstalled, findLaunch, type Found, type LaunchHost } from '../processes/launch'
 import { limits } from '../limits'
 import type { Environment } from '../environment'
@@ -25,7 +25,7 @@ interface Entry {
 
 export class Pool {
   readonly traffic = new Traffic()
-  readonly families = new Families()
+  readonly trees = new ProcessTrees()
   readonly #host: LaunchHost
   readonly #entries = new Set<Entry>()
   /** Commands whose adapter was too old, and which Rejoin's own copy has stood in for. */
@@ -77,9 +77,9 @@ export class Pool {
 
   /** A new adapter that no session shares. With `opensBrowser`, what it starts is the user's and is left running. */
   async alone<T>(agent: Agent, work: (adapter: Adapter) => Promise<T>, opensBrowser = false): Promise<T> {
-    const families = opensBrowser ? undefined : this.families
+    const trees = opensBrowser ? undefined : this.trees
     const lease = await this.#recentEnough(agent, undefined, (launch) =>
-      this.#take(() => undefined, agent, launch, { interactive: false, families }),
+      this.#take(() => undefined, agent, launch, { interactive: false, trees }),
     )
     try {
       await lease.adapter.ready
@@ -137,9 +137,9 @@ export class Pool {
       // The SDK is a large module, which start-up does without.
       const [{ Adapter }, launch = found] = await Promise.all([import('./adapter'), agent.prepare?.(found)])
       if (this.#closed) throw new Failure({ key: 'chat.released' })
-      const { traffic, families } = this
+      const { traffic, trees } = this
       entry = find() ?? {
-        adapter: new Adapter({ agent, launch, traffic, families, interactive: true, ...options }),
+        adapter: new Adapter({ agent, launch, traffic, trees, interactive: true, ...options }),
         key,
         leases: 0,
       }

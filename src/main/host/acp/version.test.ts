@@ -1,13 +1,13 @@
 import { realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { refusal, startChannels } from '../../../../e2e/support/channels'
+import { refusal, startLiveSessions } from '../../../../e2e/support/live-sessions'
 import { builtInAgents } from '../agents'
 
 /** Puts an adapter on PATH that calls itself an old release, and that would fail any other request. */
 async function withOldAdapter(id) {
   const { program, package: tested } = builtInAgents.find((agent) => agent.id === id)
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const command = join(rig.box.bin, program)
   const current = realpathSync(command)
   const result = { protocolVersion: 1, agentInfo: { name: tested.name, version: '0.9.1' } }

@@ -16,7 +16,7 @@ export interface Launch {
   sidePipe?: boolean
 }
 
-export interface LiveContext {
+export interface MergerContext {
   sessionId: string
   /** Shared by all sessions of the adapter process. */
   sidePipe?: Readable
@@ -84,7 +84,7 @@ export interface AdapterProfile {
   /** Words an error of this agent's own. `text` holds the JSON-RPC message and its details. */
   explain?(error: { code?: number; text: string; data?: unknown }): Problem | undefined
   /** For an agent whose log tells more than its wire. */
-  merger?(): Promise<new (context: LiveContext) => LiveMerger>
+  merger?(): Promise<new (context: MergerContext) => LiveMerger>
   /** The program and arguments that continue a session in a terminal. */
   resumeCommand?(sessionId: string): string[]
 }

@@ -16,7 +16,7 @@ test('only what is broken is a fault, and a located folder is settled unless it 
     moved: new MovedFolders({ moved: { '/moved': import.meta.dirname }, sessions: {} }),
     environment: async () => ({ HOME: '/nobody', CODEX_HOME: '/other', PATH: '/bin:/opt/bin' }),
     library: { list: async () => ({ upserts, hints: { codex: { key: 'logs.unreadable' } } }) },
-    channels: { handlers: { 'agents.status': ({ agent }) => ({ id: agent, ...statuses[agent] }) } },
+    liveSessions: { handlers: { 'agents.status': ({ agent }) => ({ id: agent, ...statuses[agent] }) } },
   }
   const { agents, findings } = await examine(host, async () => new Map([['dsh', []]]))
   expect(agents.map(({ sessions }) => sessions)).toEqual([3, 0, 1])

@@ -8,7 +8,7 @@ import type { SessionSummary } from '../../../shared/session'
 import type { Settings } from '../../../shared/settings'
 import { listAgents } from '../agents'
 import type { Environment } from '../environment'
-import type { Channels } from '../live/channels'
+import type { LiveSessions } from '../live/live-sessions'
 import type { Library } from '../library/library'
 import type { MovedFolders } from '../sessions/moved-folders'
 import { placesOf } from './places'
@@ -16,7 +16,7 @@ import type { StoreFindings } from './stores'
 
 export interface Examined {
   library: Library
-  channels: Pick<Channels, 'handlers'>
+  liveSessions: Pick<LiveSessions, 'handlers'>
   settings(): Settings
   moved: MovedFolders
   environment(): Promise<Environment>
@@ -28,7 +28,7 @@ export async function examine(host: Examined, checkStores: () => Promise<StoreFi
   const statusOf = async (agent: AgentInfo) => ({
     name: agent.name,
     places: await placesOf(agent.id, host.settings(), await host.environment()),
-    ...(await host.channels.handlers['agents.status']({ agent: agent.id })),
+    ...(await host.liveSessions.handlers['agents.status']({ agent: agent.id })),
   })
   const [statuses, { upserts, hints }, ofStores] = await Promise.all([
     Promise.all(listAgents(host.settings()).map(statusOf)),

@@ -6,12 +6,12 @@
  * - A message is `taken` once the log has it. One that the log still lacks after its turn is dropped, with its row.
  */
 import { setTimeout as sleep } from 'node:timers/promises'
-import { commandOf, type Outgoing } from '../../../shared/channel'
+import { commandOf, type Outgoing } from '../../../shared/live'
 import { type Cursor, type HistoryItem, type Page, type StopReason, textOf } from '../../../shared/items'
 import { type Row, type RowId, rowId, rowOf, type TurnResultRow, type UserRow } from '../../../shared/rows'
 import type { SessionRef } from '../../../shared/session'
 import type { ItemRecord } from '../acp/record'
-import type { LiveContext, LiveMerger } from '../agents/adapter'
+import type { MergerContext, LiveMerger } from '../agents/adapter'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
 import { holdsWithin } from '../waiting'
@@ -45,7 +45,7 @@ interface FeedOptions {
   keepsLog: boolean
   losesOutput?: boolean
   /** For an agent whose log tells more than its wire. */
-  merge?(context: Pick<LiveContext, 'show' | 'afterLog'>): LiveMerger
+  merge?(context: Pick<MergerContext, 'show' | 'afterLog'>): LiveMerger
 }
 
 export interface TurnOutcome {

@@ -2,7 +2,7 @@
  * Matches the prompts that Rejoin sent to those in the log. ACP gives a prompt no id, so it is known by its words, or
  * else by a reply that both the log and the wire have. This is the only place that makes that guess.
  */
-import { commandOf, type Outgoing } from '../../../shared/channel'
+import { commandOf, type Outgoing } from '../../../shared/live'
 import type { NamedPrompt } from '../../../shared/ipc/chat'
 import { type PromptBlock, textOf } from '../../../shared/items'
 import { type Row, type RowId, rowId, type UserRow } from '../../../shared/rows'

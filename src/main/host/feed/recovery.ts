@@ -1,5 +1,5 @@
 /** After a crash or a reload, only the log can tell which of the messages that were on their way have arrived. */
-import type { Outgoing } from '../../../shared/channel'
+import type { Outgoing } from '../../../shared/live'
 import type { Page } from '../../../shared/items'
 import type { UserRow } from '../../../shared/rows'
 import type { SessionRef } from '../../../shared/session'

@@ -3,10 +3,10 @@ import { hash } from 'node:crypto'
 import { appendFileSync, existsSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { line, processesIn, refusal, soon, startChannels } from '../../../../e2e/support/channels'
+import { line, processesIn, refusal, soon, startLiveSessions } from '../../../../e2e/support/live-sessions'
 import { gate } from '../../../../e2e/support/model'
 import { foldRows } from '../../../shared/fold'
-import { createChannels } from './create'
+import { createLiveSessions } from './create'
 
 const agents = [
   { agent: 'claude', asking: 'default', freer: 'acceptEdits', model: 'sonnet', planning: 'mode' },
@@ -22,7 +22,7 @@ const agents = [
 describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, model, planning }) => {
   test('streams, asks, stops, queues and steers', async () => {
     const [held, queued, steered] = [gate(), gate(), gate()]
-    const rig = await startChannels({
+    const rig = await startLiveSessions({
       scenes: [
         { when: 'Hello', steps: [{ think: 'A greeting.', text: 'Hello to you.' }] },
         {
@@ -77,7 +77,7 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     expect(await chat.finish()).toContain('edit completed: a.txt')
 
     await chat.turn('Plan')
-    const { items } = rig.channels.record(chat.ref)
+    const { items } = rig.liveSessions.record(chat.ref)
     expect(items.find(({ event }) => event?.type === 'plan').event.entries).toEqual([
       { content: 'Test', status: 'in_progress' },
     ])
@@ -139,7 +139,7 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
   })
 
   test('resumes with its model and mode, is listed, read, renamed, forked and handed over', async () => {
-    const rig = await startChannels({ asking: false })
+    const rig = await startLiveSessions({ asking: false })
     const chat = await rig.prepare(agent)
     await chat.call('chat.setOption', { id: 'mode', value: freer })
     await chat.call('chat.setOption', { id: 'model', value: model })
@@ -147,17 +147,17 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     await chat.call('chat.setOption', { id: 'mode', value: asking })
     // No log has that mode yet. A Rejoin that starts now, as after a crash, does not go back to the freer one.
     await soon(() => rig.library.setup(chat.ref)).toMatchObject({ mode: freer })
-    expect((await createChannels(rig.host).setup(chat.ref)).mode).toBeUndefined()
+    expect((await createLiveSessions(rig.host).setup(chat.ref)).mode).toBeUndefined()
     await chat.call('chat.disconnect')
     expect(chat.state()).toBeUndefined()
     expect(processesIn(rig.box.root)).toEqual([])
-    expect(await rig.channels.setup(chat.ref)).toMatchObject({ mode: asking })
+    expect(await rig.liveSessions.setup(chat.ref)).toMatchObject({ mode: asking })
 
     expect(await chat.turn('Second')).toEqual(['message: You said: Second', '(completed)'])
     expect(chat.lines()[0]).toBe('user: Second')
     expect([chat.option('mode').value, chat.option('model').value]).toEqual([asking, model])
     expect(rig.model.requests.findLast(({ wantsTitle }) => !wantsTitle).body.model).toContain(model)
-    const { position } = rig.channels.record(chat.ref)
+    const { position } = rig.liveSessions.record(chat.ref)
     const said = (items) =>
       foldRows(items)
         .filter(({ type }) => type === 'user' || type === 'message')
@@ -169,13 +169,13 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
     // Claude Code writes its log a moment after it answers.
     await soon(async () => said((await rig.library.page(chat.ref)).items)).toEqual(both)
     await chat.call('chat.rename', { title: 'Renamed' })
-    expect(await rig.channels.list(agent)).toMatchObject([{ ...chat.ref, title: 'Renamed', cwd: rig.box.project }])
-    expect(said(await rig.channels.read(chat.ref))).toEqual(both)
+    expect(await rig.liveSessions.list(agent)).toMatchObject([{ ...chat.ref, title: 'Renamed', cwd: rig.box.project }])
+    expect(said(await rig.liveSessions.read(chat.ref))).toEqual(both)
 
     await chat.call('chat.setOption', { id: 'mode', value: freer })
     const fork = rig.session(await chat.call('chat.fork', { before: { id: 'unknown', text: 'Second', repeats: 0 } }))
     expect(fork.option('mode').value).toBe(freer)
-    expect(said((await rig.library.page(fork.ref, rig.channels.record(fork.ref).position)).items)).toEqual(first)
+    expect(said((await rig.library.page(fork.ref, rig.liveSessions.record(fork.ref).position)).items)).toEqual(first)
     await fork.turn('Other')
     const seen = JSON.stringify(
       rig.model.requests.findLast(({ prompt, wantsTitle }) => prompt === 'Other' && !wantsTitle).body,
@@ -198,7 +198,7 @@ describe.each(agents)('$agent', { timeout: 90_000 }, ({ agent, asking, freer, mo
   })
 
   test("applies the user's own setup, and shows and forces a command that runs on", async () => {
-    const rig = await startChannels({
+    const rig = await startLiveSessions({
       scenes: [
         { when: 'Shout', steps: [{ mcp: 'loud', tool: 'shout', input: { text: 'hey' } }] },
         { when: 'Allowed', steps: [{ shell: 'touch allowed', approval: true }] },

@@ -2,7 +2,7 @@
  * One connection of a session to its agent, from opening to closing. It carries out the state machine's effects and
  * tells it what happens. It decides nothing about messages or phases, and is never used a second time.
  */
-import type { Outgoing } from '../../../shared/channel'
+import type { Outgoing } from '../../../shared/live'
 import { type Cursor, type HistoryItem, textOf } from '../../../shared/items'
 import { type Problem, settle, toProblem, unwrap } from '../../../shared/problem'
 import type { SessionRef } from '../../../shared/session'
@@ -13,7 +13,7 @@ import { Feed } from '../feed/feed'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
 import { holdsWithin, settlesWithin } from '../waiting'
-import type { LiveSession } from './live-session'
+import type { AgentSession } from './agent-session'
 import type { Effect, Event } from './machine/types'
 import { type Opened, openStored, type Place, requireFolder } from './opening'
 import type { Released } from './released'
@@ -44,7 +44,7 @@ export interface Started extends Opened {
 }
 
 export class Connection {
-  session?: LiveSession
+  session?: AgentSession
   feed?: Feed
   readonly #context: ConnectionContext
   readonly #ref: SessionRef
@@ -63,7 +63,7 @@ export class Connection {
     this.#context = context
     this.#ref = ref
     this.#owner = owner
-    this.#writers = new Writers(context.library, context.pool.families, ref)
+    this.#writers = new Writers(context.library, context.pool.trees, ref)
     this.#opening = (!from || Array.isArray(from) ? this.#open(from) : Promise.resolve(from))
       .then((started) => this.#start(started))
       .catch((error: unknown) => owner.tell({ type: 'lost', problem: toProblem(error) }))
@@ -160,7 +160,7 @@ export class Connection {
     void settle(work).then((outcome) => this.#owner.tell({ type, ...('problem' in outcome && outcome) }))
   }
 
-  async #check({ adapter, facts }: LiveSession, feed: Feed): Promise<void> {
+  async #check({ adapter, facts }: AgentSession, feed: Feed): Promise<void> {
     if (!adapter.agent.unlocked) return requireFolder(facts.cwd ?? '')
     const [held] = await Promise.all([
       settle(() => this.#writers.refuseHolders()),
@@ -178,7 +178,7 @@ export class Connection {
     this.#owner.tell({ type: 'outdated', cause: 'overtaken' })
   }
 
-  async #runTurn(session: LiveSession, feed: Feed, message: Outgoing): Promise<void> {
+  async #runTurn(session: AgentSession, feed: Feed, message: Outgoing): Promise<void> {
     const { tell } = this.#owner
     const { id } = message
     feed.expect(message)
@@ -199,19 +199,19 @@ export class Connection {
     this.#audit()
   }
 
-  async #steer(session: LiveSession, feed: Feed, message: Outgoing): Promise<void> {
+  async #steer(session: AgentSession, feed: Feed, message: Outgoing): Promise<void> {
     feed.expect(message)
     if (!(await session.steer(message)) && feed.withdraw(message.id))
       this.#owner.tell({ type: 'declined', id: message.id })
   }
 
-  async #followCommand(session: LiveSession, { blocks }: Outgoing): Promise<void> {
+  async #followCommand(session: AgentSession, { blocks }: Outgoing): Promise<void> {
     const option = session.adapter.agent.optionSetBy?.(textOf(blocks))
     // The agent has refused a value that the adapter does not offer either.
     if (option) await settle(() => session.setOption(option.id, option.value))
   }
 
-  async #learnMode(session: LiveSession): Promise<void> {
+  async #learnMode(session: AgentSession): Promise<void> {
     if (!session.adapter.agent.logsMode) return
     await holdsWithin(limits.logging, async () => {
       const { mode } = await this.#context.library.setup(this.#ref).catch(() => ({ mode: undefined }))

@@ -6,11 +6,11 @@ import { agentStatus, signIn } from '../acp/sign-in'
 import { listSessions, readSession, renameSession } from '../acp/stored-sessions'
 import { listAgents } from '../agents'
 import { unloggedMessages } from '../feed/recovery'
-import type { Channels, ChannelsHost } from './channels'
+import type { LiveSessions, LiveHost } from './live-sessions'
 import { Registry } from './registry'
 import { forkSession, preparer } from './starting'
 
-export function createChannels(host: ChannelsHost): Channels {
+export function createLiveSessions(host: LiveHost): LiveSessions {
   const registry = new Registry(host)
   const { pool, trust, library } = registry
   const agentOf = (id: string) => registry.agentOf(id)
@@ -18,15 +18,15 @@ export function createChannels(host: ChannelsHost): Channels {
   const read = (ref: SessionRef) =>
     pool.borrow(agentOf(ref.agent), (adapter) => readSession(adapter, ref.sessionId), ref.sessionId)
 
-  const handlers: Channels['handlers'] = {
+  const handlers: LiveSessions['handlers'] = {
     'chat.states': () => registry.states(),
     'chat.prepare': preparer(registry),
     'chat.fork': (request) => forkSession(registry, request, read),
-    'chat.connect': (ref) => registry.channelOf(ref).connect(),
-    'chat.setOption': ({ id, value, ...ref }) => registry.channelOf(ref).connect({ id, value }),
+    'chat.connect': (ref) => registry.liveOf(ref).connect(),
+    'chat.setOption': ({ id, value, ...ref }) => registry.liveOf(ref).connect({ id, value }),
 
     'chat.send': ({ id, blocks, at = Date.now(), steer, ...ref }) =>
-      registry.channelOf(ref).deliver({ type: 'send', message: { id, blocks, at }, steer }),
+      registry.liveOf(ref).deliver({ type: 'send', message: { id, blocks, at }, steer }),
 
     'chat.run': ({ id, steer, ...ref }) => registry.existing(ref)?.deliver({ type: 'run', id, steer }),
 
@@ -53,14 +53,14 @@ export function createChannels(host: ChannelsHost): Channels {
     'chat.disconnect': (ref) => registry.existing(ref)?.release(),
 
     'chat.neighbours': (ref) =>
-      registry.sharing(ref).flatMap((channel) => (channel === registry.existing(ref) ? [] : channel.ref)),
+      registry.sharing(ref).flatMap((live) => (live === registry.existing(ref) ? [] : live.ref)),
 
     async 'chat.force'(ref) {
       const affected = registry.sharing(ref)
       const { adapter } = registry.existing(ref)?.session ?? {}
       const values = { agent: adapter?.agent.name ?? '' }
       await adapter?.abort({ key: 'chat.forced', values, detail: '', remedies: ['reconnect'] })
-      await Promise.all(affected.map((channel) => channel.closed()))
+      await Promise.all(affected.map((live) => live.closed()))
     },
 
     async 'chat.rename'({ title, ...ref }) {
@@ -87,9 +87,9 @@ export function createChannels(host: ChannelsHost): Channels {
       await trust.withdraw(answer)
       for (const state of registry.states().filter(({ agent, cwd }) => agent === answer.agent && cwd)) {
         if ('value' in (await settle(() => trust.require(agentOf(state.agent), state.cwd)))) continue
-        const channel = registry.existing(state)
-        if (channel?.isSpare) await channel.release()
-        else channel?.expire()
+        const live = registry.existing(state)
+        if (live?.isSpare) await live.release()
+        else live?.expire()
       }
     },
 

@@ -1,7 +1,7 @@
 /** What the user is told when a real agent fails. */
 import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
-import { line, refusal, soon, startChannels } from '../../../../e2e/support/channels'
+import { line, refusal, soon, startLiveSessions } from '../../../../e2e/support/live-sessions'
 import { gate } from '../../../../e2e/support/model'
 import { killAdapters } from '../../../../e2e/support/processes'
 import { foldRows } from '../../../shared/fold'
@@ -9,7 +9,7 @@ import { foldRows } from '../../../shared/fold'
 describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
   test('a refused login is said once, in the server’s words', async () => {
     const error = { status: 401, message: 'The key was revoked' }
-    const rig = await startChannels({ scenes: [{ when: 'Hello', steps: [{ error }] }] })
+    const rig = await startLiveSessions({ scenes: [{ when: 'Hello', steps: [{ error }] }] })
     rig.box.env.CLAUDE_CODE_MAX_RETRIES = '0'
     const chat = await rig.prepare(agent)
     await chat.turn('Hello')
@@ -19,7 +19,9 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
   })
 
   test.skipIf(process.platform !== 'linux')('an adapter’s death has no start-up noise, and is no Stop', async () => {
-    const rig = await startChannels({ scenes: [{ when: 'Ramble', steps: [{ text: ['On and on', gate().opened] }] }] })
+    const rig = await startLiveSessions({
+      scenes: [{ when: 'Ramble', steps: [{ text: ['On and on', gate().opened] }] }],
+    })
     const chat = await rig.prepare(agent)
     await chat.send('Ramble')
     await soon(() => [chat.lines().at(-1), chat.state().messages]).toEqual(['message: On and on', []])
@@ -27,12 +29,12 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
     await chat.reaches('failed')
     expect(chat.state().phase.problem.detail ?? '').not.toContain('session/create')
     await chat.turn('Again')
-    expect(foldRows((await rig.channels.page(chat.ref)).items).map(line)).not.toContain('(cancelled)')
+    expect(foldRows((await rig.liveSessions.page(chat.ref)).items).map(line)).not.toContain('(cancelled)')
   })
 })
 
 test('an archived Codex session names the command that brings it back', { timeout: 90_000 }, async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const chat = await rig.prepare('codex')
   const run = (program, ...args) =>
     execFileSync(program, args, { cwd: rig.box.project, env: rig.box.env, stdio: 'pipe' })

@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'vite'
 import { expect, onTestFinished, test } from 'vitest'
-import { processesIn, refusal, soon, startChannels, texts, wayward } from '../../../../e2e/support/channels'
+import { processesIn, refusal, soon, startLiveSessions, texts, wayward } from '../../../../e2e/support/live-sessions'
 import { limits } from '../limits'
 
 function lower(lowered) {
@@ -15,7 +15,7 @@ function lower(lowered) {
 }
 
 async function start(...flags) {
-  const rig = await startChannels({ settings: wayward(...flags) })
+  const rig = await startLiveSessions({ settings: wayward(...flags) })
   return { ...rig, chat: await rig.prepare('wayward') }
 }
 
@@ -42,7 +42,7 @@ test('a crash shows its last words, keeps the queue and the mode, and leaves no 
 
 test('an adapter that is missing, crashes or hangs at the start is named as the cause', async () => {
   lower({ terminate: 200 })
-  const rig = await startChannels({ settings: wayward('crash') })
+  const rig = await startLiveSessions({ settings: wayward('crash') })
   expect(await refusal(rig.prepare('wayward'))).toMatchObject({
     key: 'chat.exited',
     detail: expect.stringContaining('No configuration found'),
@@ -55,7 +55,7 @@ test('an adapter that is missing, crashes or hangs at the start is named as the 
   Object.assign(rig.settings, wayward('hang', 'stubborn'))
   lower({ handshake: 700 })
   expect(await refusal(rig.prepare('wayward'))).toMatchObject({ key: 'chat.silent' })
-  expect([rig.channels.states(), processesIn(rig.box.root)]).toEqual([[], []])
+  expect([rig.liveSessions.states(), processesIn(rig.box.root)]).toEqual([[], []])
 })
 
 test('Stop gives up on a resume that hangs, and nothing is sent', async () => {
@@ -110,7 +110,7 @@ test('a queue is handed back on Disconnect, even when the next message is alread
 })
 
 test('an unknown mode gives way to the strictest, and nothing is sent if that fails', async () => {
-  const { settings, box, host, session } = await startChannels({ settings: wayward('stuck-mode') })
+  const { settings, box, host, session } = await startLiveSessions({ settings: wayward('stuck-mode') })
   const chat = session({ machine: '.', agent: 'wayward', sessionId: 'earlier' })
   box.write('earlier', 'hello\n')
   host.find = async (ref) => (ref.sessionId === 'earlier' ? { ...ref, cwd: box.project } : undefined)
@@ -125,13 +125,13 @@ test('an unknown mode gives way to the strictest, and nothing is sent if that fa
 })
 
 test('what an agent cannot do is refused by name', async () => {
-  const { chat, channels } = await start()
+  const { chat, liveSessions } = await start()
   await chat.turn('hello')
   const blocks = [{ type: 'image', mimeType: 'image/png', data: 'AAAA' }]
   const calls = {
     noImages: () => chat.call('chat.send', { blocks }),
-    cannotList: () => channels.list('wayward'),
-    cannotRead: () => channels.read(chat.ref),
+    cannotList: () => liveSessions.list('wayward'),
+    cannotRead: () => liveSessions.read(chat.ref),
     cannotRename: () => chat.call('chat.rename', { title: 'New' }),
     cannotFork: () => chat.call('chat.fork'),
     noResumeCommand: () => chat.call('chat.handOver'),
@@ -141,8 +141,8 @@ test('what an agent cannot do is refused by name', async () => {
 })
 
 test('a list is read past empty pages, odd rows and a cursor that comes round again', async () => {
-  const { channels } = await startChannels({ settings: wayward('odd-list') })
-  expect(await channels.list('wayward')).toEqual([
+  const { liveSessions } = await startLiveSessions({ settings: wayward('odd-list') })
+  expect(await liveSessions.list('wayward')).toEqual([
     { machine: '.', agent: 'wayward', sessionId: 'a', cwd: '/a', title: 'Two lines', updatedAt: 0 },
     { machine: '.', agent: 'wayward', sessionId: 'b', cwd: '', updatedAt: Date.UTC(2027, 0) },
   ])
@@ -160,8 +160,8 @@ test('a signed-out agent gives the prompt back, and takes it after its own sign-
 })
 
 test('idle sessions are released, and past the cap the longest idle goes, but never a busy one', async () => {
-  lower({ attachedSessions: 3, release: 200 })
-  const { chat: busy, prepare, settings, channels } = await start()
+  lower({ connectedSessions: 3, release: 200 })
+  const { chat: busy, prepare, settings, liveSessions } = await start()
   await busy.send('ignore')
   const open = async (text) => {
     const chat = await prepare('wayward')
@@ -179,19 +179,19 @@ test('idle sessions are released, and past the cap the longest idle goes, but ne
   settings.idleMinutes = 0.001
   await newer.send('c')
   await soon(() => newer.state()).toBeUndefined()
-  expect(channels.states()).toHaveLength(2)
+  expect(liveSessions.states()).toHaveLength(2)
   await older.send('ignore')
   expect(await refusal(newer.send('d'))).toMatchObject({ key: 'chat.tooMany' })
 })
 
 test.skipIf(process.platform !== 'linux')('nothing outlives a Rejoin that is killed', async () => {
-  const { box } = await startChannels()
+  const { box } = await startLiveSessions()
   const entry = box.write(
     'app.js',
-    `import { createChannels } from ${JSON.stringify(join(import.meta.dirname, 'create.ts'))}
+    `import { createLiveSessions } from ${JSON.stringify(join(import.meta.dirname, 'create.ts'))}
     const settings = () => (${JSON.stringify({ ...wayward('stubborn'), commands: {}, idleMinutes: 10 })})
-    const channels = createChannels({ settings, trusted: { get: () => [{ agent: 'wayward', folder: process.cwd() }] }, environment: async () => process.env })
-    await channels.handlers['chat.prepare']({ agent: 'wayward', cwd: process.cwd() })
+    const liveSessions = createLiveSessions({ settings, trusted: { get: () => [{ agent: 'wayward', folder: process.cwd() }] }, environment: async () => process.env })
+    await liveSessions.handlers['chat.prepare']({ agent: 'wayward', cwd: process.cwd() })
     console.log('ready')`,
   )
   const outDir = join(box.root, 'out')

@@ -3,7 +3,7 @@ import { readFileSync, realpathSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { refusal, soon, startChannels } from '../../../../e2e/support/channels'
+import { refusal, soon, startLiveSessions } from '../../../../e2e/support/live-sessions'
 import { builtInAgents } from '../agents'
 
 const electron = createRequire(import.meta.url)('electron')
@@ -11,7 +11,7 @@ const programs = join(import.meta.dirname, '../../../../node_modules/.bin')
 
 test.each(['claude', 'codex'])("%s runs on Electron's Node, which its commands do not inherit", async (agent) => {
   const { program, package: tested } = builtInAgents.find(({ id }) => id === agent)
-  const rig = await startChannels({
+  const rig = await startLiveSessions({
     scenes: [{ when: 'Look', steps: [{ shell: 'touch seen; echo "[$ELECTRON_RUN_AS_NODE]"', approval: true }] }],
     host: { installedAdapter: async () => realpathSync(join(programs, program)) },
   })
@@ -36,7 +36,7 @@ test.each(['claude', 'codex'])("%s runs on Electron's Node, which its commands d
 })
 
 test('a signed-out Codex takes a key, which only Codex keeps', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const config = readFileSync(join(rig.box.home, '.codex/config.toml'), 'utf8')
   rig.box.write('.codex/config.toml', config.replace(/env_key = .*/, 'requires_openai_auth = true'))
   expect(await refusal(rig.prepare('codex'))).toMatchObject({ key: 'chat.signedOut', remedies: ['sign-in'] })
@@ -49,7 +49,7 @@ test('a signed-out Codex takes a key, which only Codex keeps', async () => {
 })
 
 test('a signed-out Claude gives the prompt back, and takes it once there is a login', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const { ANTHROPIC_API_KEY } = rig.box.env
   delete rig.box.env.ANTHROPIC_API_KEY
   const chat = await rig.prepare('claude')

@@ -1,233 +1,192 @@
-/**
- * One session while it is open in an adapter. It turns what the agent says into items and events, and asks the
- * agent what it is told to.
- */
-import type * as acp from '@agentclientprotocol/sdk/unstable'
-import { commandOf, type Outgoing, type SessionOption } from '../../../shared/channel'
-import { type HistoryItem, textOf } from '../../../shared/items'
-import { type Problem, settle } from '../../../shared/problem'
-import type { Capabilities } from '../acp/abilities'
-import type { Adapter, SessionListener } from '../acp/adapter'
-import { toContent } from '../acp/content'
+/** The one owner of a live session: it feeds the state machine, hands its effects to the connection, and keeps time. */
+import { randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import type { HistoryItem, StopReason } from '../../../shared/items'
+import { Failure, type Problem, settle } from '../../../shared/problem'
+import type { SessionRef } from '../../../shared/session'
+import type { Agent } from '../agents/agent'
+import type { LiveRecord } from '../feed/feed'
 import { limits } from '../limits'
-import { modesOption, quotaOf, withConfig, withMode } from '../acp/options'
-import type { Lease } from '../acp/pool'
-import { ItemRecord } from '../acp/record'
-import { isWork, type LiveRecord, type TurnOutcome } from '../feed/feed'
-import { Transcriber, type TurnEnd } from '../acp/transcriber'
-import { settlesWithin } from '../waiting'
-import type { Event, Facts } from './machine/types'
-import { Requests } from './requests'
+import { Connection, type ConnectionContext, type Started } from './connection'
+import type { AgentSession } from './agent-session'
+import { begin, isOver, isSpare, step, type View, viewOf } from './machine'
+import type { Command, Effect, Event, Input, Machine, Wish } from './machine/types'
+import { setupOf } from './setup'
 
-interface SessionOwner {
-  tell(event: Event): void
-  /** Adds items to `record`, perhaps not at once. */
-  items(items: HistoryItem[]): void
-  shown(): Promise<void>
+export interface LiveContext extends ConnectionContext {
+  agentOf(id: string): Agent
+  idleMilliseconds(): number
+  /** Without a view, the session has no connection and nothing of the user's to keep. */
+  changed(live: LiveSession, view: View | undefined): void
+  items(ref: SessionRef, items: HistoryItem[]): void
+  rewritten(ref: SessionRef): void
+  turnEnded(ref: SessionRef, reason: StopReason): void
 }
 
-type Learnt = Partial<Omit<Facts, 'abilities'>> & { abilities?: Capabilities['abilities'] }
-
-export class LiveSession implements SessionListener {
-  readonly sessionId: string
-  readonly adapter: Adapter
-  readonly transcriber: Transcriber
-  readonly record: ItemRecord & LiveRecord = new ItemRecord()
-  facts: Partial<Facts> & { options: SessionOption[] } = { options: [] }
-  readonly requests = new Requests(this)
-  /** What ended the adapter, if that was not the session's closing. */
-  endedBy?: Promise<Problem>
-  readonly #lease: Lease
-  readonly #closes: boolean
-  /** What comes before there is an owner is kept in `record`, `facts` and here. */
-  readonly #early: Event[] = []
-  #owner?: SessionOwner
-  #turn?: { heard: boolean; replied: boolean; done: Promise<void> }
-  /** What the agent says can only repeat the history that `record` has. Undefined until it has said anything. */
-  #repeats?: boolean
-  #stopped = false
+export class LiveSession {
+  readonly ref: SessionRef
+  /** When the session last came to rest. */
+  restingSince = Date.now()
+  readonly #context: LiveContext
+  readonly #inputs: Input[] = []
+  readonly #answers = new Map<string, PromiseWithResolvers<void>>()
+  readonly #timers = new Map<'idle' | 'overdue' | 'others', NodeJS.Timeout>()
+  #machine: Machine
+  #view?: View
+  #connection?: Connection
   #closing?: Promise<void>
+  /** The first connection's session, if it was opened before its id was known. */
+  #started?: Started
+  /** The rows of a closed connection whose agent has no log. */
+  #lastRecord?: LiveRecord
 
-  constructor(lease: Lease, can: Capabilities, sessionId: string) {
-    this.#lease = lease
-    this.#closes = can.close
-    this.adapter = lease.adapter
-    this.sessionId = sessionId
-    this.transcriber = new Transcriber(lease.adapter.agent)
+  constructor(context: LiveContext, ref: SessionRef, started?: Started & { fresh: boolean }) {
+    this.ref = ref
+    this.#context = context
+    this.#started = started
+    this.#machine = begin(context.agentOf(ref.agent).name, started?.fresh ?? false)
   }
 
-  start(owner: SessionOwner): void {
-    this.#owner = owner
-    for (const event of this.#early.splice(0)) owner.tell(event)
+  get session(): AgentSession | undefined {
+    return this.#connection?.session
   }
 
-  learn({ abilities, ...others }: Learnt): void {
-    const { commandAttachments, defersOptions } = this.adapter.agent
-    const quirks = { commandAttachments: commandAttachments !== 'dropped', optionsAtOnce: !defersOptions }
-    const facts = abilities ? { ...others, abilities: { ...abilities, ...quirks } } : others
-    this.facts = { ...this.facts, ...facts }
-    this.#owner?.tell({ type: 'facts', facts })
+  get record(): LiveRecord | undefined {
+    return this.#connection?.feed?.record ?? this.#lastRecord
   }
 
-  tell(event: Event): void {
-    if (this.#owner) this.#owner.tell(event)
-    else this.#early.push(event)
+  get isSpare(): boolean {
+    return isSpare(this.#machine)
   }
 
-  show(items: HistoryItem[]): void {
-    if (items.length === 0) return
-    if (this.#owner) this.#owner.items(items)
-    else this.record.add(items)
-    if (!this.#turn || this.facts.background?.length) this.#noteBackground()
+  /** Whether the message is held here, or was lately taken by the agent. */
+  knows(id: string): boolean {
+    return this.#machine.taken.includes(id) || this.#machine.messages.some((message) => message.id === id)
   }
 
-  async shown(): Promise<void> {
-    await this.#owner?.shown()
+  /** Resolves once the message is with the agent or queued, and fails if it is returned instead. */
+  deliver(command: Extract<Command, { type: 'send' | 'run' }>): Promise<void> {
+    return this.#ask(command.type === 'send' ? command.message.id : command.id, command)
   }
 
-  update(notification: acp.SessionNotification): void {
-    const { update, sessionId } = notification
-    const { agent } = this.adapter
-    if (agent.ignores?.(update)) return
-    // Some agents replay a session that is only resumed. One that can begin a turn by itself is known not to.
-    this.#repeats ??= !agent.turnSignal && !this.transcriber.replaying && this.record.rows().length > 0
-    const items = this.#repeats && isConversation(update) ? [] : this.transcriber.update(notification)
-    if (this.#turn) this.#turn.heard ||= items.some(isWork)
-    if (this.#turn) this.#turn.replied ||= 'messageId' in update && Boolean(update.messageId)
-    this.show(items)
-    if (sessionId !== this.sessionId) return
-    const facts = factsOf(update, this.facts.options)
-    if (facts) this.learn(facts)
-    const signal = this.#turn ? undefined : agent.turnSignal?.(update)
-    // The last words of a stopped turn can come after its end.
-    if (signal && !this.#stopped) this.#owner?.tell({ type: signal === 'started' ? 'woke' : 'rested' })
+  /** Connects if need be, and sets the option if there is one. */
+  connect(option?: Wish['option']): Promise<void> {
+    const id = randomUUID()
+    return this.#ask(id, { type: 'wish', wish: { id, option } })
   }
 
-  quota(pools: acp.QuotaPool[]): void {
-    this.learn({ quota: quotaOf(pools) })
+  release(): Promise<void> {
+    this.dispatch({ type: 'release' })
+    return this.closed()
   }
 
-  ending(problem: Problem, ended: Promise<Problem>): void {
-    if (this.#closing) return
-    this.endedBy = ended
-    this.tell({ type: 'lost', problem })
+  /** Resolves once a connection that is closing has closed. */
+  async closed(): Promise<void> {
+    await this.#closing
   }
 
-  async prompt(message: Outgoing): Promise<TurnEnd & TurnOutcome> {
-    const { promise: done, resolve } = Promise.withResolvers<void>()
-    const turn = (this.#turn = { heard: false, replied: false, done })
-    this.#stopped = this.#repeats = false
-    const request = this.#requestFor(message)
-    const answer = settle(() =>
-      this.adapter.ask<acp.PromptResponse>((agent) => agent.request('session/prompt', request), Infinity),
-    )
-    this.show([this.transcriber.beginTurn(message.id, message.blocks)])
-    const outcome = await answer
-    // Closing makes a prompt fail, which is no fault of the agent's.
-    const failed = 'problem' in outcome && (this.endedBy !== undefined || !this.#closing)
-    const problem = failed ? this.#ofOpenSession(outcome.problem) : undefined
-    const failure =
-      problem && !this.#stopped ? { reason: 'failed' as const, problem } : { reason: 'cancelled' as const }
-    const { end, items } = this.transcriber.endTurn(message.id, 'value' in outcome ? outcome.value : failure)
-    this.show(items)
-    this.#turn = undefined
-    this.#noteBackground()
-    resolve()
-    const accepted = turn.heard || 'value' in outcome || (failed && !problem?.remedies?.includes('reconnect'))
-    return { id: message.id, reason: end.reason, problem: problem ?? end.problem, accepted, replied: turn.replied }
+  /** The next prompt has to connect anew. */
+  expire(): void {
+    this.dispatch({ type: 'outdated', cause: 'spent', connection: this.#machine.connection })
   }
 
-  /** Whether the agent says that the message joins the running turn. */
-  async steer(message: Outgoing): Promise<boolean> {
-    const request = { ...this.#requestFor(message), _meta: { steering: { idleBehavior: 'promptRequired' } } }
-    this.show([{ type: 'user', id: message.id, blocks: message.blocks, at: Date.now() }])
-    const answer = await settle(() =>
-      this.adapter.ask((agent) => agent.request<{ outcome: string }>('_session/steering', request), Infinity),
-    )
-    // An adapter that has ended meanwhile may still have passed it on, which only the log can tell.
-    return 'value' in answer ? ['injected', 'startedNewTurn'].includes(answer.value.outcome) : !this.adapter.isRunning
-  }
-
-  cancel(): void {
-    this.#stopped = true
-    this.transcriber.calls.interrupt()
-    // If this cannot be sent, the adapter's end is reported by itself.
-    void settle(() => this.adapter.ask((agent) => agent.notify('session/cancel', { sessionId: this.sessionId })))
-  }
-
-  async setOption(configId: string, value: string | boolean): Promise<void> {
-    const { sessionId, adapter } = this
-    if (configId === modesOption) {
-      await adapter.ask((agent) => agent.request('session/set_mode', { sessionId, modeId: String(value) }))
-      return this.learn({ options: withMode(this.facts.options, String(value)) })
+  /** An input that an effect causes waits for the effects before it. */
+  dispatch(input: Input): void {
+    if (this.#inputs.push(input) > 1) return
+    try {
+      for (const next of this.#inputs) this.#step(next)
+    } finally {
+      this.#inputs.length = 0
     }
-    const typed = typeof value === 'boolean' ? { type: 'boolean' as const, value } : { value }
-    const answer = await adapter.ask((agent) =>
-      agent.request('session/set_config_option', { sessionId, configId, ...typed }),
-    )
-    this.learn({ options: withConfig(this.facts.options, answer.configOptions) })
   }
 
-  /** Ends the turn, closes the session and gives the adapter back, each with a time limit. */
-  close(): Promise<void> {
-    return (this.#closing ??= this.#close())
+  #ask(id: string, command: Command): Promise<void> {
+    const answer = this.#answers.get(id) ?? Promise.withResolvers<void>()
+    this.#answers.set(id, answer)
+    this.dispatch(command)
+    return answer.promise
   }
 
-  async #close(): Promise<void> {
-    const { adapter, sessionId } = this
-    if (this.#turn && !this.#stopped && adapter.isRunning) this.cancel()
-    this.requests.close()
-    if (this.#turn) await settlesWithin(limits.release, this.#turn.done)
-    if (adapter.isRunning && this.#closes) {
-      await settle(() => adapter.ask((agent) => agent.request('session/close', { sessionId }), limits.release))
+  #step(input: Input): void {
+    const { machine, effects } = step(this.#machine, input)
+    this.#machine = machine
+    for (const effect of effects) this.#carryOut(effect)
+    if (machine.phase.kind === 'connected' && !machine.fresh) {
+      this.#context.released.note(this.ref, setupOf(machine.facts.options))
     }
-    adapter.forget(this)
-    await Promise.all([this.#lease.release(), this.endedBy])
-    if (this.#turn) await settlesWithin(limits.terminate, this.#turn.done)
-    this.show(this.transcriber.place(this.transcriber.calls.abandon(true)))
-    this.#owner = undefined
+    this.#setTimers()
+    this.#publish()
   }
 
-  #requestFor({ blocks }: Outgoing): acp.PromptRequest {
-    const textLast = this.adapter.agent.commandAttachments === 'first' && commandOf(textOf(blocks))
-    const ordered = textLast ? blocks.toSorted((a, b) => Number(a.type === 'text') - Number(b.type === 'text')) : blocks
-    return { sessionId: this.sessionId, prompt: ordered.map(toContent) }
+  #carryOut(effect: Effect): void {
+    if (effect.type === 'connect') this.#open()
+    else if (effect.type === 'close') this.#closing = this.#close(effect.overtaken)
+    else if (effect.type === 'announce') this.#context.turnEnded(this.ref, effect.reason)
+    else if (effect.type === 'settle') this.#answer(effect.id, effect.problem)
+    else this.#connection?.carryOut(effect)
   }
 
-  /** An adapter that no longer knows an open session has lost the process behind it. */
-  #ofOpenSession(problem: Problem): Problem {
-    return problem.key === 'chat.sessionGone' ? { ...problem, key: 'chat.hungUp', remedies: ['reconnect'] } : problem
+  /** A refusal waits for the closing that it causes, so that its caller finds the session free. */
+  #answer(id: string, problem: Problem | undefined): void {
+    const answer = this.#answers.get(id)
+    this.#answers.delete(id)
+    if (problem) queueMicrotask(() => void this.closed().then(() => answer?.reject(new Failure(problem))))
+    else answer?.resolve()
   }
 
-  /** During a turn, commands only leave the list: those that start in it are the turn's own. */
-  #noteBackground(): void {
-    const { background: before = [] } = this.facts
-    const background = this.transcriber.calls.running().filter((command) => !this.#turn || before.includes(command))
-    if (String(background) !== String(before)) this.learn({ background })
+  #open(): void {
+    const { ref } = this
+    const { connection: number } = this.#machine
+    const isCurrent = () => this.#connection === connection
+    const owner = {
+      tell: (event: Event) => this.dispatch({ ...event, connection: number }),
+      items: (items: HistoryItem[]) => (isCurrent() ? this.#context.items(ref, items) : undefined),
+      rewritten: () => (isCurrent() ? this.#context.rewritten(ref) : undefined),
+    }
+    const connection: Connection = new Connection(this.#context, ref, owner, this.#started ?? this.#lastRecord?.items)
+    this.#connection = connection
+    this.#started = undefined
   }
-}
 
-function isConversation({ sessionUpdate: kind }: acp.SessionUpdate): boolean {
-  return kind.endsWith('_chunk') || kind.startsWith('tool_call')
-}
+  async #close(overtaken: boolean): Promise<void> {
+    const connection = this.#connection
+    const { connection: number, fresh } = this.#machine
+    const outcome = await settle(() => connection?.close(!fresh && !overtaken))
+    const { feed } = connection ?? {}
+    this.#connection = undefined
+    if (feed) this.#lastRecord = feed.hasLog ? undefined : feed.record
+    if (feed?.hasLog) this.#context.rewritten(this.ref)
+    this.dispatch({ type: 'released', problem: 'value' in outcome ? outcome.value : undefined, connection: number })
+  }
 
-function factsOf(update: acp.SessionUpdate, options: SessionOption[]): Partial<Facts> | undefined {
-  switch (update.sessionUpdate) {
-    case 'config_option_update':
-      return { options: withConfig(options, update.configOptions) }
-    case 'current_mode_update':
-      return { options: withMode(options, update.currentModeId) }
-    case 'session_info_update':
-      return update.title ? { title: update.title } : undefined
-    case 'available_commands_update':
-      return {
-        commands: update.availableCommands.map(({ name, description, input }) => ({
-          name,
-          description,
-          hint: input?.hint,
-        })),
-      }
-    default:
-      return undefined
+  #setTimers(): void {
+    const { phase, facts, connection } = this.#machine
+    const turn = phase.kind === 'connected' ? phase.turn : undefined
+    const mayWrite = phase.kind === 'connected' && (turn !== undefined || facts.background.length > 0)
+    if (!this.#timers.has('idle')) this.restingSince = Date.now()
+    this.#keepTimer('idle', this.isSpare, this.#context.idleMilliseconds(), () => void this.release())
+    this.#keepTimer('overdue', turn?.stop === 'asked', limits.stop, () =>
+      this.dispatch({ type: 'overdue', connection }),
+    )
+    this.#keepTimer('others', mayWrite && this.session?.adapter.agent.unlocked === true, limits.holderPoll, () => {
+      void this.#connection?.lookForOthers()
+    })
+  }
+
+  /** The timer repeats for as long as it is wanted. */
+  #keepTimer(name: 'idle' | 'overdue' | 'others', wanted: boolean, milliseconds: number, action: () => void): void {
+    if (wanted === this.#timers.has(name)) return
+    clearInterval(this.#timers.get(name))
+    if (wanted) this.#timers.set(name, setInterval(action, milliseconds))
+    else this.#timers.delete(name)
+  }
+
+  #publish(): void {
+    if (isOver(this.#machine)) return this.#context.changed(this, (this.#view = undefined))
+    const before = this.#view
+    const view = viewOf(this.#machine)
+    if (before && isDeepStrictEqual(view.phase, before.phase)) view.phase = before.phase
+    if (before && Object.entries(view).every(([name, value]) => value === Reflect.get(before, name))) return
+    this.#context.changed(this, (this.#view = view))
   }
 }

@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { line, refusal, soon, startChannels, texts, wayward } from '../../../../e2e/support/channels'
+import { line, refusal, soon, startLiveSessions, texts, wayward } from '../../../../e2e/support/live-sessions'
 import { gate } from '../../../../e2e/support/model'
 import { foldRows } from '../../../shared/fold'
 import { readItems } from '../library/read-all'
-import { createChannels } from './create'
+import { createLiveSessions } from './create'
 
 const png = 'iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAIAAAD91JpzAAAAEElEQVR4nGP4z8AARAwQCgAf7gP9i18U1AAAAABJRU5ErkJggg=='
 const image = { type: 'image', mimeType: 'image/png', data: png }
@@ -19,7 +19,9 @@ const lastSent = ({ model }) => JSON.stringify(model.requests.findLast(({ wantsT
 
 describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
   test('a steer that the agent has not taken comes back after Stop, Disconnect or Force', async () => {
-    const rig = await startChannels({ scenes: [{ when: 'Build', steps: [{ shell: 'touch built', approval: true }] }] })
+    const rig = await startLiveSessions({
+      scenes: [{ when: 'Build', steps: [{ shell: 'touch built', approval: true }] }],
+    })
     const chat = await rig.prepare(agent)
     await chat.turn('Hello')
     for (const end of ['chat.stop', 'chat.disconnect', 'chat.force']) {
@@ -39,7 +41,7 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
 
   test('steers end up where, and as, the log has them', async () => {
     const rest = gate()
-    const rig = await startChannels({
+    const rig = await startLiveSessions({
       asking: false,
       scenes: [{ when: 'Go', steps: [{ text: ['Going ', rest.opened, 'on.'], plan: [] }, { text: 'Went.' }] }],
     })
@@ -55,23 +57,23 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
   })
 
   test('after a crash, the log says which messages have arrived', async () => {
-    const rig = await startChannels()
+    const rig = await startLiveSessions()
     const chat = await rig.prepare(agent)
     const message = (id, text) => ({ id, at: Date.now(), blocks: [{ type: 'text', text }] })
     const [arrived, twin] = [message('arrived', 'Yes'), message('twin', 'Yes')]
     await chat.call('chat.send', arrived)
     await chat.finish()
     await chat.call('chat.disconnect')
-    const recover = (...messages) => createChannels(rig.host).handlers['chat.recover']({ ...chat.ref, messages })
+    const recover = (...messages) => createLiveSessions(rig.host).handlers['chat.recover']({ ...chat.ref, messages })
     expect(await recover(arrived, twin)).toEqual(['twin'])
     expect(await recover(message('later', 'Yes'))).toEqual(['later'])
   })
 
   test('a model that is chosen after the last send outlasts Rejoin, until a turn logs one', async () => {
-    const rig = await startChannels()
+    const rig = await startLiveSessions()
     const chat = await rig.prepare(agent)
     const model = agent === 'claude' ? 'sonnet' : 'gpt-6.2-sol'
-    const afterRestart = () => createChannels(rig.host).setup(chat.ref)
+    const afterRestart = () => createLiveSessions(rig.host).setup(chat.ref)
     await chat.turn('Hello')
     await chat.call('chat.setOption', { id: 'model', value: model })
     expect(await afterRestart()).toMatchObject({ model })
@@ -86,7 +88,9 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
   })
 
   test('a fork ends exactly before the chosen prompt, also after a stopped turn', async () => {
-    const rig = await startChannels({ scenes: [{ when: 'Ramble', steps: [{ text: ['On and on', gate().opened] }] }] })
+    const rig = await startLiveSessions({
+      scenes: [{ when: 'Ramble', steps: [{ text: ['On and on', gate().opened] }] }],
+    })
     const chat = await rig.prepare(agent)
     await chat.turn('Same')
     await chat.send('Ramble')
@@ -112,7 +116,7 @@ describe.each(['claude', 'codex'])('%s', { timeout: 90_000 }, (agent) => {
     const cut = Promise.withResolvers()
     let attempts = 0
     const steps = () => [{ text: attempts++ ? 'The whole answer.' : ['Half an ', cut.promise] }]
-    const rig = await startChannels({ scenes: [{ when: 'Flaky', steps }] })
+    const rig = await startLiveSessions({ scenes: [{ when: 'Flaky', steps }] })
     const config = join(rig.box.home, '.codex/config.toml')
     rig.box.write(
       '.codex/config.toml',
@@ -133,7 +137,7 @@ describe('claude', { timeout: 90_000 }, () => {
     ['is stopped while a hook runs', 'touch "$HOME/hooked"; sleep 3'],
     ['is blocked by a hook', 'touch "$HOME/hooked"; exit 2'],
   ])('a prompt that %s comes back', async (_, command) => {
-    const rig = await startChannels()
+    const rig = await startLiveSessions()
     const hooks = {
       UserPromptSubmit: [{ hooks: [{ type: 'command', command: `grep -q Held || exit 0; ${command}` }] }],
     }
@@ -150,7 +154,7 @@ describe('claude', { timeout: 90_000 }, () => {
   })
 
   test('a command runs with its attachments, and the effort that one sets is shown', async () => {
-    const rig = await startChannels()
+    const rig = await startLiveSessions()
     rig.box.write('.claude/commands/tidy.md', 'Rake the leaves of $ARGUMENTS')
     const file = { type: 'file', name: 'a.txt', uri: `file://${rig.box.write('project/a.txt', 'A')}` }
     const chat = await rig.prepare('claude')
@@ -165,7 +169,7 @@ describe('claude', { timeout: 90_000 }, () => {
   })
 
   test('a fork ends exactly before a command too', async () => {
-    const rig = await startChannels()
+    const rig = await startLiveSessions()
     rig.box.write('.claude/commands/tidy.md', 'Rake the leaves')
     const chat = await rig.prepare('claude')
     for (const text of ['Hello', '/tidy', 'Last']) await chat.turn(text)
@@ -178,7 +182,7 @@ describe('claude', { timeout: 90_000 }, () => {
   test('a request to write over a file shows what changes in it', async () => {
     const before = Array.from({ length: 90 }, (_, index) => `line ${index}\n`).join('')
     const after = before.replace('line 40', 'changed')
-    const rig = await startChannels({
+    const rig = await startLiveSessions({
       scenes: [{ when: 'Write', steps: [{ read: 'a.txt' }, { write: 'a.txt', content: after }] }],
     })
     const path = rig.box.write('project/a.txt', before)
@@ -188,7 +192,7 @@ describe('claude', { timeout: 90_000 }, () => {
   })
 
   test('a one-line edit of a huge file ends neither its session nor another', async () => {
-    const rig = await startChannels({
+    const rig = await startLiveSessions({
       scenes: [{ when: 'Fix', steps: [{ edit: 'big.txt', from: 'helo', to: 'hello' }] }],
     })
     const path = rig.box.write('project/big.txt', `helo\n${'Some filling for a line of the file.\n'.repeat(950_000)}`)
@@ -203,7 +207,7 @@ describe('claude', { timeout: 90_000 }, () => {
 
 describe('codex', { timeout: 90_000 }, () => {
   test('a command that would drop its attachments is refused', async () => {
-    const chat = await (await startChannels()).prepare('codex')
+    const chat = await (await startLiveSessions()).prepare('codex')
     const blocks = [{ type: 'text', text: '/review' }, image]
     expect(await refusal(chat.call('chat.send', { blocks }))).toMatchObject({ key: 'chat.commandAttachments' })
     expect(chat.returned()).toMatchObject([{ blocks }])
@@ -212,7 +216,7 @@ describe('codex', { timeout: 90_000 }, () => {
   test('a mode that is chosen during a turn is not shown as in force, since the turn writes on', async () => {
     const rest = gate()
     const steps = [{ text: ['Soon', rest.opened], shell: 'touch written' }]
-    const rig = await startChannels({ asking: false, scenes: [{ when: 'Write', steps }] })
+    const rig = await startLiveSessions({ asking: false, scenes: [{ when: 'Write', steps }] })
     const chat = await rig.prepare('codex')
     await chat.call('chat.setOption', { id: 'mode', value: 'workspace-write' })
     await chat.send('Write')
@@ -226,7 +230,7 @@ describe('codex', { timeout: 90_000 }, () => {
 })
 
 test('an agent that replays a session on resuming it shows its history once', async () => {
-  const rig = await startChannels({ settings: wayward('replays') })
+  const rig = await startLiveSessions({ settings: wayward('replays') })
   const chat = await rig.prepare('wayward')
   await chat.turn('hello')
   await chat.call('chat.force')
@@ -235,7 +239,7 @@ test('an agent that replays a session on resuming it shows its history once', as
 })
 
 test('a prompt whose adapter dies before its first word is in the box, and not in the transcript', async () => {
-  const chat = await (await startChannels({ settings: wayward() })).prepare('wayward')
+  const chat = await (await startLiveSessions({ settings: wayward() })).prepare('wayward')
   await chat.send('die silently')
   await chat.reaches('failed')
   expect([texts(chat.returned()), chat.lines()]).toEqual([['die silently'], []])

@@ -17,7 +17,7 @@ import type { Agent } from '../agents/agent'
 import type { Earlier, Start } from '../agents/permissions'
 import { unlessAborted } from '../waiting'
 import { GuardedSession } from './guarded-session'
-import type { LiveSession } from './live-session'
+import type { AgentSession } from './agent-session'
 import { restoreModel, setMode } from './setup'
 
 export interface Place {
@@ -30,7 +30,7 @@ export interface Place {
 }
 
 export interface Opened {
-  session: LiveSession
+  session: AgentSession
   /** Something that the user has to see before the first prompt. */
   caveat?: Problem
   /** Why the session is held to stricter rules than it would be in a terminal. */
@@ -42,7 +42,7 @@ export interface Stored {
   setup: SessionSetup
   /** The end of its log. Without one, the history has to come from the agent. */
   position?: Cursor
-  /** What an earlier attachment showed, for an agent that can give no history. */
+  /** What an earlier connection showed, for an agent that can give no history. */
   remembered?: HistoryItem[]
 }
 
@@ -52,7 +52,7 @@ interface Attempt {
   /** The folder to name to the agent. */
   cwd: string
   /** Makes the session that is closed again if the attempt fails. */
-  adopt(sessionId: string): LiveSession
+  adopt(sessionId: string): AgentSession
 }
 
 /** A session that is `like` another gets its options as a fork would. */
@@ -111,7 +111,7 @@ async function create({ lease, adopt }: Attempt, question: (peer: ClientContext)
 }
 
 /** An agent that says nothing of its permissions keeps its own mode for a new session, and else the earlier one. */
-async function setUp(session: LiveSession, start: Start | undefined, earlier: Earlier | undefined): Promise<Opened> {
+async function setUp(session: AgentSession, start: Start | undefined, earlier: Earlier | undefined): Promise<Opened> {
   // The modes on offer depend on the model.
   const caveat = earlier && (await restoreModel(session, earlier))
   const choice =
@@ -125,7 +125,7 @@ async function setUp(session: LiveSession, start: Start | undefined, earlier: Ea
 async function attempt(
   { pool, agent, cwd, signal, admit }: Place,
   earlier: Earlier | undefined,
-  open: (steps: Attempt) => Promise<LiveSession>,
+  open: (steps: Attempt) => Promise<AgentSession>,
 ): Promise<Opened> {
   await requireFolder(cwd)
   await admit()
@@ -133,7 +133,7 @@ async function attempt(
   const start = await permissions?.start?.(cwd, await pool.environment(agent), earlier)
   signal.throwIfAborted()
   const lease = await pool.lease(agent, cwd, { env: start?.env, signal })
-  let session: LiveSession | undefined
+  let session: AgentSession | undefined
   const opening = lease.adapter.ready.then(async (info) => {
     signal.throwIfAborted()
     const can = capabilitiesOf(info)

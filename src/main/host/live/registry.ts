@@ -1,6 +1,6 @@
-/** Keeps the channels by session, publishes their states, and gives them what they share. */
+/** Keeps the live sessions by key, publishes their states, and gives them what they share. */
 import { EventEmitter } from 'node:events'
-import { type ChannelState, isOpen } from '../../../shared/channel'
+import { type LiveState, isOpen } from '../../../shared/live'
 import type { HistoryItem, StopReason } from '../../../shared/items'
 import { Failure } from '../../../shared/problem'
 import { localRef, refOf, type SessionKey, type SessionRef, sessionKey } from '../../../shared/session'
@@ -12,27 +12,27 @@ import { CrashedTurns } from '../feed/crashed-turns'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
 import { Trust } from '../trust/trust'
-import { Channel, type ChannelContext } from './channel'
-import type { ChannelEvents, ChannelsHost } from './channels'
+import { LiveSession, type LiveContext } from './live-session'
+import type { LiveEvents, LiveHost } from './live-sessions'
 import type { Started } from './connection'
 import type { View } from './machine'
 import { type Place, requireFolder } from './opening'
 import { Released } from './released'
 
-export class Registry implements ChannelContext {
-  readonly events = new EventEmitter<ChannelEvents>()
+export class Registry implements LiveContext {
+  readonly events = new EventEmitter<LiveEvents>()
   readonly crashes = new CrashedTurns()
   readonly library: Library
   readonly pool: Pool
   readonly released: Released
   readonly trust: Trust
-  readonly #host: ChannelsHost
-  readonly #channels = new Map<SessionKey, Channel>()
-  readonly #states = new Map<SessionKey, ChannelState>()
+  readonly #host: LiveHost
+  readonly #liveSessions = new Map<SessionKey, LiveSession>()
+  readonly #states = new Map<SessionKey, LiveState>()
   readonly #quitting = new AbortController()
   #revision = 0
 
-  constructor(host: ChannelsHost) {
+  constructor(host: LiveHost) {
     this.#host = host
     this.library = host.library
     this.pool = new Pool(host)
@@ -40,40 +40,40 @@ export class Registry implements ChannelContext {
     this.trust = new Trust(host.trusted, (agent) => this.pool.environment(agent))
   }
 
-  states(): ChannelState[] {
+  states(): LiveState[] {
     return [...this.#states.values()]
   }
 
-  state(ref: SessionRef): ChannelState | undefined {
+  state(ref: SessionRef): LiveState | undefined {
     return this.#states.get(sessionKey(ref))
   }
 
-  existing(ref: SessionRef): Channel | undefined {
-    return this.#channels.get(sessionKey(ref))
+  existing(ref: SessionRef): LiveSession | undefined {
+    return this.#liveSessions.get(sessionKey(ref))
   }
 
   /** A new one stays only if it is given something to do at once. */
-  channelOf(ref: SessionRef, started?: Started & { fresh: boolean }): Channel {
-    const channel = this.existing(ref) ?? new Channel(this, refOf(ref), started)
-    this.#channels.set(sessionKey(ref), channel)
-    return channel
+  liveOf(ref: SessionRef, started?: Started & { fresh: boolean }): LiveSession {
+    const live = this.existing(ref) ?? new LiveSession(this, refOf(ref), started)
+    this.#liveSessions.set(sessionKey(ref), live)
+    return live
   }
 
   /** Takes a session that was opened before its id was known. */
-  async adopt(started: Started, fresh: boolean): Promise<Channel> {
+  async adopt(started: Started, fresh: boolean): Promise<LiveSession> {
     const { adapter, sessionId } = started.session
-    const channel = this.channelOf(localRef(adapter.agent.id, sessionId), { ...started, fresh })
-    await channel.connect()
-    return channel
+    const live = this.liveOf(localRef(adapter.agent.id, sessionId), { ...started, fresh })
+    await live.connect()
+    return live
   }
 
-  /** The channels whose sessions run in the same adapter, this one included. */
-  sharing(ref: SessionRef): Channel[] {
+  /** The live sessions that run in the same adapter, this one included. */
+  sharing(ref: SessionRef): LiveSession[] {
     const adapter = this.existing(ref)?.session?.adapter
-    return [...this.#channels.values()].filter(({ session }) => adapter && session?.adapter === adapter)
+    return [...this.#liveSessions.values()].filter(({ session }) => adapter && session?.adapter === adapter)
   }
 
-  async release(which: (state: ChannelState) => boolean): Promise<void> {
+  async release(which: (state: LiveState) => boolean): Promise<void> {
     const chosen = this.states().filter(which)
     await Promise.all(chosen.map(async (state) => this.existing(state)?.release()))
   }
@@ -104,23 +104,23 @@ export class Registry implements ChannelContext {
 
   /** Past the limit, releases the sessions that have rested longest. */
   async makeRoom(newcomer?: SessionRef): Promise<void> {
-    const others = [...this.#channels.values()].filter(({ ref }) => ref !== newcomer && isOpen(this.state(ref)))
-    const excess = others.length + 1 - limits.attachedSessions
+    const others = [...this.#liveSessions.values()].filter(({ ref }) => ref !== newcomer && isOpen(this.state(ref)))
+    const excess = others.length + 1 - limits.connectedSessions
     if (excess <= 0) return
-    const isLeaving = ({ ref }: Channel) => this.state(ref)?.phase.kind === 'releasing'
+    const isLeaving = ({ ref }: LiveSession) => this.state(ref)?.phase.kind === 'releasing'
     const spare = others.filter(({ isSpare }) => isSpare).sort((a, b) => a.restingSince - b.restingSince)
     const going = [...others.filter(isLeaving), ...spare].slice(0, excess)
-    if (going.length < excess) throw new Failure({ key: 'chat.tooMany', values: { limit: limits.attachedSessions } })
-    await Promise.all(going.map((channel) => (isLeaving(channel) ? channel.closed() : channel.release())))
+    if (going.length < excess) throw new Failure({ key: 'chat.tooMany', values: { limit: limits.connectedSessions } })
+    await Promise.all(going.map((live) => (isLeaving(live) ? live.closed() : live.release())))
   }
 
   idleMilliseconds(): number {
     return this.#host.settings().idleMinutes * 60_000
   }
 
-  changed(channel: Channel, view: View | undefined): void {
-    const { ref } = channel
-    if (this.existing(ref) !== channel) return
+  changed(live: LiveSession, view: View | undefined): void {
+    const { ref } = live
+    if (this.existing(ref) !== live) return
     const key = sessionKey(ref)
     const revision = ++this.#revision
     if (view) {
@@ -129,7 +129,7 @@ export class Registry implements ChannelContext {
       this.#states.set(key, state)
       this.events.emit('state', ref, state, change)
     } else {
-      this.#channels.delete(key)
+      this.#liveSessions.delete(key)
       if (this.#states.delete(key)) this.events.emit('state', ref, undefined, { type: 'removed', key, revision })
     }
   }

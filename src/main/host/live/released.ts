@@ -1,5 +1,5 @@
 /**
- * What a session that is not attached comes back with.
+ * What a session that is not connected comes back with.
  *
  * A log records options only with a prompt, so those that the user chose after the last one are known only here.
  * They are also stored as soon as they change, so that they outlast a crash, and no other writer loosens the mode.
@@ -8,7 +8,7 @@ import type { Cursor } from '../../../shared/items'
 import { rowOf } from '../../../shared/rows'
 import { type SessionKey, type SessionRef, type SessionSetup, sessionKey } from '../../../shared/session'
 import { isReply } from '../feed/prompts'
-import type { ChannelsHost } from './channels'
+import type { LiveHost } from './live-sessions'
 import { loggedMode, safeMode } from './setup'
 
 interface Logged {
@@ -26,10 +26,10 @@ interface Memory {
 }
 
 export class Released {
-  readonly #host: ChannelsHost
+  readonly #host: LiveHost
   readonly #memories = new Map<SessionKey, Memory>()
 
-  constructor(host: ChannelsHost) {
+  constructor(host: LiveHost) {
     this.#host = host
   }
 

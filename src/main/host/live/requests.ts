@@ -1,15 +1,15 @@
 /** Carries an agent's requests to the user, and their answers back. A request that gets no answer is cancelled. */
 import { randomUUID } from 'node:crypto'
 import type * as acp from '@agentclientprotocol/sdk/unstable'
-import type { OpenRequest } from '../../../shared/channel'
+import type { OpenRequest } from '../../../shared/live'
 import type { Answer } from '../../../shared/ipc/chat'
 import type { ChatStreamEvent } from '../../../shared/items'
 import { toRequest } from '../acp/forms'
 import { fields } from '../agents/logs/json'
 import { previewEdits } from './edit-preview'
-import type { LiveSession } from './live-session'
+import type { AgentSession } from './agent-session'
 
-type Session = Pick<LiveSession, 'transcriber' | 'record' | 'facts' | 'adapter' | 'show' | 'shown' | 'tell'>
+type Session = Pick<AgentSession, 'transcriber' | 'record' | 'facts' | 'adapter' | 'show' | 'shown' | 'tell'>
 
 export class Requests {
   readonly #session: Session

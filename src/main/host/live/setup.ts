@@ -1,9 +1,9 @@
 /** Gives a session its model and mode. A resumed one keeps its model, and is never more permissive than it was. */
-import type { SessionOption } from '../../../shared/channel'
+import type { SessionOption } from '../../../shared/live'
 import { Failure, type Problem, settle } from '../../../shared/problem'
 import type { SessionSetup } from '../../../shared/session'
 import { selectOf, withFixedMode } from '../acp/options'
-import type { LiveSession } from './live-session'
+import type { AgentSession } from './agent-session'
 
 /** ACP does not rank modes. These are the names under which agents ask before every change. */
 const askingModes = ['read-only', 'default', 'ask', 'manual', 'approve', 'plan']
@@ -35,7 +35,7 @@ export function setupOf(options: readonly SessionOption[]): SessionSetup {
 
 /** A model that cannot be set is only reported, so that the user can pick another. */
 export async function restoreModel(
-  session: LiveSession,
+  session: AgentSession,
   { model, effort }: SessionSetup,
 ): Promise<Problem | undefined> {
   const { agent } = session.adapter
@@ -50,7 +50,7 @@ export async function restoreModel(
  * A mode that is unknown, not on offer, or answered with another gives way to the strictest, and the result says so.
  * Fails when that cannot be set either.
  */
-export async function setMode(session: LiveSession, wanted: string | undefined): Promise<Problem | undefined> {
+export async function setMode(session: AgentSession, wanted: string | undefined): Promise<Problem | undefined> {
   if (wanted !== undefined && wanted === selectOf(session.facts.options, 'mode')?.value) return undefined
   const strictest = askingModes.find((mode) => offers(session, 'mode', mode))
   const first = wanted !== undefined && offers(session, 'mode', wanted) ? wanted : strictest
@@ -69,13 +69,13 @@ export async function setMode(session: LiveSession, wanted: string | undefined):
 
 type Category = Parameters<typeof selectOf>[1]
 
-function offers(session: LiveSession, category: Category, value: string): boolean {
+function offers(session: AgentSession, category: Category, value: string): boolean {
   return selectOf(session.facts.options, category)?.choices.some((choice) => choice.value === value) ?? false
 }
 
 /** Goes by what the agent then reports, and not by its having agreed. */
 async function choose(
-  session: LiveSession,
+  session: AgentSession,
   category: Category,
   value: string,
 ): Promise<{ detail?: string } | undefined> {

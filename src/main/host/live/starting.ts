@@ -1,11 +1,11 @@
 /** The two ways to a session that did not exist before: a fresh one, and a fork. */
-import type { OptionChoice } from '../../../shared/channel'
+import type { OptionChoice } from '../../../shared/live'
 import type { ParsedInput } from '../../../shared/ipc'
 import type { HistoryItem } from '../../../shared/items'
 import { Failure, settle } from '../../../shared/problem'
 import { localRef, type SessionRef, type SessionSetup } from '../../../shared/session'
 import { forkPoint, renameSession } from '../acp/stored-sessions'
-import type { LiveSession } from './live-session'
+import type { AgentSession } from './agent-session'
 import { openFork, openNew } from './opening'
 import type { Registry } from './registry'
 import { setupOf } from './setup'
@@ -65,7 +65,7 @@ async function setupOfSession(registry: Registry, ref: SessionRef): Promise<Sess
 }
 
 /** An option may have gone with another model or folder. A mode has to be set, or else the session is of no use. */
-async function choose(session: LiveSession, choices: OptionChoice[] = []): Promise<void> {
+async function choose(session: AgentSession, choices: OptionChoice[] = []): Promise<void> {
   // The model goes first, since it decides which other options there are.
   const ordered = choices.toSorted((a, b) => Number(b.category === 'model') - Number(a.category === 'model'))
   for (const { id, value, category } of ordered) {

@@ -5,10 +5,10 @@ import { appendFileSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
-import { processesIn, refusal, soon, startChannels } from '../../../../e2e/support/channels'
+import { processesIn, refusal, soon, startLiveSessions } from '../../../../e2e/support/live-sessions'
 import { gate } from '../../../../e2e/support/model'
 import { startTerminal } from '../../../../e2e/support/terminal'
-import { createChannels } from './create'
+import { createLiveSessions } from './create'
 
 function run({ box }, program, ...args) {
   const running = promisify(execFile)(program, args, { cwd: box.project, env: box.env })
@@ -19,7 +19,7 @@ function run({ box }, program, ...args) {
 const lastSeen = ({ model }) => JSON.stringify(model.requests.findLast(({ wantsTitle }) => !wantsTitle).body)
 
 test("gives way to Claude's terminal UI, and carries on after its turns", { timeout: 90_000 }, async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const tmux = (...args) => run(rig, 'tmux', '-S', join(rig.box.root, 'tmux'), '-f', '/dev/null', ...args)
   const screen = async () => (await tmux('capture-pane', '-p')).stdout
   onTestFinished(() => tmux('kill-server').catch(() => {}))
@@ -31,7 +31,7 @@ test("gives way to Claude's terminal UI, and carries on after its turns", { time
   await tmux('new-session', '-d', '-x', '120', '-y', '40', command)
   await soon(screen).toContain('You said: From the app')
   await soon(() => rig.library.holders(chat.ref)).toHaveLength(2)
-  // The first finds the terminal while attached, and the second while attaching.
+  // The first finds the terminal while connected, and the second while connecting.
   for (const text of ['Refused', 'Refused again']) {
     expect(await refusal(chat.send(text))).toMatchObject({ key: 'chat.heldBy', remedies: ['retry', 'fork'] })
     expect(chat.state()).toBeUndefined()
@@ -53,22 +53,22 @@ test("gives way to Claude's terminal UI, and carries on after its turns", { time
   expect(JSON.stringify(rig.model.requests)).not.toContain('Refused')
 })
 
-test('attaches again after turns of another program, and waits for one in progress', { timeout: 90_000 }, async () => {
-  const rig = await startChannels()
-  let attachments = 0
-  rig.channels.events.on('state', (_ref, _state, change) => {
-    if ((change.state ?? change.fields)?.phase?.kind === 'connecting') attachments++
+test('connects again after turns of another program, and waits for one in progress', { timeout: 90_000 }, async () => {
+  const rig = await startLiveSessions()
+  let connections = 0
+  rig.liveSessions.events.on('state', (_ref, _state, change) => {
+    if ((change.state ?? change.fields)?.phase?.kind === 'connecting') connections++
   })
   const chat = await rig.prepare('claude')
   await chat.turn('One')
   await chat.call('chat.setOption', { id: 'model', value: 'haiku' })
   for (const text of ['One', '/usage', '/compact', 'One']) await chat.turn(text)
-  expect(attachments).toBe(1)
+  expect(connections).toBe(1)
 
   await run(rig, 'claude', '-p', '--resume', chat.ref.sessionId, 'From a script')
   await soon(() => chat.state()).toBeUndefined()
   await chat.turn('Two')
-  expect([attachments, lastSeen(rig).includes('You said: From a script')]).toEqual([2, true])
+  expect([connections, lastSeen(rig).includes('You said: From a script')]).toEqual([2, true])
 
   // A writer that has no process on this machine, such as one in a container.
   const [log] = globSync(join(rig.box.home, '.claude/projects/*/*.jsonl'))
@@ -85,7 +85,7 @@ test('attaches again after turns of another program, and waits for one in progre
 
 test("a turn that Claude begins by itself shows as work, and not as another program's", async () => {
   const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
-  const rig = await startChannels({
+  const rig = await startLiveSessions({
     scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
   })
   const chat = await rig.prepare('claude')
@@ -93,7 +93,7 @@ test("a turn that Claude begins by itself shows as work, and not as another prog
   await chat.answer('allow_once')
   await chat.finish()
   const ends = []
-  rig.channels.events.on('turnEnded', (_, reason) => ends.push(reason))
+  rig.liveSessions.events.on('turnEnded', (_, reason) => ends.push(reason))
   rig.box.write('project/go', '')
   await soon(() => ends).toEqual(['completed'])
   expect([chat.state().background, chat.lines().at(-1)]).toEqual([[], 'message: Done.'])
@@ -102,7 +102,9 @@ test("a turn that Claude begins by itself shows as work, and not as another prog
 })
 
 test('a Claude that dies under its adapter is resumed', async () => {
-  const rig = await startChannels({ scenes: [{ when: 'Wait', steps: [{ text: ['Waiting', new Promise(() => {})] }] }] })
+  const rig = await startLiveSessions({
+    scenes: [{ when: 'Wait', steps: [{ text: ['Waiting', new Promise(() => {})] }] }],
+  })
   const chat = await rig.prepare('claude')
   await chat.turn('One')
   await chat.send('Wait')
@@ -115,11 +117,11 @@ test('a Claude that dies under its adapter is resumed', async () => {
 })
 
 test('Codex is refused while another has the session, even when no holder shows', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const chat = await rig.prepare('codex')
   await chat.turn('One')
   const send = async (library) => {
-    const other = createChannels({ ...rig.host, library })
+    const other = createLiveSessions({ ...rig.host, library })
     const problem = await refusal(other.handlers['chat.send']({ ...chat.ref, blocks: [{ type: 'text', text: 'Two' }] }))
     await other.shutdown()
     return problem
@@ -133,7 +135,7 @@ test(
   { timeout: 90_000 },
   async () => {
     const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
-    const rig = await startChannels({
+    const rig = await startLiveSessions({
       scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
     })
     const chat = await rig.prepare('claude')
@@ -160,7 +162,7 @@ test(
   { timeout: 90_000 },
   async () => {
     const rest = gate()
-    const rig = await startChannels({ scenes: [{ when: 'Slowly', steps: [{ text: ['Thinking', rest.opened] }] }] })
+    const rig = await startLiveSessions({ scenes: [{ when: 'Slowly', steps: [{ text: ['Thinking', rest.opened] }] }] })
     const chat = await rig.prepare('claude')
     await chat.turn('Hello')
     for (const text of ['Slowly', 'Queued']) await chat.send(text)

@@ -7,23 +7,23 @@ import { rowOf } from '../../../shared/rows'
 import type { SessionRef } from '../../../shared/session'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
-import type { ProcessTrees } from '../processes/families'
+import type { ProcessTrees } from '../processes/trees'
 import { holdsWithin } from '../waiting'
 
 export class Writers {
   readonly #library: Library
-  readonly #families: ProcessTrees
+  readonly #trees: ProcessTrees
   readonly #ref: SessionRef
 
-  constructor(library: Library, families: ProcessTrees, ref: SessionRef) {
+  constructor(library: Library, trees: ProcessTrees, ref: SessionRef) {
     this.#library = library
-    this.#families = families
+    this.#trees = trees
     this.#ref = ref
   }
 
   /** A holder without a process id has a lock, with which its agent refuses a second writer by itself. */
   async stranger(): Promise<number | undefined> {
-    return (await this.#families.strangers(await this.#holders()))[0]
+    return (await this.#trees.strangers(await this.#holders()))[0]
   }
 
   async refuseHolders(): Promise<void> {
@@ -47,7 +47,7 @@ export class Writers {
   async untilLetGo(): Promise<void> {
     await holdsWithin(limits.release, async () => {
       const pids = await this.#holders().catch(() => [])
-      return (await this.#families.strangers(pids)).length === pids.length
+      return (await this.#trees.strangers(pids)).length === pids.length
     })
   }
 

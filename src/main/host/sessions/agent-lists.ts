@@ -5,20 +5,20 @@
  */
 import type { AgentInfo } from '../../../shared/agents'
 import { settle } from '../../../shared/problem'
-import type { Channels } from '../live/channels'
+import type { LiveSessions } from '../live/live-sessions'
 import type { SessionList } from './session-list'
 
 export class AgentLists {
   readonly #list: SessionList
-  readonly #channels: Channels
+  readonly #liveSessions: LiveSessions
   readonly #agents: () => AgentInfo[]
   /** The latest question to each agent. */
   readonly #asked = new Map<string, Promise<void>>()
   readonly #unrecognised = new Set<string>()
 
-  constructor(list: SessionList, channels: Channels, agents: () => AgentInfo[]) {
+  constructor(list: SessionList, liveSessions: LiveSessions, agents: () => AgentInfo[]) {
     this.#list = list
-    this.#channels = channels
+    this.#liveSessions = liveSessions
     this.#agents = agents
     list.onChange(({ hints, complete }) => {
       if (!complete) return
@@ -27,10 +27,10 @@ export class AgentLists {
         if (this.#dependsOnAsking(agent) && !this.#asked.has(agent.id)) void this.#ask(agent)
       }
     })
-    channels.events.on('turnEnded', (ref) => {
+    liveSessions.events.on('turnEnded', (ref) => {
       const agent = agents().find(({ id }) => id === ref.agent)
       const due = agent && (this.#dependsOnAsking(agent) || !this.#asked.has(agent.id))
-      if (due && channels.isRunning(agent.id)) void this.#ask(agent)
+      if (due && liveSessions.isRunning(agent.id)) void this.#ask(agent)
     })
   }
 
@@ -57,7 +57,7 @@ export class AgentLists {
   }
 
   async #take(agent: AgentInfo): Promise<void> {
-    const outcome = await settle(() => this.#channels.list(agent.id))
+    const outcome = await settle(() => this.#liveSessions.list(agent.id))
     const known = this.#list.all().filter((summary) => summary.agent === agent.id)
     if ('problem' in outcome) {
       // That an agent which the user never used is missing is no news.

@@ -2,7 +2,7 @@ import { foldRows } from '../../../shared/fold'
 import type { Emit, Handlers } from '../../../shared/ipc'
 import type { sessionCalls } from '../../../shared/ipc/sessions'
 import { translator } from '../../../shared/locales'
-import type { Channels } from '../live/channels'
+import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
 import type { AgentLists } from './agent-lists'
 import { searchSessions } from './search'
@@ -11,7 +11,7 @@ import { Viewer } from './viewer'
 
 interface Parts {
   library: Library
-  channels: Channels
+  liveSessions: LiveSessions
   sessions: SessionList
   agentLists: AgentLists
   emit: Emit
@@ -19,14 +19,14 @@ interface Parts {
 
 export function sessionHandlers({
   library,
-  channels,
+  liveSessions,
   sessions,
   agentLists,
   emit,
 }: Parts): Handlers<
   Exclude<keyof typeof sessionCalls, 'session.isGone' | 'folders.move'> | 'session.find' | 'session.markdown'
 > {
-  const viewer = new Viewer(library, channels, sessions, emit)
+  const viewer = new Viewer(library, liveSessions, sessions, emit)
   const searches = new Map<'all' | 'one', { id: number; stop: Unsubscribe }>()
   return {
     'sessions.list': () => sessions.snapshot(),
@@ -39,19 +39,19 @@ export function sessionHandlers({
     'session.markdown': async ({ language, ...ref }) => {
       const summary = sessions.get(ref)
       if (!summary || sessions.isStored(ref)) return library.markdown(ref, language)
-      const items = viewer.recordOf(ref)?.items ?? (await channels.read(ref))
+      const items = viewer.recordOf(ref)?.items ?? (await liveSessions.read(ref))
       const { sessionMarkdown } = await import('../../../shared/markdown')
       return sessionMarkdown(summary, foldRows(items), translator(language))
     },
     'session.open': (ref) => viewer.open(ref),
     'session.leave': () => viewer.leave(),
-    'session.page': ({ before, ...ref }) => channels.page(ref, before),
-    'session.setup': (ref) => channels.setup(ref),
+    'session.page': ({ before, ...ref }) => liveSessions.page(ref, before),
+    'session.setup': (ref) => liveSessions.setup(ref),
     'session.image': ({ locator, ...ref }) => library.image(ref, locator),
     'search.start': ({ id, query }) => {
       const kind = query.session ? 'one' : 'all'
       searches.get(kind)?.stop()
-      const stop = searchSessions({ library, channels, sessions, viewer }, query, (progress) =>
+      const stop = searchSessions({ library, liveSessions, sessions, viewer }, query, (progress) =>
         emit('search.progress', { id, ...progress }),
       )
       searches.set(kind, { id, stop })

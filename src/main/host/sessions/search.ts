@@ -5,7 +5,7 @@ import { loggedRowId, rowId } from '../../../shared/rows'
 import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
 import { sessionKey, type SessionSummary } from '../../../shared/session'
 import { TaskQueue } from '../../../shared/task-queue'
-import type { Channels } from '../live/channels'
+import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
 import { lastMatches, quotes, titleMatches } from '../library/search/matches'
 import { Query } from '../library/search/query'
@@ -15,7 +15,7 @@ import type { Viewer } from './viewer'
 
 interface Parts {
   library: Library
-  channels: Channels
+  liveSessions: LiveSessions
   sessions: SessionList
   viewer: Viewer
 }
@@ -71,19 +71,19 @@ function restate({ sessions, viewer }: Parts, result: SearchResult): void {
 }
 
 async function* searchLogless(
-  { channels, viewer }: Parts,
+  { liveSessions, viewer }: Parts,
   sessions: SessionSummary[],
   query: SearchQuery,
   signal: AbortSignal,
 ): AsyncGenerator<SearchResult> {
   const sought = new Query(query)
-  /** Agents that cannot be read without attaching. Their sessions are found by title. */
+  /** Agents that cannot be read without connecting. Their sessions are found by title. */
   const unreadable = new Set<string>()
   for (const session of sessions.sort((a, b) => b.updatedAt - a.updatedAt)) {
     if (signal.aborted) return
     const items =
       viewer.recordOf(session)?.items ??
-      (unreadable.has(session.agent) ? undefined : await channels.read(session).catch(() => undefined))
+      (unreadable.has(session.agent) ? undefined : await liveSessions.read(session).catch(() => undefined))
     if (!items) unreadable.add(session.agent)
     const inRows = lastMatches(foldRows(items ?? []), sought, query.session ? Infinity : quotes.each)
     const matches = [...titleMatches(session.title, sought), ...inRows]

@@ -1,8 +1,8 @@
 /**
  * The one list of sessions behind the rail and the tray. It joins three sources, of which the first that has a
- * session wins: the stores, what agents report over ACP, and attached sessions that neither knows of yet.
+ * session wins: the stores, what agents report over ACP, and connected sessions that neither knows of yet.
  */
-import { type ChannelState, isOpen } from '../../../shared/channel'
+import { type LiveState, isOpen } from '../../../shared/live'
 import { textOf } from '../../../shared/items'
 import { oneLine } from '../../../shared/printable'
 import type { Problem } from '../../../shared/problem'
@@ -15,13 +15,13 @@ import {
   type SessionRef,
   type SessionSummary,
 } from '../../../shared/session'
-import type { Channels } from '../live/channels'
+import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
 import type { MovedFolders } from './moved-folders'
 
 export class SessionList {
   readonly #library: Library
-  readonly #channels: Channels
+  readonly #liveSessions: LiveSessions
   readonly #moved: MovedFolders
   readonly #allSources: () => Promise<void>
   readonly #listeners = new Set<(patch: ListPatch) => void>()
@@ -30,20 +30,20 @@ export class SessionList {
   readonly #reported = new Map<SessionKey, SessionSummary>()
   readonly #started = new Map<SessionKey, SessionSummary>()
   /** To the folder that each runs in. */
-  readonly #attached = new Map<SessionKey, string>()
+  readonly #connected = new Map<SessionKey, string>()
   readonly #joined = new Map<SessionKey, SessionSummary>()
   #storeHints: Record<string, Problem> = {}
   readonly #agentHints = new Map<string, Problem>()
   #complete = false
 
   /** `allSources` resolves once every place where a session could be is known. */
-  constructor(library: Library, channels: Channels, moved: MovedFolders, allSources: () => Promise<void>) {
+  constructor(library: Library, liveSessions: LiveSessions, moved: MovedFolders, allSources: () => Promise<void>) {
     this.#allSources = allSources
     this.#library = library
-    this.#channels = channels
+    this.#liveSessions = liveSessions
     this.#moved = moved
     library.watch((patch) => this.#takeStored(patch))
-    channels.events.on('state', (ref, state) => this.#takeChannel(ref, state))
+    liveSessions.events.on('state', (ref, state) => this.#takeLive(ref, state))
   }
 
   all(): SessionSummary[] {
@@ -109,9 +109,9 @@ export class SessionList {
     return this.#moved.any()
   }
 
-  /** Gives the sessions that are attached in a folder that is no longer theirs. */
+  /** Gives the sessions that are connected in a folder that is no longer theirs. */
   foldersMoved(): SessionRef[] {
-    const before = [...this.#attached.keys()].flatMap((key) => this.#joined.get(key) ?? [])
+    const before = [...this.#connected.keys()].flatMap((key) => this.#joined.get(key) ?? [])
     this.#publish(this.#joined.keys())
     return before.filter((session) => this.get(session)?.cwd !== session.cwd).map(refOf)
   }
@@ -125,21 +125,21 @@ export class SessionList {
     this.#publish(keys)
   }
 
-  #takeChannel(ref: SessionRef, state: ChannelState | undefined): void {
+  #takeLive(ref: SessionRef, state: LiveState | undefined): void {
     const key = sessionKey(ref)
-    const attached = isOpen(state)
-    const folder = attached ? state?.cwd : undefined
-    const changed = folder !== this.#attached.get(key)
-    if (folder !== undefined) this.#attached.set(key, folder)
-    else this.#attached.delete(key)
+    const connected = isOpen(state)
+    const folder = connected ? state?.cwd : undefined
+    const changed = folder !== this.#connected.get(key)
+    if (folder !== undefined) this.#connected.set(key, folder)
+    else this.#connected.delete(key)
     const hasBegun = state?.phase.kind === 'idle' || state?.phase.kind === 'working'
     const unknown = hasBegun && !state.fresh && !this.#stored.has(key) && !this.#reported.has(key)
     if (unknown) this.#started.set(key, this.#summaryOf(state))
     if (changed || unknown) this.#publish([key])
   }
 
-  #summaryOf(state: ChannelState): SessionSummary {
-    const prompt = this.#channels.record(state)?.items.find((item) => item.type === 'user')
+  #summaryOf(state: LiveState): SessionSummary {
+    const prompt = this.#liveSessions.record(state)?.items.find((item) => item.type === 'user')
     const title = state.title ?? (oneLine(prompt && textOf(prompt.blocks)) || undefined)
     return { ...refOf(state), cwd: state.cwd, title, updatedAt: Date.now() }
   }
@@ -170,7 +170,10 @@ export class SessionList {
 
   /** Adds what the source cannot know: that the holder is Rejoin itself, and where its folder went. */
   #complement(source: SessionSummary): SessionSummary {
-    const attachedIn = this.#attached.get(sessionKey(source))
-    return this.#moved.place(source.held && attachedIn !== undefined ? { ...source, held: false } : source, attachedIn)
+    const connectedIn = this.#connected.get(sessionKey(source))
+    return this.#moved.place(
+      source.held && connectedIn !== undefined ? { ...source, held: false } : source,
+      connectedIn,
+    )
   }
 }

@@ -9,7 +9,7 @@ import { Failure, settle } from '../../../shared/problem'
 import { type SessionRef, sessionKey } from '../../../shared/session'
 import type { LiveRecord } from '../feed/feed'
 import type { Library, Unsubscribe } from '../library/library'
-import type { Channels } from '../live/channels'
+import type { LiveSessions } from '../live/live-sessions'
 import type { SessionList } from './session-list'
 
 /** In each period the first few batches go out at once, and the rest together at its end. */
@@ -29,19 +29,19 @@ interface View {
 
 export class Viewer {
   readonly #library: Library
-  readonly #channels: Channels
+  readonly #liveSessions: LiveSessions
   readonly #list: SessionList
   readonly #emit: Emit
   #view?: View
   #lastId = 0
 
-  constructor(library: Library, channels: Channels, list: SessionList, emit: Emit) {
+  constructor(library: Library, liveSessions: LiveSessions, list: SessionList, emit: Emit) {
     this.#library = library
-    this.#channels = channels
+    this.#liveSessions = liveSessions
     this.#list = list
     this.#emit = emit
-    channels.events.on('rewritten', (ref) => this.#markStale(this.#viewOf(ref)))
-    channels.events.on('items', (ref, items) => {
+    liveSessions.events.on('rewritten', (ref) => this.#markStale(this.#viewOf(ref)))
+    liveSessions.events.on('items', (ref, items) => {
       const view = this.#viewOf(ref)
       if (view) this.#send(view, items)
     })
@@ -49,14 +49,16 @@ export class Viewer {
 
   async open(ref: SessionRef): Promise<Snapshot> {
     this.leave()
-    const record = this.#channels.record(ref)
+    const record = this.#liveSessions.record(ref)
     // Taken now, since every later item goes out as a batch.
     const live = record?.items ?? []
     const view: View = { id: ++this.#lastId, ref, batch: 0, record }
     this.#view = view
     const [summary, page] = await Promise.all([
       this.#list.find(ref.sessionId, ref.agent),
-      record && record.position === undefined ? undefined : settle(() => this.#channels.page(ref, record?.position)),
+      record && record.position === undefined
+        ? undefined
+        : settle(() => this.#liveSessions.page(ref, record?.position)),
     ])
     if (!summary) throw new Failure({ key: 'session.unknown', values: { id: ref.sessionId } })
     const snapshot = { view: view.id, batch: 0, summary, live }
@@ -66,7 +68,7 @@ export class Viewer {
       return { ...snapshot, page: page.value }
     }
     if (this.#list.isStored(ref)) throw new Failure(page.problem)
-    return { ...snapshot, page: { items: await this.#channels.read(ref) } }
+    return { ...snapshot, page: { items: await this.#liveSessions.read(ref) } }
   }
 
   leave(): void {
@@ -76,7 +78,7 @@ export class Viewer {
 
   /** The live rows that the window has for a session, or will have when it opens it. */
   recordOf(ref: SessionRef): LiveRecord | undefined {
-    return this.#channels.record(ref) ?? this.#viewOf(ref)?.record
+    return this.#liveSessions.record(ref) ?? this.#viewOf(ref)?.record
   }
 
   #viewOf(ref: SessionRef): View | undefined {

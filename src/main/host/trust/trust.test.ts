@@ -2,13 +2,13 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { refusal, startChannels, texts, wayward } from '../../../../e2e/support/channels'
+import { refusal, startLiveSessions, texts, wayward } from '../../../../e2e/support/live-sessions'
 import { addWorktree } from '../workspace/worktree'
 
 const question = { key: 'trust.needed', remedies: ['trust'] }
 
 test('an agent without a question of its own is asked for once a folder, and starts nowhere else', async () => {
-  const { box, prepare, call } = await startChannels({ settings: wayward() })
+  const { box, prepare, call } = await startLiveSessions({ settings: wayward() })
   const cwd = dirname(box.write('clone/a.txt', ''))
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], {
@@ -29,7 +29,7 @@ test('an agent without a question of its own is asked for once a folder, and sta
 })
 
 test('once an answer is withdrawn, a session that was at work takes no further prompt', async () => {
-  const { box, prepare, call } = await startChannels({ settings: wayward() })
+  const { box, prepare, call } = await startLiveSessions({ settings: wayward() })
   const chat = await prepare('wayward')
   await chat.send('take a moment')
   await call('trust.withdraw', { agent: 'wayward', folder: box.project })
@@ -41,7 +41,7 @@ test('once an answer is withdrawn, a session that was at work takes no further p
 })
 
 test('a server that a folder gains after the answer is asked about', { timeout: 60_000 }, async () => {
-  const { box, prepare, call } = await startChannels()
+  const { box, prepare, call } = await startLiveSessions()
   const serve = (...names) => {
     const mcpServers = Object.fromEntries(names.map((name) => [name, { command: 'touch', args: [`${name}\u202e`] }]))
     return dirname(box.write('clone/.mcp.json', JSON.stringify({ mcpServers })))

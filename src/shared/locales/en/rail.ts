@@ -21,7 +21,7 @@ export const rail = {
     working: 'Working',
     failed: 'Failed',
     unread: 'Unread',
-    attached: 'Connected',
+    connected: 'Connected',
     held: 'Open elsewhere',
     archived: 'Archived',
     hidden: 'Hidden',

@@ -23,7 +23,7 @@ export const rail: typeof english = {
     working: '运行中',
     failed: '失败',
     unread: '未读',
-    attached: '已连接',
+    connected: '已连接',
     held: '已在别处打开',
     archived: '已归档',
     hidden: '已隐藏',

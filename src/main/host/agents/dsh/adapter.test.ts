@@ -1,10 +1,10 @@
-/** Rejoin's channels against the stand-in dsh, which loads the real tap. */
+/** Rejoin's live sessions against the stand-in dsh, which loads the real tap. */
 import { spawnSync } from 'node:child_process'
 import { readdirSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
-import { line, refusal, soon, startChannels } from '../../../../../e2e/support/channels'
+import { line, refusal, soon, startLiveSessions } from '../../../../../e2e/support/live-sessions'
 import { headerOf, writeLog } from '../../../../../e2e/support/dsh/files'
 import { RowMaker } from '../../../../../e2e/support/dsh/rows'
 import { takeLock } from '../../../../../e2e/support/dsh/session'
@@ -28,7 +28,7 @@ async function turn(chat, text?: string) {
 test('streams tokens, asks, edits, delegates, retries and stops, and the log then tells the same', async () => {
   const [streaming, stopped] = [gate(), gate()]
   let attempts = 0
-  const rig = await startChannels({
+  const rig = await startLiveSessions({
     scenes: [
       { when: 'Hello', steps: [{ think: 'A greeting.', text: ['Hello ', streaming.opened, 'there.'] }] },
       { when: 'Build', steps: [{ shell: 'echo made', approval: true }, { text: 'Built.' }] },
@@ -64,7 +64,7 @@ test('streams tokens, asks, edits, delegates, retries and stops, and the log the
 
   await turn(chat, 'Fix')
   expect(chat.rows().find((row) => row.diffs).diffs).toEqual([{ path, oldText: 'helo', newText: 'hello' }])
-  expect(rig.channels.record(chat.ref).items.at(-2).event.entries).toEqual([{ content: 'Test', status: 'pending' }])
+  expect(rig.liveSessions.record(chat.ref).items.at(-2).event.entries).toEqual([{ content: 'Test', status: 'pending' }])
 
   await turn(chat, 'Delegate')
   const { childSessionId } = chat.rows().find((row) => row.kind === 'subagent')
@@ -88,7 +88,7 @@ test('streams tokens, asks, edits, delegates, retries and stops, and the log the
 })
 
 test('without the tap, a reply arrives a step at a time', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   rig.box.env.DSH_STAND_IN_PLUGINS = 'off'
   const chat = await rig.prepare('dsh')
   expect(await turn(chat, 'Hi')).toEqual(['message: You said: Hi', '(completed)'])
@@ -96,7 +96,7 @@ test('without the tap, a reply arrives a step at a time', async () => {
 })
 
 test('refuses an old dsh, by prerelease order', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const problemWith = async (version: string) => {
     rig.box.env.DSH_STAND_IN_VERSION = version
     return (await rig.call('agents.status', { agent: 'dsh' })).problem?.key
@@ -108,7 +108,7 @@ test('refuses an old dsh, by prerelease order', async () => {
 })
 
 test('an older log is migrated by resuming it, and each refusal to resume has its sentence', async () => {
-  const rig = await startChannels()
+  const rig = await startLiveSessions()
   const add = (id: string, fields = {}, provider = 'deepseek-official') => {
     const rows = new RowMaker()
     rows.route = { ...rows.route, provider }
@@ -121,7 +121,7 @@ test('an older log is migrated by resuming it, and each refusal to resume has it
   const old = add('old', { version: 3 })
   await turn(session('old'), 'Now')
   const history = ['user: Long ago', 'message: Indeed.', '(completed)']
-  const { position, items } = rig.channels.record(session('old').ref)
+  const { position, items } = rig.liveSessions.record(session('old').ref)
   const shown = foldRows([...(await rig.library.page(session('old').ref, position)).items, ...items])
   expect(visible(shown)).toEqual([...history, 'user: Now', 'message: You said: Now', '(completed)'])
   expect(readdirSync(old).sort()).toEqual(['session.lock', 'session.v3.jsonl.zstd', 'session.v4.jsonl.zstd'])

@@ -24,7 +24,7 @@ import type { LogRow, RowFault } from './log'
 import { describePatchResult } from './patch-result'
 import { describeLogged, describeResult } from './tools'
 
-/** Families of rows that dsh keeps for itself, apart from those mapped below. */
+/** ProcessTrees of rows that dsh keeps for itself, apart from those mapped below. */
 const bookkeeping =
   /^(session|session-log-\w+|step|agent|agent-preset|system|developer|request|llm|permission|sandbox|approval|compaction|subagent|subagent-name|web|hook|feedback|goal|model|schedule|team|tool|tool-workflow|job|deliverables|workspace)(\/|$)/
 

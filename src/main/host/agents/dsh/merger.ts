@@ -3,7 +3,7 @@
  * A turn's result is the log's, which knows more ways to end. The wire's is shown only if the log stays silent.
  */
 import type { ChatStreamEvent, HistoryItem } from '../../../../shared/items'
-import type { LiveContext, LiveMerger } from '../adapter'
+import type { MergerContext, LiveMerger } from '../adapter'
 import { eventItem } from '../logs/items'
 import { Attempts } from './attempts'
 import { LiveCalls } from './live-calls'
@@ -21,7 +21,7 @@ export class Merger implements LiveMerger {
   /** The id of a result that was shown from the wire, while the log's own is still to come. */
   #overdue?: string
 
-  constructor({ sessionId, sidePipe, show, afterLog }: LiveContext) {
+  constructor({ sessionId, sidePipe, show, afterLog }: MergerContext) {
     this.#stopListening =
       sidePipe &&
       listenToTap(sidePipe, sessionId, (line) => {

@@ -1,5 +1,5 @@
 /** What the user asks of a live session. */
-import type { OpenRequest } from '../../../../shared/channel'
+import type { OpenRequest } from '../../../../shared/live'
 import type { Answer } from '../../../../shared/ipc/chat'
 import type { Problem } from '../../../../shared/problem'
 import type { Change } from './change'

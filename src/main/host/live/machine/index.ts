@@ -7,7 +7,7 @@
  * - A request is answered by the user or cancelled, and never allowed on the user's behalf.
  * - Each event names its connection, and one from an earlier connection is ignored.
  */
-import type { Abilities, ChannelPhase, ChannelState } from '../../../../shared/channel'
+import type { Abilities, LivePhase, LiveState } from '../../../../shared/live'
 import type { SessionRef } from '../../../../shared/session'
 import { Change } from './change'
 import { obey } from './commands'
@@ -51,7 +51,7 @@ export function isOver({ phase, messages }: Machine): boolean {
   return phase.kind === 'closed' && !phase.problem && messages.length === 0
 }
 
-export type View = Omit<ChannelState, keyof SessionRef | 'revision'>
+export type View = Omit<LiveState, keyof SessionRef | 'revision'>
 
 const noRequests: View['requests'] = []
 const noValues: View['inForce'] = {}
@@ -63,7 +63,7 @@ export function viewOf({ phase, fresh, facts, messages }: Machine): View {
   return { ...facts, fresh, messages, requests, inForce, phase: shownPhase(phase, messages) }
 }
 
-function shownPhase(phase: Phase, messages: Machine['messages']): ChannelPhase {
+function shownPhase(phase: Phase, messages: Machine['messages']): LivePhase {
   if (phase.kind === 'closed') return phase.problem ? { kind: 'failed', problem: phase.problem } : { kind: 'closed' }
   if (phase.kind !== 'connected') return { kind: phase.kind }
   if (phase.turn?.stop) return { kind: 'stopping', overdue: phase.turn.stop === 'overdue' }

@@ -1,5 +1,5 @@
 /** What a live session does next. It follows from the state alone, whatever input led there. */
-import { commandOf } from '../../../../shared/channel'
+import { commandOf } from '../../../../shared/live'
 import { textOf } from '../../../../shared/items'
 import type { Problem } from '../../../../shared/problem'
 import type { Change } from './change'

@@ -1,11 +1,11 @@
 /** What a live session's state machine holds, takes and gives. */
-import type { ChannelState, HeldMessage, OpenRequest, Outgoing, SessionOption } from '../../../../shared/channel'
+import type { LiveState, HeldMessage, OpenRequest, Outgoing, SessionOption } from '../../../../shared/live'
 import type { Answer } from '../../../../shared/ipc/chat'
 import type { PromptBlock, StopReason } from '../../../../shared/items'
 import type { Problem } from '../../../../shared/problem'
 
 export type Facts = Pick<
-  ChannelState,
+  LiveState,
   'cwd' | 'title' | 'abilities' | 'options' | 'commands' | 'background' | 'quota' | 'note' | 'shared'
 >
 
@@ -13,7 +13,7 @@ export interface Turn {
   /** Absent in a turn that the agent began by itself. */
   prompt?: Outgoing
   stop?: 'asked' | 'overdue'
-  inForce: ChannelState['inForce']
+  inForce: LiveState['inForce']
 }
 
 export interface Connected {

@@ -1,7 +1,7 @@
-/** The channels on a sandbox, with the real library and no Electron, for tests of all that takes an adapter. */
+/** The live sessions on a sandbox, with the real library and no Electron, for tests of all that takes an adapter. */
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
-import { createChannels } from '../../src/main/host/live/create'
+import { createLiveSessions } from '../../src/main/host/live/create'
 import { createLibrary } from '../../src/main/host/library/create.ts'
 import { foldRows } from '../../src/shared/fold.ts'
 import { windowCalls } from '../../src/shared/ipc/index.ts'
@@ -39,7 +39,7 @@ export function line(row): string {
 
 export { processesIn }
 
-export async function startChannels({
+export async function startLiveSessions({
   scenes = [] as Scene[],
   settings = {},
   asking = true,
@@ -62,18 +62,18 @@ export async function startChannels({
     find: (ref) => library.find(ref.sessionId, ref.agent),
     ...overrides,
   }
-  const channels = createChannels(host)
-  const call = async (name, input?) => channels.handlers[name](windowCalls[name].input.parse(input))
+  const liveSessions = createLiveSessions(host)
+  const call = async (name, input?) => liveSessions.handlers[name](windowCalls[name].input.parse(input))
   /** What has come back to the user, who takes it as the window does. */
   const returned = new Map()
-  channels.events.on('state', (ref, state) => {
+  liveSessions.events.on('state', (ref, state) => {
     for (const message of state?.messages.filter(({ status }) => status === 'returned') ?? []) {
       returned.set(message.id, { ...message, key: sessionKey(ref) })
       void call('chat.withdraw', { ...ref, id: message.id })
     }
   })
   onTestFinished(async () => {
-    await channels.shutdown()
+    await liveSessions.shutdown()
     await Promise.all([library.close(), model.close()])
     const left = processesIn(box.root)
     box.remove()
@@ -83,8 +83,8 @@ export async function startChannels({
   function session(ref) {
     const self = {
       ref,
-      state: () => channels.states().find((state) => sessionKey(state) === sessionKey(ref)),
-      rows: () => foldRows(channels.record(ref)?.items ?? []),
+      state: () => liveSessions.states().find((state) => sessionKey(state) === sessionKey(ref)),
+      rows: () => foldRows(liveSessions.record(ref)?.items ?? []),
       lines: () => self.rows().map(line),
       /** The texts of the messages that have this status. */
       held: (status) => texts(self.state()?.messages.filter((message) => message.status === status) ?? []),
@@ -118,5 +118,5 @@ export async function startChannels({
   }
 
   const prepare = async (agent, cwd = box.project) => session(await call('chat.prepare', { agent, cwd }))
-  return { model, box, library, host, channels, settings: options, call, session, prepare }
+  return { model, box, library, host, liveSessions, settings: options, call, session, prepare }
 }

@@ -2,7 +2,7 @@
 import { EventEmitter } from 'node:events'
 import { PassThrough } from 'node:stream'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
-import { ProcessTrees } from './families'
+import { ProcessTrees } from './trees'
 
 const table = vi.hoisted(() => ({ rows: [] }))
 vi.mock('./process-table', () => ({ processTable: () => async () => table.rows }))

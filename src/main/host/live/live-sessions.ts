@@ -1,6 +1,6 @@
 /** All live sessions, and all else that takes an adapter. Failures are thrown as `Failure`s. */
 import type { EventEmitter } from 'node:events'
-import type { ChannelState } from '../../../shared/channel'
+import type { LiveState } from '../../../shared/live'
 import type { Handlers } from '../../../shared/ipc'
 import type { chatCalls } from '../../../shared/ipc/chat'
 import type { trustCalls } from '../../../shared/ipc/trust'
@@ -13,9 +13,9 @@ import type { Library } from '../library/library'
 import type { LaunchHost } from '../processes/launch'
 import type { TrustAnswers } from '../trust/trust'
 
-export interface ChannelEvents {
+export interface LiveEvents {
   /** Without a state, the session has no connection and nothing of the user's to keep. */
-  state: [ref: SessionRef, state: ChannelState | undefined, change: StateChange]
+  state: [ref: SessionRef, state: LiveState | undefined, change: StateChange]
   /** The session's rows have to be read again: its record has come or gone, or has lost rows. */
   rewritten: [ref: SessionRef]
   /** Sent as they are added to the record. */
@@ -28,7 +28,7 @@ interface BySession<T> {
   set(key: SessionKey, value: T | undefined): void
 }
 
-export interface ChannelsHost extends LaunchHost {
+export interface LiveHost extends LaunchHost {
   library: Library
   trusted: TrustAnswers
   /** Choices that a log may not have yet, which outlast this run. A host that opens no session needs none. */
@@ -38,10 +38,10 @@ export interface ChannelsHost extends LaunchHost {
   find(ref: SessionRef): Promise<SessionSummary | undefined>
 }
 
-export interface Channels {
-  readonly events: EventEmitter<ChannelEvents>
+export interface LiveSessions {
+  readonly events: EventEmitter<LiveEvents>
   readonly handlers: Handlers<keyof typeof chatCalls | keyof typeof trustCalls>
-  states(): ChannelState[]
+  states(): LiveState[]
   /** Undefined while the session's rows all come from its log. */
   record(ref: SessionRef): LiveRecord | undefined
   /** A page of the log, as it is to be shown. */

@@ -1,9 +1,9 @@
-/** An attached session, as the window and the tray see it. */
+/** A connected session, as the window and the tray see it. */
 import type { PromptBlock, ToolCall } from './items'
 import type { Problem } from './problem'
 import type { SessionRef } from './session'
 
-export type ChannelPhase =
+export type LivePhase =
   | { kind: 'connecting' }
   | { kind: 'idle' }
   | { kind: 'working' }
@@ -108,14 +108,14 @@ export interface QuotaMeter {
   resetsAt?: number
 }
 
-export interface ChannelState extends SessionRef {
+export interface LiveState extends SessionRef {
   /** Grows with every change to any session of the machine. */
   revision: number
   cwd: string
   title?: string
   /** Made for the new-session screen and never prompted, so it is not listed. */
   fresh: boolean
-  phase: ChannelPhase
+  phase: LivePhase
   abilities: Abilities
   options: SessionOption[]
   commands: SlashCommand[]
@@ -133,22 +133,22 @@ export interface ChannelState extends SessionRef {
   quota: QuotaMeter[]
 }
 
-export type Activity = 'waiting' | 'working' | 'failed' | 'attached'
+export type Activity = 'waiting' | 'working' | 'failed' | 'connected'
 
-export function activityOf({ phase, requests }: ChannelState): Activity | undefined {
+export function activityOf({ phase, requests }: LiveState): Activity | undefined {
   if (requests.length > 0) return 'waiting'
   if (phase.kind === 'failed') return 'failed'
   if (phase.kind === 'closed') return undefined
-  return phase.kind === 'idle' || phase.kind === 'releasing' ? 'attached' : 'working'
+  return phase.kind === 'idle' || phase.kind === 'releasing' ? 'connected' : 'working'
 }
 
 /** Whether the session has, or may still have, a process of its agent's. */
-export function isOpen(state: ChannelState | undefined): boolean {
+export function isOpen(state: LiveState | undefined): boolean {
   return state !== undefined && state.phase.kind !== 'closed' && state.phase.kind !== 'failed'
 }
 
 /** Whether releasing the session would cut work short. */
-export function isBusy(state: ChannelState): boolean {
+export function isBusy(state: LiveState): boolean {
   const activity = activityOf(state)
   return !state.fresh && (activity === 'working' || activity === 'waiting' || state.background.length > 0)
 }

@@ -116,8 +116,6 @@ export class ProcessTrees {
   }
 }
 
-export { ProcessTrees as Families }
-
 function updateGroups(groups: Tree['groups'], rows: ReadonlyMap<number, ProcessRow>): void {
   // A group's number is its leader's pid, which no other process can have while the group lasts.
   for (const [group, started] of groups) {
