@@ -27,6 +27,7 @@ test('a branch that Claude Code left is folded away, found by search, and opens 
   await expect(reader.text('The pond needs a liner.')).toBeHidden()
 
   await reader.search('liner')
+  await expect(reader.hits.first()).toContainText('Other branch')
   await reader.hits.first().click()
   await expect(reader.text('The pond needs a liner.')).toBeVisible()
   await reader.line('Open as a session').click()

@@ -74,6 +74,11 @@ export function leftBranchId(name: string): string {
   return `branch:${name}`
 }
 
+/** Takes the id of a call, or of its row. */
+export function isLeftBranch(id: string): boolean {
+  return /^(tool_call:)?branch:/.test(id)
+}
+
 /** Subagents within subagents are followed this deep. */
 export const subagentDepth = 8
 

@@ -1,7 +1,7 @@
 /** Rows as Markdown, for export and the command line. All text from a session passes through `inert-markdown`. */
 import { lineDiff } from './diff-lines'
 import { codeSpan, fenced, inertMarkdown, literal, plainText, quoted } from './inert-markdown'
-import type { FileDiff, PromptBlock } from './items'
+import { isLeftBranch, type FileDiff, type PromptBlock } from './items'
 import type { Translate } from './locales'
 import type { Row, ToolRow } from './rows'
 import type { SessionSummary } from './session'
@@ -71,7 +71,7 @@ export function rowsMarkdown(rows: readonly Row[], t: Translate): string {
   function toolCall(call: ToolRow): string {
     const { status = 'completed', exitCode } = call
     const heading = [
-      `**${literal(call.name ?? '') || t('transcript.tool.other')}**`,
+      `**${literal(call.name ?? '') || t(isLeftBranch(call.id) ? 'logs.leftBranch' : 'transcript.tool.other')}**`,
       call.command === undefined && literal(call.title ?? ''),
       ...(call.paths ?? []).map(codeSpan),
       status !== 'completed' && t(`transcript.status.${status === 'pending' ? 'unfinished' : status}`),

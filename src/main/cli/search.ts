@@ -1,3 +1,4 @@
+import { isLeftBranch } from '../../shared/items'
 import { printableLine } from '../../shared/printable'
 import { Failure } from '../../shared/problem'
 import { longestQuery, type SearchResult } from '../../shared/search'
@@ -16,7 +17,10 @@ export const run: Command = async ({ operands, flags, library, t, out }) => {
   const stop = library.search(query, ({ results, done, problem }) => {
     for (const result of results.slice(0, limit - found.length)) {
       found.push(result)
-      const quotes = result.matches.map(({ before, match, after }) => `    ${printableLine(before + match + after)}`)
+      const quotes = result.matches.map(({ before, match, after, under }) => {
+        const mark = under?.some(isLeftBranch) ? `[${t('logs.leftBranch')}] ` : ''
+        return `    ${mark}${printableLine(before + match + after)}`
+      })
       if (!flags.json) out.line([sessionLine(result, out, t), ...quotes].join('\n'))
     }
     if (problem) out.warn(sentence(problem, t))

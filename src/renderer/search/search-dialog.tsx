@@ -1,5 +1,6 @@
 import { useMemo, useState } from 'react'
 import { create } from 'zustand'
+import { isLeftBranch } from '../../shared/items'
 import type { SearchMatch, SearchResult } from '../../shared/search'
 import { agentName, t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
@@ -65,6 +66,9 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
           <span className="w-14 shrink-0 text-xs text-faint">
             {t(`search.source.${sourceLabels[match.source] ?? 'other'}`)}
           </span>
+          {match.under?.some(isLeftBranch) && (
+            <span className="shrink-0 text-xs text-faint">{t('logs.leftBranch')}</span>
+          )}
           <span className="truncate text-soft">
             {match.before}
             <mark className="rounded-xs">{match.match}</mark>

@@ -3,6 +3,7 @@ import {
   Bot,
   FileInput,
   FileText,
+  GitBranch,
   Globe,
   Lightbulb,
   ListChecks,
@@ -15,7 +16,7 @@ import {
 } from 'lucide-react'
 import { type ReactNode, use } from 'react'
 import { lineDiff } from '../../shared/diff-lines'
-import type { ToolKind } from '../../shared/items'
+import { isLeftBranch, type ToolKind } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import { rowId, type ToolRow } from '../../shared/rows'
 import { sessionKey } from '../../shared/session'
@@ -46,7 +47,7 @@ const icons: Record<ToolKind, LucideIcon> = {
 
 /** `children` takes the place of the usual details. */
 export function ToolLine({ row, live: inLiveTurn, children }: { row: ToolRow; live: boolean; children?: ReactNode }) {
-  const Icon = icons[row.kind ?? 'other']
+  const Icon = isLeftBranch(row.id) ? GitBranch : icons[row.kind ?? 'other']
   const { verb, subject, code } = describe(row, use(Folder))
   const key = sessionKey(use(RowSource))
   const live = useLiveStates(
@@ -86,7 +87,7 @@ function isOpen({ status }: ToolRow): boolean {
 }
 
 function describe(
-  { kind, name, title, command, paths, diffs }: ToolRow,
+  { id, kind, name, title, command, paths, diffs }: ToolRow,
   cwd: string,
 ): { verb?: string; subject: string; code?: boolean } {
   if (command) return { subject: oneLine(command), code: true }
@@ -99,6 +100,7 @@ function describe(
     }
   }
   const subject = oneLine(title ?? (kind === 'plan' ? t('transcript.tool.plan') : name) ?? t('transcript.tool.other'))
+  if (isLeftBranch(id)) return { verb: t('logs.leftBranch'), subject }
   return kind === 'subagent' ? { verb: t('transcript.tool.subagent'), subject } : { subject }
 }
 

@@ -56,6 +56,7 @@ export class ToolCalls {
       id,
       ...this.#describe(update, tracked),
       ...resultOf(update, tracked),
+      ...known(this.#agent.describeResult?.(update) ?? {}),
       status: update.status ? statusOf(update.status, tracked) : isFirst ? 'pending' : undefined,
       exitCode: number(fields(exit ?? update.rawOutput).exit_code),
       startedAt: isFirst ? this.#now() : undefined,

@@ -1,6 +1,6 @@
 /** How one agent is launched, and where its adapter needs help. All that it can do is asked over ACP instead. */
 import type { Readable } from 'node:stream'
-import type { ContentBlock, SessionUpdate } from '@agentclientprotocol/sdk/unstable'
+import type { ContentBlock, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable'
 import type { AgentStatus } from '../../../shared/agents'
 import type { HistoryItem, ToolCall } from '../../../shared/items'
 import type { Problem } from '../../../shared/problem'
@@ -75,6 +75,8 @@ export interface AdapterProfile {
   subagentCallId?(messageId: string): string
   /** The place to fork from before a logged prompt, where a replay announces none. */
   forkPoint?(sessionId: string, promptId: string, env: Environment): Promise<string | undefined>
+  /** Likewise for what an update says has come of a call. */
+  describeResult?(update: ToolCallUpdate): Pick<ToolCall, 'output' | 'diffs'>
   /** The id under which the agent's store has a subagent, from the ids that the adapter gives. */
   childSessionId?(topSessionId: string, subagentSessionId: string): string
   /** Answers for an agent whose adapter tells neither its version nor its login, without starting it. */

@@ -1,13 +1,13 @@
 export const logs = {
   unreadable: 'Could not read {{path}}. Check its permissions.',
   gone: '{{path}} was moved or deleted.',
-  empty: 'Skipped {{path}}: the file is empty.',
   changed: 'The session’s log was rewritten while it was being read.',
   imageGone: 'The image is no longer in the session’s log.',
   tooLargeUnpacked: '{{path}} unpacks to more than {{megabytes}} MB. Unpack it with “zstd -d” to read it here.',
   middleLeftOut:
     'This log unpacks to more than {{megabytes}} MB, so its middle is left out here. Unpack it with “zstd -d” to read it all.',
   notUnpacked: 'Could not unpack {{path}}.',
+  leftBranch: 'Other branch',
   otherBranch:
     'The conversation also went another way from here, after a rewind or in a second program. The agent does not see that branch, which opens below.',
   otherSession: 'Another session wrote into this log. Its turns, which open below, are no part of this conversation.',

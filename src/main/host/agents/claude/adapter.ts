@@ -1,4 +1,7 @@
 import type { AdapterProfile } from '../adapter'
+import { fields } from '../logs/json'
+import { recordedDiffs } from './edits'
+import { bareOutput } from './output'
 import { describeTool } from './tools'
 
 export const adapter: AdapterProfile = {
@@ -9,6 +12,10 @@ export const adapter: AdapterProfile = {
   // Only the last block of a prompt is read as a command.
   commandAttachments: 'first',
   describeCall: describeTool,
+  describeResult: ({ rawOutput, _meta }) => ({
+    output: typeof rawOutput === 'string' ? bareOutput(rawOutput) : undefined,
+    diffs: recordedDiffs(fields(fields(_meta?.claudeCode).toolResponse)),
+  }),
   replayedText: (text) => (/^\[Request interrupted by user[^\]\n]*\]$/.test(text) ? 'interruption' : undefined),
   subagentCallId: (messageId) => messageId.replace(/:to:.*/, ''),
   forkPoint: async (...where) => (await import('./fork-point')).forkPoint(...where),

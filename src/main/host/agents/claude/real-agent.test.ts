@@ -93,7 +93,7 @@ test('edits count the lines that git counts', async () => {
     'emptied.txt': 'a\n\nb\n',
     Makefile: 'all:\n  make it\n\tand more\n',
   }
-  const { box, model, say, logged } = await attach([], files)
+  const { box, model, say, live, logged } = await attach([], files)
   const git = (...args) => execFileSync('git', args, { cwd: box.project, env: box.env, encoding: 'utf8' })
   const everywhere = (name: string) => {
     const input = { file_path: join(box.project, name), old_string: 'old', new_string: 'new', replace_all: true }
@@ -119,7 +119,7 @@ test('edits count the lines that git counts', async () => {
   git('add', '--intent-to-add', 'new.txt')
   const counted = git('diff', '--numstat').trim().split('\n')
   expect(counted).toHaveLength(8)
-  for (const rows of [await logged()]) {
+  for (const rows of [live(), await logged()]) {
     const changed = changedFiles(digestRows(rows), box.project)
     expect(changed.map(({ added, removed, path }) => `${added}\t${removed}\t${basename(path)}`)).toEqual(counted)
     expect(changed.filter(({ effect }) => effect === 'created')).toHaveLength(1)
@@ -131,7 +131,7 @@ test('a notebook’s edits are those of its cells', async () => {
   const cell = (id, source) => ({ id, source, cell_type: 'code', metadata: {}, outputs: [], execution_count: null })
   const cells = [cell('one', ['a = 1\n', 'b = 2']), cell('two', ['gone'])]
   const notebook = JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 })
-  const { box, model, say, logged } = await attach([], { 'n.ipynb': notebook })
+  const { box, model, say, live, logged } = await attach([], { 'n.ipynb': notebook })
   const path = join(box.project, 'n.ipynb')
   const edit = (input) => ({ call: { name: 'NotebookEdit', input: { notebook_path: path, ...input } } })
   const steps = [
@@ -143,7 +143,7 @@ test('a notebook’s edits are those of its cells', async () => {
   ]
   model.add({ when: 'Edit', steps })
   await say('Edit')
-  for (const rows of [await logged()]) {
+  for (const rows of [live(), await logged()]) {
     expect(rows.flatMap(({ diffs = [] }) => diffs)).toEqual([
       { path, oldText: 'a = 1\nb = 2', newText: 'a = 1\nb = 3' },
       { path, oldText: '', newText: 'c = 4' },

@@ -20,8 +20,6 @@ const turnReachBytes = 4 * 1024 * 1024
 const archivedMark = /^\[archived\] /
 
 export function summarize(file: LogFile, lines: Lines, owner: Owner): StoredSummary | undefined {
-  // Claude Code leaves an empty log behind for many a session that was never used.
-  if (lines.size === 0) return undefined
   const head = readHead(lines, owner)
   if (!head.recognised) return refuseLog(file)
   if (!head.started) return undefined

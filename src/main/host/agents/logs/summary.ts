@@ -7,19 +7,13 @@ import type { LogFile } from './store'
 /** The first prompt is looked for this far into a log. Vendor prompts before it take about 100 KB. */
 export const headBytes = 2 * 1024 * 1024
 
-/** A new log is empty for a moment. */
-const settlingMilliseconds = 2000
-
 /** Undefined when the items hold no prompt, and empty for a prompt without words. */
 export function promptTitle(items: readonly HistoryItem[]): string | undefined {
   const prompt = items.find((item) => item.type === 'user')
   return prompt && oneLine(textOf(prompt.blocks))
 }
 
-/** Says why a file with no row of a session is not listed, unless it has only just been made. */
-export function refuseLog({ path, size, modifiedAt }: LogFile): undefined {
-  if (Math.abs(Date.now() - modifiedAt) < settlingMilliseconds && size === 0) return undefined
-  throw new Failure(
-    size === 0 ? { key: 'logs.empty', values: { path } } : { key: 'library.unrecognised', detail: path },
-  )
+/** Says why a file with no row of a session is not listed. Agents leave empty logs behind, which are no fault. */
+export function refuseLog({ path, size }: LogFile): undefined {
+  if (size > 0) throw new Failure({ key: 'library.unrecognised', detail: path })
 }
