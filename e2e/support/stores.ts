@@ -3,7 +3,9 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { createStores } from '../../src/main/host/agents/stores.ts'
+import { createClaudeStore } from '../../src/main/host/agents/claude/store.ts'
+import { createCodexStore } from '../../src/main/host/agents/codex/store.ts'
+import { createDshStore } from '../../src/main/host/agents/dsh/store.ts'
 import { readItems } from '../../src/main/host/library/read-all.ts'
 import { emptyTranscript, fold, rowsOf } from '../../src/shared/fold.ts'
 import { writers, type WrittenAgent } from './writers/index.ts'
@@ -16,8 +18,10 @@ const recordedIds = {
   codex: '01a2d53b-74ab-7480-97c6-e74467d2d211',
 }
 
+const creators = { claude: createClaudeStore, codex: createCodexStore, dsh: createDshStore }
+
 export function storeOf(agent: WrittenAgent, home: string) {
-  const store = createStores({ HOME: home }).find((candidate) => candidate.agent === agent)
+  const store = creators[agent]({ HOME: home })
 
   /** The whole session, paged from its end. */
   async function read(sessionId: string, bytes?: number) {

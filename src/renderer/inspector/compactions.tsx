@@ -51,7 +51,6 @@ interface Props {
 }
 
 function CompactionEntry({ session, compaction }: Props) {
-  const compactions = use(AllCompactions)
   const { number, tokens, summaryCall, inherited, error } = compaction
   return (
     <Disclosure
@@ -75,9 +74,7 @@ function CompactionEntry({ session, compaction }: Props) {
         <IconButton
           icon={ArrowUpRight}
           label={t('inspector.showInTranscript')}
-          onClick={() =>
-            jumpTo(session, { rowId: markerOf(compaction, [...compactions.values()], useView.getState().transcript) })
-          }
+          onClick={() => jumpTo(session, { rowId: markerOf(compaction, useView.getState().transcript) })}
         />
       }
     >
@@ -95,7 +92,10 @@ function Content({ session, compaction }: Props) {
   const compactions = use(AllCompactions)
   const cost = summaryCost(compaction, t)
   return (
-    <Loaded id={`${compaction.id} ${compaction.title}`} load={() => call('inspector.fold', { id: compaction.id })}>
+    <Loaded
+      id={`${compaction.id} ${compaction.title}`}
+      load={() => call('inspector.compaction', { id: compaction.id })}
+    >
       {({ summary, originals }) => (
         <>
           {cost && <Note>{cost}</Note>}

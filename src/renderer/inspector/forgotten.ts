@@ -18,8 +18,8 @@ export function useForgotten(): ReadonlySet<RowId> {
   const settled = useView(({ transcript }) => forgotten && transcript.settled)
   const lastPrompt = useView(({ transcript }) => forgotten && transcript.active.rows[0])
   return useMemo(() => {
-    if (!forgotten?.rows.length || !settled) return none
-    const rows = new Set(forgotten.rows)
+    if (!forgotten?.length || !settled) return none
+    const rows = new Set(forgotten)
     for (const row of [...settled.rows, lastPrompt]) if (row && rows.has(loggedRowId(row))) rows.add(rowId(row))
     return rows
   }, [forgotten, settled, lastPrompt])

@@ -1,6 +1,6 @@
 /** Where a fact from the log is in the transcript. */
 import { rowsOf, type Transcript } from '../../shared/fold'
-import type { Fold, ModelCall } from '../../shared/inspector/facts'
+import type { CompactionFacts, ModelCall } from '../../shared/inspector/facts'
 import { loggedRowId, type RowId, rowId } from '../../shared/rows'
 
 /** The prompt that led to a call. */
@@ -8,8 +8,8 @@ export function turnOf({ prompt, row }: ModelCall, transcript: Transcript): RowI
   return prompt ? shownId(prompt, transcript) : row
 }
 
-export function markerOf(fold: Fold, _folds: readonly Fold[], transcript: Transcript): RowId {
-  return shownId(rowId({ type: 'compaction', id: fold.id }), transcript)
+export function markerOf(compaction: CompactionFacts, transcript: Transcript): RowId {
+  return shownId(rowId({ type: 'compaction', id: compaction.id }), transcript)
 }
 
 function shownId(logged: RowId, transcript: Transcript): RowId {

@@ -91,12 +91,6 @@ export interface Producer {
   characters: number
 }
 
-export interface Forgotten {
-  rows: RowId[]
-  /** The first reply to each forgotten prompt. It identifies a prompt that is on screen under a local id. */
-  replies: RowId[]
-}
-
 export interface Facts {
   instructions: Instructions
   /** The names of the files in a project that the agents take instructions from. */
@@ -106,7 +100,7 @@ export interface Facts {
   calls: ModelCall[]
   cost: Cost
   injected: Producer[]
-  forgotten: Forgotten
+  forgotten: RowId[]
 }
 
 /** A row in one line. The whole of it is read from the log when it is asked for. */
@@ -123,8 +117,6 @@ export interface CompactionContent {
   /** In the order that the model had them. A `compaction` among them is an earlier one. */
   originals: Excerpt[]
 }
-
-export type { CompactionContent as FoldContent, CompactionFacts as Fold }
 
 export const noTasks: TaskStack = { open: [], folding: [], pending: { begin: 0, end: 0 } }
 

@@ -1,7 +1,7 @@
 /** Facts about a whole session, from a background pass over its log. */
 import { z } from 'zod'
 import type { Digest } from '../inspector/digest'
-import type { Excerpt, Facts, FoldContent, Instructions } from '../inspector/facts'
+import type { Excerpt, Facts, CompactionContent, Instructions } from '../inspector/facts'
 import type { Problem } from '../problem'
 import type { Row } from '../rows'
 import { takes } from './declare'
@@ -25,7 +25,7 @@ export const inspectorCalls = {
   /** Ends the watch, and all reading that is under way. */
   'inspector.leave': takes(z.void()).gives(),
   /** Of the watched session, as are the next two. */
-  'inspector.fold': takes(z.object({ id: z.string() })).gives<FoldContent>(),
+  'inspector.compaction': takes(z.object({ id: z.string() })).gives<CompactionContent>(),
   'inspector.injected': takes(z.object({ producer: z.string() })).gives<Excerpt[]>(),
   'inspector.row': takes(z.object({ id: z.string() })).gives<Row>(),
   'inspector.instructions': takes(subject).gives<Instructions>(),

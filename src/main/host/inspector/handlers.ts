@@ -57,7 +57,7 @@ export function inspectorHandlers({ environment, settings, emit, movesOf }: Host
       watch = undefined
       if (thread.isActive) await thread.call('inspector.leave', undefined)
     },
-    'inspector.fold': (input) => thread.call('inspector.fold', input),
+    'inspector.compaction': (input) => thread.call('inspector.compaction', input),
     'inspector.injected': (input) => thread.call('inspector.injected', input),
     'inspector.row': (input) => thread.call('inspector.row', input),
     'inspector.instructions': (input) =>

@@ -50,10 +50,10 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     expect(id).toBe(2)
     expect(facts.instructions.status).toBe('unknown')
     expect(facts.compactions).toMatchObject([{ number: 1, turn: 2 }])
-    const { summary, originals } = await inspector['inspector.fold']({ id: facts.compactions[0].id })
+    const { summary, originals } = await inspector['inspector.compaction']({ id: facts.compactions[0].id })
     expect(summary).toBe('Two done.')
     const reply = originals.find(({ text }) => text === 'Reply 1')
-    expect(facts.forgotten.rows).toContain(reply.id)
+    expect(facts.forgotten).toContain(reply.id)
     expect(await inspector['inspector.row']({ id: reply.id })).toMatchObject({ type: 'message', text: 'Reply 1' })
 
     log.append(turn(3))
@@ -77,13 +77,13 @@ describe.each(Object.keys(writers))('%s', (agent) => {
       page = await source.page(file, before, 1)
       for (const row of foldRows(page.items)) loaded.add(rowId(row)).add(row.blocks?.[0].text)
       await pass.advance(undefined, 'forgotten', page.before)
-      marks.push([new Set(loaded), pass.ledger.forgotten().rows.filter((id) => loaded.has(id))])
+      marks.push([new Set(loaded), pass.ledger.forgotten().filter((id) => loaded.has(id))])
     }
     expect(pass.ledger.calls().at(-1).turn).toBe(5)
 
     await pass.advance()
     expect(pass.ledger.calls().at(-1).turn).toBe(6)
-    const all = pass.ledger.forgotten().rows
+    const all = pass.ledger.forgotten()
     expect(marks.at(-1)[1].length).toBeGreaterThan(8)
     // A compaction that a page cuts in two has its own mark once the page before is loaded.
     const messages = (ids) => new Set(ids.filter((id) => !id.startsWith('compaction:')))
@@ -172,7 +172,7 @@ test('a detail that is asked for before the log has been read waits for it', asy
   const { box, subject, inspector } = written('claude', [turn(1, { compaction: 'One.' })])
   const { folds: compactions } = await contextReport(subject, [], box.env)
   await inspector['inspector.watch']({ ...subject, id: 1, need: 'all' })
-  expect((await inspector['inspector.fold']({ id: compactions[0].id })).summary).toBe('One.')
+  expect((await inspector['inspector.compaction']({ id: compactions[0].id })).summary).toBe('One.')
 })
 
 test('a pass reads on from where it was, and starts again when the log is replaced', async () => {

@@ -70,7 +70,7 @@ export function createInspector(inherited: Environment): Inspector {
       visit = new AbortController()
     },
 
-    'inspector.fold': async ({ id }) => (await watchedPass()).ledger.content(id),
+    'inspector.compaction': async ({ id }) => (await watchedPass()).ledger.content(id),
     'inspector.injected': async ({ producer }) => (await watchedPass()).ledger.rows.injectedBy(producer),
     'inspector.row': async ({ id }) => (await watchedPass()).row(id),
     'inspector.instructions': (subject) => readInstructions(subject, environmentOf(subject.agent), visit.signal),

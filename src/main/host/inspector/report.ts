@@ -68,7 +68,7 @@ export async function contextReport(
     calls: ledger.calls(),
     folds: ledger.compactions().map((compaction) => ({ ...compaction, ...ledger.content(compaction.id) })),
     injected: ledger.rows.producers(),
-    forgotten: ledger.forgotten().rows,
+    forgotten: ledger.forgotten(),
   }
 }
 

@@ -51,9 +51,8 @@ class Differ {
     const facts = this.changed({ tasks: pass.tasks() })
     if (need === 'tasks') return { facts }
     const forgotten = ledger.forgotten()
-    if (this.#forgotten?.ledger !== ledger || this.#forgotten.count !== forgotten.rows.length)
-      facts.forgotten = forgotten
-    this.#forgotten = { ledger, count: forgotten.rows.length }
+    if (this.#forgotten?.ledger !== ledger || this.#forgotten.count !== forgotten.length) facts.forgotten = forgotten
+    this.#forgotten = { ledger, count: forgotten.length }
     if (need === 'forgotten') return { facts }
 
     Object.assign(

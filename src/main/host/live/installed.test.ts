@@ -54,8 +54,8 @@ test('a signed-out Claude gives the prompt back, and takes it once there is a lo
   delete rig.box.env.ANTHROPIC_API_KEY
   const chat = await rig.prepare('claude')
   await chat.turn('Hello')
-  expect(chat.rows().at(-1).problem.remedies).toEqual(['sign-in'])
-  await chat.call('chat.withdraw', { id: chat.state().unsent.id })
+  expect(chat.returned()).toMatchObject([{ problem: { remedies: ['sign-in'] } }])
+  await chat.call('chat.withdraw', { id: chat.returned()[0].id })
   await soon(() => rig.library.end(chat.ref)).toBeDefined()
 
   Object.assign(rig.box.env, { ANTHROPIC_API_KEY })

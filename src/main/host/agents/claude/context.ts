@@ -69,7 +69,7 @@ export const createContextReader: CreateContextReader = (ledger) => {
     for (const uuid of shownAs.keys()) if (!preserved.has(uuid)) shownAs.delete(uuid)
     for (const { path, uuid } of files.values()) if (!preserved.has(uuid)) files.delete(path)
     const kept = new Set([...own, ...[...shownAs.values()].flat()])
-    ledger.foldAll(id, (row) => kept.has(row))
+    ledger.compactAll(id, (row) => kept.has(row))
     gap = gap === 'noRows' ? gap : 'notSinceFold'
   }
 

@@ -9,7 +9,7 @@ import { procStat } from '../../processes/proc-stat'
 import { entriesOf } from '../logs/files'
 import { type Fields, fields, number, parseFields } from '../logs/json'
 import { outputOf } from '../logs/locks'
-import type { Holder } from '../store'
+import type { Holder } from '../source'
 
 /** One has about 600 characters. */
 const longestRecord = 16_000

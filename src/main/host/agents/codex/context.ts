@@ -55,7 +55,7 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
         .reverse()
     }
     const kept = new Set([...prompts.map((prompt) => prompt.id), ...since])
-    ledger.foldAll(id, (message) => kept.has(message), usage.size)
+    ledger.compactAll(id, (message) => kept.has(message), usage.size)
   }
 
   return {

@@ -7,7 +7,6 @@ import {
   type Cost,
   type CompactionFacts,
   type CompactionContent,
-  type Forgotten,
   isReply,
   type ModelCall,
   promptSize,
@@ -47,7 +46,7 @@ export class Ledger {
   readonly #compactionRows = new Map<string, Compaction>()
   readonly #compactions = new Map<string, CompactionRecord>()
   readonly #firstReplies = new Map<RowId, RowId>()
-  readonly #forgotten: Forgotten = { rows: [], replies: [] }
+  readonly #forgotten: RowId[] = []
   #visible = new Set<RowId>()
   #compactionCount = 0
   #turn = 0
@@ -94,16 +93,10 @@ export class Ledger {
     this.#visible = new Set([rowId({ type: 'compaction', id }), ...this.#visible])
   }
 
-  readonly fold = this.compact
-  readonly foldAll = this.compactAll
-  readonly folds = this.compactions
-
   forget(ids: readonly RowId[]): void {
     for (const id of ids) {
       this.#visible.delete(id)
-      this.#forgotten.rows.push(id)
-      const reply = this.#firstReplies.get(id)
-      if (reply) this.#forgotten.replies.push(reply)
+      this.#forgotten.push(id)
     }
   }
 
@@ -118,8 +111,8 @@ export class Ledger {
     return [...this.#calls.values()]
   }
 
-  /** Both lists only grow. */
-  forgotten(): Forgotten {
+  /** The list only grows. */
+  forgotten(): RowId[] {
     return this.#forgotten
   }
 

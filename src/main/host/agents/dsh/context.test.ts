@@ -133,18 +133,18 @@ describe('folds', () => {
     const { rows, sync } = running()
     const { inner, outer } = nested(rows)
     const pass = await sync()
-    expect(pass.ledger.folds()).toMatchObject([
+    expect(pass.ledger.compactions()).toMatchObject([
       { error: 'rate limited' },
       { number: 1, title: 'Inner', tokens: 3000, summaryCall: { paidAgain: false, cacheHit: 11_600 / 12_000 } },
       { number: 2, title: 'Outer', tokens: 5000, summaryCall: { paidAgain: true } },
     ])
-    expect(pass.ledger.folds()[0].number).toBeUndefined()
+    expect(pass.ledger.compactions()[0].number).toBeUndefined()
     expect(lines(pass, outer.compactionId)).toEqual(['first', 'task_begin', 'fold', 'Inner report.', 'task_end'])
     expect(lines(pass, inner.compactionId)).toEqual(['second', 'task_end', 'beside the end'])
     const [second] = pass.ledger.content(inner.compactionId).originals
     expect(await pass.row(second.id)).toMatchObject({ command: 'second', output: 'output of second' })
     const folded = [inner, outer].flatMap(({ compactionId }) => pass.ledger.content(compactionId).originals)
-    expect(pass.ledger.forgotten().rows).toEqual(folded.map(({ id }) => id))
+    expect(pass.ledger.forgotten()).toEqual(folded.map(({ id }) => id))
   })
 
   test('save their span on each later call, less the summary and the call that wrote it', async () => {
@@ -165,9 +165,9 @@ describe('folds', () => {
     rows.nodes.push(
       rows.add('tool/result', data, { surfaceOp: { op: 'replace', startSeq: pruned, endSeq: pruned } }).seq,
     )
-    expect((await sync()).ledger.forgotten().rows).toEqual([])
+    expect((await sync()).ledger.forgotten()).toEqual([])
     rows.compact(rows.nodes.slice(-1), '## Checkpoint')
-    expect((await sync()).ledger.forgotten().rows).toEqual([`tool_call:${data.message.toolCallId}`])
+    expect((await sync()).ledger.forgotten()).toEqual([`tool_call:${data.message.toolCallId}`])
   })
 })
 
@@ -245,7 +245,7 @@ describe.skipIf(!hasRecordings)('recorded sessions', () => {
       cacheRead: sum('cacheReadTokens'),
     })
     const targets = pass.ledger.calls().flatMap(({ prompt, row }) => [prompt, row ?? prompt])
-    expect(shown).toEqual(expect.arrayContaining([...targets, ...pass.ledger.forgotten().rows]))
+    expect(shown).toEqual(expect.arrayContaining([...targets, ...pass.ledger.forgotten()]))
     expect(pass.tasks()).toEqual(noTasks)
     expect((await pass.instructions()).reason?.key ?? 'inspector.unknown.noRows').toBe('inspector.unknown.noRows')
   })
@@ -271,8 +271,10 @@ describe.skipIf(!hasRecordings)('recorded sessions', () => {
 
   test('a compaction inside a step takes the prompt out of sight', async () => {
     const { pass } = await recorded('session/compaction-recovery/session.v4.jsonl')
-    expect(pass.ledger.folds()).toMatchObject([{ number: 1, tokens: 428, afterCalls: 1, summaryCall: { cacheHit: 0 } }])
-    expect(pass.ledger.forgotten().rows).toEqual(['user:message-1', 'injected:message-3'])
+    expect(pass.ledger.compactions()).toMatchObject([
+      { number: 1, tokens: 428, afterCalls: 1, summaryCall: { cacheHit: 0 } },
+    ])
+    expect(pass.ledger.forgotten()).toEqual(['user:message-1', 'injected:message-3'])
   })
 
   test("a forked subagent's inherited calls are left out", async () => {

@@ -63,7 +63,7 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
       } else if (type === 'compaction/summary' && compaction) {
         const summary = textIn(data.summary)
         if (Array.isArray(data.shadowedSeqs)) shadowed.set(compaction, data.shadowedSeqs)
-        ledger.fold(compaction, {
+        ledger.compact(compaction, {
           originals: rowsOf(list(data.shadowedSeqs)),
           title: /^\s*# +(.{1,200})/.exec(summary)?.[1]?.trim(),
           usage: data.usage === undefined ? undefined : tokensOf(fields(data.usage)),

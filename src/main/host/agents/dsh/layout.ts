@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path'
 import type { Problem } from '../../../../shared/problem'
 import { entriesOf, logFileAt } from '../logs/files'
-import type { LogFile } from '../store'
+import type { LogFile } from '../logs/store'
 import { decodeSegment, encodeSegment, newestLog } from './paths'
 
 const maxNameLength = 255

@@ -2,7 +2,7 @@
 import type { HistoryItem } from '../../../../shared/items'
 import { Slices } from '../../slices'
 import { records } from '../logs/json'
-import type { LogFile } from '../store'
+import type { LogFile } from '../logs/store'
 import { isPrompt } from './content'
 import { generationHint } from './history'
 import { itemsOf } from './items'

@@ -1,2 +1,0 @@
-export type { LogFile } from './logs/store'
-export type { Holder, StoredSummary as LogSummary } from './source'
