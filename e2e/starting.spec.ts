@@ -1,6 +1,6 @@
 /** A session starts only where, and only as, the user has said. */
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expectAccessible } from './support/accessibility.ts'
 import { expect, test } from './support/app.ts'
@@ -104,4 +104,46 @@ test('Codex shows the mode in force, and a fork of the first prompt keeps the op
   await expect(chat.message).toHaveValue('Write it')
   await expect(chat.option('Mode')).toHaveValue('read-only')
   await expect(chat.option('Model')).toHaveValue('gpt-6.2-sol')
+})
+
+test('a first prompt can be stopped while its agent starts, and the next draft keeps its choices', async ({
+  model,
+  box,
+  launch,
+}) => {
+  const command = 'while [ -e "$HOME/slow" ]; do sleep 0.1; done'
+  const slowly = () => box.write('slow', '')
+  const goOn = () => rmSync(join(box.home, 'slow'))
+  box.write(
+    'project/.claude/settings.json',
+    JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } }),
+  )
+  slowly()
+  const app = await launch()
+  const chat = chatIn(app)
+  await chat.prepare('claude', box.project)
+  await chat.send('Task one')
+  await chat.button('Stop').click()
+  await expect(chat.message).toHaveValue('Task one')
+  goOn()
+  await chat.option('Mode').selectOption('plan')
+  await expect(chat.option('Mode')).toHaveValue('plan')
+  expect(model.requests).toEqual([])
+
+  await chat.message.press('Enter')
+  await app.command('newSession')
+  await chat.message.fill('Task two')
+  await expect(chat.listed('Task one')).toBeVisible()
+  await chat.message.fill('Task two')
+
+  // A fork of a first prompt needs this screen, and leaves its draft alone.
+  await chat.listed('Task one').click()
+  await chat.finished('You said: Task one')
+  await chat.transcript.getByRole('button', { name: 'Edit in a fork' }).click()
+  await expect(app.page.getByRole('alert')).toContainText('holds another draft')
+  await app.command('newSession')
+  await expect(chat.message).toHaveValue('Task two')
+  await chat.message.press('Enter')
+  await chat.finished('You said: Task two')
+  await expect(chat.transcript).not.toContainText('Task one')
 })

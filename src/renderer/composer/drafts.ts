@@ -70,9 +70,15 @@ export async function attempt(key: string, action: () => Promise<unknown>): Prom
   await action().catch((error: unknown) => editDraft(key, { problem: toProblem(error) }))
 }
 
+/** Whether the box has this prompt, and nothing else. */
+export function holds(key: string, blocks: readonly PromptBlock[]): boolean {
+  const [draft, prompt] = [draftOf(key), messageOf(blocks)]
+  return draft.text.trim() === prompt.text.trim() && draft.attachments.length === prompt.attachments.length
+}
+
 /** Adds a prompt to what is in a box, and puts the caret there. Its images must hold their bytes. */
 export function putDraft(key: string, blocks: readonly PromptBlock[]): void {
-  editDraft(key, merged(draftOf(key), messageOf(blocks)))
+  if (!holds(key, blocks)) editDraft(key, merged(draftOf(key), messageOf(blocks)))
   focusBox(key)
 }
 
@@ -103,12 +109,17 @@ async function restore(key: string): Promise<void> {
   const stillEditing = editing !== undefined && heldFor(key).some(({ id }) => id === editing)
   const putAside = messageOf(queued.find(({ id }) => id === aside.id)?.blocks ?? [])
   const others = queued.filter(({ id }) => id !== editing && id !== aside.id)
-  const lost = (await neverArrived(key, others)).map(({ blocks }) => messageOf(blocks))
+  const lost = await neverArrived(key, others)
+  // The box goes where the message that it held stood in the queue.
+  const place = queued.findIndex(({ id }) => id === editing)
+  const isAhead = (message: StoredMessage) => place < 0 || queued.indexOf(message) < place
+  const joined = (part: StoredMessage[]) => merged(...part.map(({ blocks }) => messageOf(blocks)))
+  const [ahead, behind] = [joined(lost.filter(isAhead)), joined(lost.filter((message) => !isAhead(message)))]
   const now = draftOf(key)
   editDraft(key, {
     ...(stillEditing
-      ? { ...merged(box), editing: { id: editing, aside: merged(...lost, putAside, now) } }
-      : merged(...lost, box, putAside, now)),
+      ? { ...merged(box), editing: { id: editing, aside: merged(ahead, behind, putAside, now) } }
+      : merged(ahead, box, behind, putAside, now)),
     choices: now.choices ?? choices,
   })
 }

@@ -51,6 +51,7 @@ export async function sendBlocks(
   saveNow(key)
   try {
     const { ref, blocks: addressed } = await address(blocks)
+    if (!draftOf(key).sending.includes(message)) return
     editDraft(key, { sending: draftOf(key).sending.map((other) => (other.id === id ? { ...other, to: ref } : other)) })
     await call('chat.send', { ...ref, ...message, blocks: addressed, steer })
     sent?.(ref)
@@ -60,17 +61,23 @@ export async function sendBlocks(
   }
 }
 
+/** Takes back the messages that have no session to go to yet. */
+export function stopSending(key: string): void {
+  const waiting = draftOf(key).sending.filter((message) => !message.to)
+  if (waiting.length > 0) giveBack(key, waiting, undefined)
+}
+
 function giveBack(key: string, messages: Outgoing[], problem: Problem | undefined): void {
   const draft = draftOf(key)
   const news = messages.filter(({ id }) => !givenBack.has(id))
   for (const { id } of news) givenBack.add(id)
-  const texts = news.filter(({ id }) => id !== draft.editing?.id).map(({ blocks }) => messageOf(blocks))
   const { editing } = draft
+  const texts = news.map(({ id, blocks }) => (id === editing?.id ? draft : messageOf(blocks)))
   const editsOn = editing && !news.some(({ id }) => id === editing.id)
   editDraft(key, {
     ...(editsOn
       ? { editing: { ...editing, aside: merged(...texts, editing.aside) } }
-      : { ...merged(...texts, draft, editing?.aside ?? emptyMessage), editing: undefined }),
+      : { ...merged(...texts, editing?.aside ?? draft), editing: undefined }),
     sending: draft.sending.filter(({ id }) => !givenBack.has(id)),
     problem: news.length > 0 ? (problem ?? draft.problem) : draft.problem,
   })

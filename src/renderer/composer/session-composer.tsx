@@ -1,8 +1,6 @@
 /** Everything below the transcript. It reads the transcript only for the plan and usage, so streaming never renders it. */
-import { Square } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
 import { type LiveState, type SessionOption } from '../../shared/live'
-import { shortcuts } from '../../shared/commands'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { useLiveState } from '../app/live'
 import { keysLabel, useCommand } from '../app/commands'
@@ -10,7 +8,6 @@ import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
 import { Requests } from '../requests/requests'
 import { jumpToEnd } from '../session/jump'
-import { IconButton } from '../ui/button'
 import { Folder } from '../ui/path-link'
 import { Connecting } from './connecting'
 import { attempt, draftOf, useDraft } from './drafts'
@@ -25,6 +22,7 @@ import { PlanDock } from './plan-dock'
 import { Queue, Sending } from './queue'
 import { cancelEditing, finishEditing, isWaiting, startEditing } from './queue-editing'
 import { SessionProblem } from './session-problem'
+import { StopButton } from './stop-button'
 import { StoredSetup } from './stored-setup'
 import { optionsInForce, TurnNotes } from './turn-notes'
 import { useRecall } from './use-recall'
@@ -114,20 +112,7 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         actions={
           <>
             <Meters quota={live?.quota} />
-            {running && (
-              <IconButton
-                variant="secondary"
-                icon={Square}
-                label={t('command.stop')}
-                keys={shortcuts.stop}
-                disabled={phase === 'stopping'}
-                className="*:size-2.5 *:fill-current"
-                onClick={() => {
-                  focusBox(key)
-                  stop()
-                }}
-              />
-            )}
+            {running && <StopButton draftKey={key} disabled={phase === 'stopping'} onStop={stop} />}
           </>
         }
       />

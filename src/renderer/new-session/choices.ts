@@ -2,7 +2,7 @@
 import { useEffect, useState } from 'react'
 import type { PromptBlock } from '../../shared/items'
 import type { Choices } from '../../shared/settings'
-import { show } from '../app/navigation'
+import { show, useNavigation } from '../app/navigation'
 import { mentionedFile } from '../composer/attachments'
 import { draftOf, editDraft, loadDraft, newSessionKey, useDraft } from '../composer/drafts'
 import { isEmpty } from '../composer/message'
@@ -30,15 +30,26 @@ export function useChoices(suggested: Place): Choices | undefined {
   return loaded ? { agent, options: [], ...choices, cwd: choices?.cwd || cwd } : undefined
 }
 
-/** Options are an agent's own. Files that are mentioned are those of the new folder, and its worktree is yet to be made. */
+/**
+ * Options are an agent's own, and another folder has its own settings. Files that are mentioned are those of the new
+ * folder, and its worktree is yet to be made.
+ */
 export function choose(before: Choices, change: Partial<Choices>): void {
   const { agent = before.agent, cwd = before.cwd } = change
   const forAgent = agent === before.agent ? {} : { options: [], like: undefined }
-  const forFolder = cwd === before.cwd ? {} : { worktree: undefined, madeWorktree: undefined }
+  const forFolder = cwd === before.cwd ? {} : { like: undefined, worktree: undefined, madeWorktree: undefined }
   editDraft(newSessionKey, {
     choices: { ...before, ...forAgent, ...forFolder, ...change },
     attachments: movedMentions(draftOf(newSessionKey).attachments, before, cwd),
   })
+}
+
+/** A session has started with them. They stay for a next one that is already being written. */
+export function spendChoices(): void {
+  const draft = draftOf(newSessionKey)
+  const isInUse = !isEmpty(draft) || useNavigation.getState().screen.kind === 'new'
+  const choices = isInUse ? draft.choices && { ...draft.choices, madeWorktree: undefined } : undefined
+  editDraft(newSessionKey, { choices })
 }
 
 /** Opens the screen on a place that the user has asked for, whatever its draft had. */

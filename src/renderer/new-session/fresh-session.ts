@@ -50,7 +50,7 @@ export class FreshSession {
 
   async #ensure(cwd: string): Promise<SessionRef> {
     const current = this.#current
-    const held = current && (await stateOf(current.ref))
+    const held = current && (await freshState(current.ref))
     if (current?.cwd === cwd && held?.phase.kind === 'idle') return current.ref
     if (held) this.#options = held.options
     this.#current = undefined
@@ -69,14 +69,15 @@ export class FreshSession {
 
   #update(): void {
     const live = this.#current && useLiveStates.getState()[sessionKey(this.#current.ref)]
-    if (live?.phase.kind === 'failed') this.store.setState({ problem: live.phase.problem })
-    if (live?.phase.kind !== 'idle') return
+    if (!live?.fresh) return
+    if (live.phase.kind === 'failed') this.store.setState({ problem: live.phase.problem })
+    if (live.phase.kind !== 'idle') return
     this.#options = live.options
     this.store.setState({ offer: live })
   }
 }
 
 /** Asks the host, because the answer to a call can overtake the event that reports its effect. */
-async function stateOf(ref: SessionRef): Promise<LiveState | undefined> {
-  return (await call('chat.states')).find((state) => sessionKey(state) === sessionKey(ref))
+async function freshState(ref: SessionRef): Promise<LiveState | undefined> {
+  return (await call('chat.states')).find((state) => state.fresh && sessionKey(state) === sessionKey(ref))
 }

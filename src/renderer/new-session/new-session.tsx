@@ -7,6 +7,7 @@ import type { PromptBlock } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import { type SessionRef, sessionKey } from '../../shared/session'
 import type { Choices } from '../../shared/settings'
+import { useCommand } from '../app/commands'
 import { call } from '../app/ipc'
 import { showSession, useNavigation } from '../app/navigation'
 import { agentName, t, usePreferences } from '../app/preferences'
@@ -24,15 +25,16 @@ import {
 import { focusBox } from '../composer/focus'
 import { MessageBox } from '../composer/message-box'
 import { OptionBar } from '../composer/option-bar'
-import { sendDraft, to } from '../composer/outbox'
+import { sendDraft, stopSending, to } from '../composer/outbox'
 import { Sending } from '../composer/queue'
+import { StopButton } from '../composer/stop-button'
 import { Button, IconButton } from '../ui/button'
 import { baseName, shortPath } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Select } from '../ui/select'
 import { Switch } from '../ui/switch'
 import { useAsync } from '../ui/use-async'
-import { choose, movedMentions, useChoices } from './choices'
+import { choose, movedMentions, spendChoices, useChoices } from './choices'
 import { FreshSession } from './fresh-session'
 import { useRecent } from './use-recent'
 
@@ -114,12 +116,16 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
   }
 
   function sent(ref: SessionRef) {
-    editDraft(draftKey, { choices: undefined })
-    if (useNavigation.getState().screen !== screen) return
-    moveDraft(draftKey, sessionKey(ref))
-    showSession(ref)
-    focusBox(sessionKey(ref))
+    if (useNavigation.getState().screen === screen) {
+      moveDraft(draftKey, sessionKey(ref))
+      showSession(ref)
+      focusBox(sessionKey(ref))
+    }
+    spendChoices()
   }
+
+  const stop = () => stopSending(draftKey)
+  useCommand('stop', busy && stop)
 
   const folders = [...new Set([cwd, ...recentFolders])]
   return (
@@ -171,6 +177,8 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
           offer={offer}
           placeholder={t('composer.placeholder.idle', { agent: agentName(agent) })}
           onSend={() => draftOf(draftKey).sending.length === 0 && sendDraft(draftKey, { address, sent })}
+          onKeyDown={({ key }) => key === 'Escape' && stop()}
+          actions={busy && <StopButton draftKey={draftKey} onStop={stop} />}
           options={
             offer ? (
               <OptionBar options={offer.options} onChange={setOption} />

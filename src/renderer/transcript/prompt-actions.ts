@@ -6,7 +6,8 @@ import type { Row, UserRow } from '../../shared/rows'
 import { type SessionRef, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
 import { showSession } from '../app/navigation'
-import { newSessionKey, putDraft } from '../composer/drafts'
+import { draftOf, editDraft, holds, loadDraft, newSessionKey, putDraft } from '../composer/drafts'
+import { emptyMessage, isEmpty } from '../composer/message'
 import { sendBlocks, to } from '../composer/outbox'
 import { startSessionIn } from '../new-session/choices'
 import { forkOf } from '../session/fork'
@@ -20,6 +21,8 @@ export async function retryAfter(row: Row): Promise<void> {
   if (!ref || !prompt) throw new Failure({ key: 'transcript.nothingToRetry' })
   const blocks = await withImages(ref, prompt)
   jumpToEnd()
+  // An earlier try was refused.
+  if (holds(sessionKey(ref), blocks)) editDraft(sessionKey(ref), emptyMessage)
   await sendBlocks(sessionKey(ref), blocks, { address: () => to(ref, blocks) }, `retry-${row.id}`)
 }
 
@@ -29,6 +32,9 @@ export async function editInFork(prompt: UserRow): Promise<void> {
   if (!ref || !summary) return
   const [blocks, earlier] = await Promise.all([withImages(ref, prompt), promptBefore(prompt)])
   if (!earlier) {
+    await loadDraft(newSessionKey)
+    if (!isEmpty(draftOf(newSessionKey)) && !holds(newSessionKey, blocks))
+      throw new Failure({ key: 'transcript.draftInTheWay' })
     await startSessionIn({ agent: ref.agent, cwd: summary.cwd, like: ref, options: [], worktree: false })
     return putDraft(newSessionKey, blocks)
   }

@@ -13,6 +13,8 @@ export const transcript = {
   injected: 'Injected by {{producer}}',
   showEarlier: 'Show earlier',
   openSubagent: 'Open as a session',
+  draftInTheWay:
+    'A fork of the first prompt opens in New session, which holds another draft. Send or clear that first.',
   nothingToRetry: 'This turn has no prompt to send again.',
   leftSession: 'Cancelled, since you left the session.',
   tool: {

@@ -15,6 +15,7 @@ export const transcript: typeof english = {
   injected: '由 {{producer}} 注入',
   showEarlier: '显示更早内容',
   openSubagent: '作为会话打开',
+  draftInTheWay: '从第一条提示分叉会在“新建会话”中打开，而那里已有另一份草稿。请先发送或清空它。',
   nothingToRetry: '本轮没有可重新发送的提示。',
   leftSession: '你已离开该会话，操作已取消。',
   tool: {
