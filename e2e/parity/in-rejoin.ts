@@ -25,7 +25,7 @@ export async function inRejoin(agent: AgentId, row: Row): Promise<Outcome> {
 
   let opened = await settle(open)
   if (row.trusts && 'problem' in opened && opened.problem.key === 'trust.needed') {
-    await rig.call('trust.grant', { agent, cwd })
+    await rig.call('trust.grant', { agent, cwd, shown: opened.problem.detail })
     opened = await settle(open)
   }
   const results: Outcome['probes'] = {}

@@ -18,7 +18,7 @@ export interface Subject {
 
 export function remedyAction(
   remedy: Remedy,
-  { values }: Problem,
+  { values, detail }: Problem,
   { session, agent = session?.agent, retry, trusted = retry }: Subject,
 ): (() => unknown) | undefined {
   switch (remedy) {
@@ -28,8 +28,10 @@ export function remedyAction(
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':
       return session && (() => forkInstead(session))
-    case 'trust':
-      return agent ? () => call('trust.grant', { agent, cwd: String(values?.cwd) }).then(trusted) : undefined
+    case 'trust': {
+      const question = { agent: String(values?.agentId), cwd: String(values?.cwd), shown: detail }
+      return () => call('trust.grant', question).then(trusted)
+    }
     case 'locate-folder':
       return session && (() => locateFolder(session.cwd))
     case 'sign-in':

@@ -30,6 +30,7 @@ export function ToastStack({ place }: { place: 'rail' | 'main' }) {
             announce
             problem={toast.problem}
             tone={toast.failed ? 'failed' : 'quiet'}
+            trusted={() => dismiss(toast)}
             onDismiss={() => dismiss(toast)}
           />
         ))}

@@ -11,8 +11,8 @@ export const trustedFolder = z.object({
 export type TrustedFolder = z.infer<typeof trustedFolder>
 
 export const trustCalls = {
-  /** Answers the problem `trust.needed`, for the folder that it names. */
-  'trust.grant': takes(z.object({ agent: z.string(), cwd: z.string().min(1) })).gives(),
+  /** Answers the problem `trust.needed`, for the folder that it names. `shown` is its detail. */
+  'trust.grant': takes(z.object({ agent: z.string(), cwd: z.string().min(1), shown: z.string().optional() })).gives(),
   /** Only the answers that were given in Rejoin. */
   'trust.list': takes(z.void()).gives<TrustedFolder[]>(),
   'trust.withdraw': takes(trustedFolder).gives(),

@@ -11,6 +11,9 @@ test.each([
   ['a prompt from before it was typed', [sent('a', 9, 'Yes')], [['Yes']], ['a']],
   ['one prompt for two alike', [sent('a', 1, 'Yes'), sent('b', 2, 'Yes')], [['Yes']], ['b']],
   ['attachments written into the text', [sent('a', 1, 'See', 'FILE')], [['Files: a', 'See']], []],
+  ['its words in a prompt without its attachment', [sent('a', 1, 'this', 'FILE')], [['Go on with this']], ['a']],
+  ['an attachment alone, and any prompt', [sent('a', 1, 'FILE')], [['Go on']], ['a']],
+  ['a command with other arguments', [sent('a', 1, '/tidy up')], [['/tidy down']], ['a']],
   [
     'steers joined into one',
     [sent('a', 1, 'One', 'FILE'), sent('b', 2, 'Two'), sent('c', 3, 'Later')],

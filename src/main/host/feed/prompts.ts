@@ -13,12 +13,18 @@ export interface Match {
   logged: UserRow
 }
 
+interface Unclaimed {
+  logged: UserRow
+  replies: RowId[]
+  compacted?: boolean
+}
+
 export class Prompts {
   /** Sent and not yet seen in the log, oldest first. */
   readonly #awaited = new Map<string, Outgoing>()
   /** Logged, and not known to be Rejoin's. */
-  #unclaimed: { logged: UserRow; replies: RowId[] }[] = []
-  #latest?: RowId[]
+  #unclaimed: Unclaimed[] = []
+  #latest?: Unclaimed
 
   get awaited(): Outgoing[] {
     return [...this.#awaited.values()]
@@ -26,7 +32,9 @@ export class Prompts {
 
   /** A command that ran without the model adds nothing to the conversation. Changing the model is logged as one. */
   get hasForeignTurn(): boolean {
-    return this.#unclaimed.some(({ logged, replies }) => replies.length > 0 || !commandOf(textOf(logged.blocks)))
+    return this.#unclaimed.some(
+      ({ logged, replies, compacted }) => compacted || replies.length > 0 || !commandOf(textOf(logged.blocks)),
+    )
   }
 
   expect(message: Outgoing): void {
@@ -41,12 +49,13 @@ export class Prompts {
   /** Takes the log's own rows in order, without those of subagents. */
   read(row: Row): Match | undefined {
     if (row.type !== 'user') {
-      if (isReply(row)) this.#latest?.push(rowId(row))
+      if (isReply(row)) this.#latest?.replies.push(rowId(row))
+      if (row.type === 'compaction' && this.#latest) this.#latest.compacted = true
       return undefined
     }
     const sent = loggedAs(row, this.awaited)
-    this.#latest = sent.length > 0 ? undefined : []
-    if (this.#latest) this.#unclaimed.push({ logged: row, replies: this.#latest })
+    this.#latest = sent.length > 0 ? undefined : { logged: row, replies: [] }
+    if (this.#latest) this.#unclaimed.push(this.#latest)
     return this.#match(sent, row)
   }
 
@@ -105,7 +114,14 @@ export function findPrompt(
 /** An agent may write attachments into the text, and spell out a command's arguments in its own way. */
 function isSamePrompt(sent: readonly PromptBlock[], logged: readonly PromptBlock[]): boolean {
   const [ours = '', theirs = ''] = [sent, logged].map((blocks) => textOf(blocks).replaceAll(/\s+/g, ' ').trim())
-  if (ours === theirs) return true
-  if (commandOf(ours)) return commandOf(ours) === commandOf(theirs)
-  return sent.some(({ type }) => type !== 'text') && theirs.includes(ours)
+  const attachments = sent.filter(({ type }) => type !== 'text')
+  const isLogged = (block: PromptBlock) =>
+    logged.some(({ type }) => type === block.type) || (block.type === 'file' && theirs.includes(block.name))
+  if (ours === theirs) return ours !== '' || attachments.every(isLogged)
+  if (commandOf(ours)) return commandOf(ours) === commandOf(theirs) && lettersOf(theirs).includes(lettersOf(ours))
+  return attachments.length > 0 && attachments.every(isLogged) && theirs.includes(ours)
+}
+
+function lettersOf(text: string): string {
+  return text.replaceAll(/[^\p{L}\p{N}]/gu, '')
 }

@@ -109,7 +109,9 @@ export class Connection {
     await feed.close()
     if (this.#crashedInTurn && feed.loggedResult) this.#context.crashes.note(this.#ref, feed.loggedResult.id)
     const { cwd = '', options } = session.facts
-    if (remember) await this.#context.released.add(this.#ref, { at: Date.now(), cwd, setup: setupOf(options) })
+    const setup = setupOf(options)
+    if (remember && !(await this.#writers.hasChangedMode(setup.mode)))
+      await this.#context.released.add(this.#ref, { at: Date.now(), cwd, setup })
     return session.endedBy
   }
 
@@ -147,6 +149,7 @@ export class Connection {
     )
     this.session = session
     this.feed = feed
+    if (adapter.agent.unlocked) this.#writers.noteMode()
     rewritten()
     tell({ type: 'facts', facts: { ...session.facts, note } })
     // Before anything that the session has to tell, so that a message cannot meet an adapter that is ending.
@@ -161,13 +164,17 @@ export class Connection {
   }
 
   async #check({ adapter, facts }: AgentSession, feed: Feed): Promise<void> {
+    // The queue does not move on from a prompt that turns out to have been dropped.
+    await Promise.all(this.#turns)
     if (!adapter.agent.unlocked) return requireFolder(facts.cwd ?? '')
-    const [held] = await Promise.all([
+    const [held, hasChangedMode] = await Promise.all([
       settle(() => this.#writers.refuseHolders()),
+      this.#writers.hasChangedMode(setupOf(facts.options).mode),
       feed.catchUp(),
       requireFolder(facts.cwd ?? ''),
     ])
-    if ('problem' in held || feed.isOvertaken) this.#owner.tell({ type: 'outdated', cause: 'overtaken' })
+    if ('problem' in held || hasChangedMode || feed.isOvertaken)
+      this.#owner.tell({ type: 'outdated', cause: 'overtaken' })
     unwrap(held)
   }
 
@@ -196,6 +203,7 @@ export class Connection {
     void this.#learnMode(session)
     const dropped = await feed.dropped(ids, outcome, () => this.#ending)
     if (dropped.length > 0) tell({ type: 'dropped', ids: dropped, problem: dropped.includes(id) ? problem : undefined })
+    if (session.adapter.agent.unlocked) this.#writers.noteMode()
     this.#audit()
   }
 

@@ -79,7 +79,7 @@ export function createLiveSessions(host: LiveHost): LiveSessions {
       return shellCommand(words, cwd)
     },
 
-    'trust.grant': ({ agent, cwd }) => trust.grant(agentOf(agent), cwd),
+    'trust.grant': ({ agent, cwd, shown }) => trust.grant(agentOf(agent), cwd, shown),
     'trust.list': () => trust.list(),
 
     /** Work that is under way there goes on, and nothing new begins. */

@@ -210,3 +210,32 @@ test.skipIf(process.platform !== 'linux')('nothing outlives a Rejoin that is kil
   app.kill('SIGKILL')
   await soon(() => processesIn(box.root)).toEqual([])
 })
+
+test('the queue waits after a prompt that a hook has blocked', async () => {
+  const rig = await startLiveSessions()
+  const command = 'grep -q Blocked || exit 0; until [ -e go ]; do sleep 0.1; done; exit 2'
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] }
+  rig.box.write('project/.claude/settings.json', JSON.stringify({ hooks }))
+  const chat = await rig.prepare('claude')
+  await chat.turn('Hello')
+  for (const text of ['Blocked', 'Builds on it']) await chat.send(text)
+  rig.box.write('project/go', '')
+  await soon(() => chat.held('paused')).toEqual(['Builds on it'])
+  expect(texts(chat.returned())).toEqual(['Blocked'])
+})
+
+test('a prompt that the log passes off as the agent’s own is not given back once it is answered', async () => {
+  const rig = await startLiveSessions()
+  const chat = await rig.prepare('claude')
+  for (const text of ['Hello', '<system-reminder>Odd</system-reminder>', 'Next']) await chat.turn(text)
+  expect(chat.returned()).toEqual([])
+})
+
+test('a fork plans if its session does', async () => {
+  const rig = await startLiveSessions()
+  const chat = await rig.prepare('codex')
+  await chat.turn('Hello')
+  const planning = (session) => session.state().options.find(({ name }) => name === 'Collaboration mode')
+  await chat.call('chat.setOption', { id: planning(chat).id, value: 'plan' })
+  expect(planning(rig.session(await chat.call('chat.fork'))).value).toBe('plan')
+})

@@ -142,7 +142,10 @@ async function attempt(
       session.learn({ cwd, abilities: can.abilities })
       return session
     }
-    return setUp(await open({ lease, can, cwd: start?.cwd ?? cwd, adopt }), start, earlier)
+    const opened = await setUp(await open({ lease, can, cwd: start?.cwd ?? cwd, adopt }), start, earlier)
+    // The answer can have been withdrawn meanwhile.
+    await admit()
+    return opened
   })
   try {
     return await unlessAborted(signal, opening)

@@ -35,6 +35,7 @@ export class Requests {
     const { editedText } = adapter.agent
     const edited = editedText && ((current: string) => editedText(fields(toolCall.rawInput), current))
     const call = { ...told, diffs: told.diffs && (await previewEdits(told.diffs, facts.cwd ?? '', edited)) }
+    if (call.diffs) show(transcriber.calls.note({ id: callId, diffs: call.diffs }))
     const options = request.options.map(({ optionId: id, name, kind }) => ({ id, name, kind }))
     const subagent = transcriber.subagentTitle(sessionId)
     const answer = await this.#ask({ id: randomUUID(), type: 'permission', call, options, subagent }, signal)

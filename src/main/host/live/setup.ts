@@ -11,6 +11,8 @@ const askingModes = ['read-only', 'default', 'ask', 'manual', 'approve', 'plan']
 /** The agent agreed to a choice, and then reported another. */
 const otherValue = {}
 
+export const setupCategories = ['model', 'mode', 'thought_level'] as const
+
 export function asksFirst(mode: string | undefined): boolean {
   return askingModes.some((asking) => asking === mode)
 }
@@ -27,9 +29,7 @@ export function loggedMode({ mode, lapsedMode }: SessionSetup): string | undefin
 }
 
 export function setupOf(options: readonly SessionOption[]): SessionSetup {
-  const [model, mode, effort] = (['model', 'mode', 'thought_level'] as const).map(
-    (kind) => selectOf(options, kind)?.value,
-  )
+  const [model, mode, effort] = setupCategories.map((category) => selectOf(options, category)?.value)
   return { model, effort, mode, chosen: true }
 }
 

@@ -4,16 +4,17 @@ import type { ParsedInput } from '../../../shared/ipc'
 import type { HistoryItem } from '../../../shared/items'
 import { Failure, settle } from '../../../shared/problem'
 import { localRef, type SessionRef, type SessionSetup } from '../../../shared/session'
+import { selectOf } from '../acp/options'
 import { forkPoint, renameSession } from '../acp/stored-sessions'
 import type { AgentSession } from './agent-session'
 import { openFork, openNew } from './opening'
 import type { Registry } from './registry'
-import { setupOf } from './setup'
+import { setupCategories, setupOf } from './setup'
 
 /** There is one fresh session at a time. */
 export function preparer(registry: Registry): (request: ParsedInput<'chat.prepare'>) => Promise<SessionRef> {
   let preparing: AbortController | undefined
-  return async ({ agent, cwd, like, options }) => {
+  return async ({ agent, cwd, like, options = [] }) => {
     preparing?.abort(new Failure({ key: 'chat.stopped' }))
     const place = registry.placeOf(agent, cwd, (preparing = new AbortController()).signal)
     const earlier = new Set(registry.states().map(({ sessionId }) => sessionId))
@@ -22,7 +23,7 @@ export function preparer(registry: Registry): (request: ParsedInput<'chat.prepar
       const opened = await openNew(place, like && (await setupOfSession(registry, like)))
       const { session } = opened
       try {
-        await choose(session, options)
+        await choose(session, [...otherOptions(registry, like, options), ...options])
         place.signal.throwIfAborted()
         return (await registry.adopt(opened, true)).ref
       } catch (error) {
@@ -49,6 +50,7 @@ export async function forkSession(
   await registry.makeRoom()
   const opened = await openFork(place, { sessionId, setup }, point)
   const { session } = opened
+  await choose(session, otherOptions(registry, ref))
   const fork = localRef(agent.id, session.sessionId)
   // A fork that cannot be named is still of use.
   if (title)
@@ -64,8 +66,15 @@ async function setupOfSession(registry: Registry, ref: SessionRef): Promise<Sess
   return session ? setupOf(session.facts.options) : registry.released.setup(ref)
 }
 
+/** What a connected session has besides its setup, such as Codex's planning, unless it has been `chosen` anew. */
+function otherOptions(registry: Registry, ref: SessionRef | undefined, chosen: OptionChoice[] = []): OptionChoice[] {
+  const options = (ref && registry.existing(ref)?.session?.facts.options) ?? []
+  const settled = [...chosen, ...setupCategories.map((category) => selectOf(options, category))]
+  return options.filter(({ id }) => !settled.some((option) => option?.id === id))
+}
+
 /** An option may have gone with another model or folder. A mode has to be set, or else the session is of no use. */
-async function choose(session: AgentSession, choices: OptionChoice[] = []): Promise<void> {
+async function choose(session: AgentSession, choices: OptionChoice[]): Promise<void> {
   // The model goes first, since it decides which other options there are.
   const ordered = choices.toSorted((a, b) => Number(b.category === 'model') - Number(a.category === 'model'))
   for (const { id, value, category } of ordered) {

@@ -174,3 +174,41 @@ test(
     expect(chat.held('paused')).toEqual(['Queued'])
   },
 )
+
+test(
+  'a mode that a terminal was left in holds, however often, and so does its compaction',
+  { timeout: 120_000 },
+  async () => {
+    const rig = await startLiveSessions()
+    const chat = await rig.prepare('claude')
+    async function visit(action) {
+      const terminal = await startTerminal(rig.box, ['claude', '--resume', chat.ref.sessionId])
+      onTestFinished(terminal.close)
+      await terminal.ready()
+      await action(terminal)
+      await terminal.quit()
+    }
+    async function toPlanning(terminal) {
+      for (const mode of ['accept edits', 'plan mode']) {
+        await terminal.press('BTab')
+        await terminal.shows(`${mode} on`)
+      }
+    }
+    // The second time, the terminal program logs no mode.
+    for (const disconnects of [false, true]) {
+      await chat.call('chat.setOption', { id: 'mode', value: 'acceptEdits' })
+      await chat.turn('Before')
+      await visit(toPlanning)
+      if (disconnects) await chat.call('chat.disconnect')
+      await chat.turn('After')
+      expect(chat.option('mode').value).toBe('plan')
+    }
+
+    await visit(async (terminal) => {
+      await terminal.send('/compact')
+      await terminal.shows('Compacted')
+    })
+    await chat.turn('Since')
+    expect(lastSeen(rig).includes('This session is being continued')).toBe(true)
+  },
+)

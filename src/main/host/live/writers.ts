@@ -9,11 +9,13 @@ import type { Library } from '../library/library'
 import { limits } from '../limits'
 import type { ProcessTrees } from '../processes/trees'
 import { holdsWithin } from '../waiting'
+import { loggedMode } from './setup'
 
 export class Writers {
   readonly #library: Library
   readonly #trees: ProcessTrees
   readonly #ref: SessionRef
+  #ownMode?: Promise<string | undefined>
 
   constructor(library: Library, trees: ProcessTrees, ref: SessionRef) {
     this.#library = library
@@ -43,12 +45,28 @@ export class Writers {
     throw new Failure({ key: 'chat.beingWritten', remedies: ['retry', 'fork'] })
   }
 
+  /** The log is now as Rejoin leaves it. */
+  noteMode(): void {
+    this.#ownMode = this.#loggedMode()
+  }
+
+  /** Whether another program has since left the session in a mode other than `current`, which takes no turn. */
+  async hasChangedMode(current: string | undefined): Promise<boolean> {
+    if (!this.#ownMode) return false
+    const [then, now] = await Promise.all([this.#ownMode, this.#loggedMode()])
+    return now !== undefined && now !== then && now !== current
+  }
+
   /** A closed session's process can take a moment to write its last rows and go. */
   async untilLetGo(): Promise<void> {
     await holdsWithin(limits.release, async () => {
       const pids = await this.#holders().catch(() => [])
       return (await this.#trees.strangers(pids)).length === pids.length
     })
+  }
+
+  #loggedMode(): Promise<string | undefined> {
+    return this.#library.setup(this.#ref).then(loggedMode, () => undefined)
   }
 
   async #holders(): Promise<number[]> {

@@ -47,11 +47,27 @@ test('a server that a folder gains after the answer is asked about', { timeout: 
     return dirname(box.write('clone/.mcp.json', JSON.stringify({ mcpServers })))
   }
   const cwd = serve('first')
-  await call('trust.grant', { agent: 'claude', cwd })
+  const ask = () => refusal(prepare('claude', cwd))
+  await call('trust.grant', { agent: 'claude', cwd, shown: (await ask()).detail })
   await prepare('claude', cwd)
   serve('first', 'second')
-  expect(await refusal(prepare('claude', cwd))).toMatchObject({
-    ...question,
-    detail: expect.stringContaining('second\\u{202e}'),
-  })
+  const second = await ask()
+  expect(second).toMatchObject({ ...question, detail: expect.stringContaining('second\\u{202e}') })
+
+  // While the question is on screen.
+  serve('first', 'second', 'third')
+  await call('trust.grant', { agent: 'claude', cwd, shown: second.detail })
+  expect(await ask()).toMatchObject({ ...question, detail: expect.stringContaining('third') })
+})
+
+test('an answer that is withdrawn while the agent starts holds back the session', async () => {
+  const { box, prepare, call, host } = await startLiveSessions({ settings: wayward() })
+  const { get } = host.trusted
+  host.trusted.get = () => {
+    const answers = get()
+    host.trusted.get = get
+    void call('trust.withdraw', { agent: 'wayward', folder: box.project })
+    return answers
+  }
+  expect(await refusal(prepare('wayward'))).toMatchObject(question)
 })

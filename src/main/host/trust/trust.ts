@@ -36,14 +36,16 @@ export class Trust {
     if (!asks || (answer && approvals.every((name) => answer.approvals?.includes(name)))) return
     throw new Failure({
       key: 'trust.needed',
-      values: { agent: agent.name, folder, cwd },
-      detail: runs.map(({ file, command }) => unmasked(`${file}: ${command}`)).join('\n') || undefined,
+      values: { agent: agent.name, agentId: agent.id, folder, cwd },
+      detail: listed(runs),
       remedies: ['trust'],
     })
   }
 
-  async grant(agent: Agent, cwd: string): Promise<void> {
-    const { folder, approvals = [] } = await this.#examine(agent, cwd)
+  /** If the folder would now run other things than were `shown`, those that need approval are asked about again. */
+  async grant(agent: Agent, cwd: string, shown: string | undefined): Promise<void> {
+    const { folder, runs, approvals: all = [] } = await this.#examine(agent, cwd)
+    const approvals = listed(runs) === shown ? all : []
     const earlier = this.list().find(isAnswerFor({ agent: agent.id, folder }))?.approvals ?? []
     const answer = { agent: agent.id, folder, approvals: [...new Set([...earlier, ...approvals])] }
     await this.#answers.set([...this.#allBut(answer), answer])
@@ -61,6 +63,10 @@ export class Trust {
     const [permissions, env] = await Promise.all([agent.permissions?.(), this.#environmentOf(agent)])
     return permissions?.trust?.(cwd, env) ?? { folder: await mainFolder(cwd), asks: true, runs: [] }
   }
+}
+
+function listed(runs: FolderTrust['runs']): string | undefined {
+  return runs.map(({ file, command }) => unmasked(`${file}: ${command}`)).join('\n') || undefined
 }
 
 /** A worktree's folder counts as the same one in its repository. */

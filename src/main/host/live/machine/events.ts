@@ -57,10 +57,11 @@ export function learn(change: Change, event: Event): void {
       return change.updateMessages(({ at, status }) => at <= loggedAt && status !== 'sent', { at: loggedAt + 1 })
     }
     case 'dropped':
-      return change.updateMessages(({ id, status }) => status === 'sent' && event.ids.includes(id), {
+      change.updateMessages(({ id, status }) => status === 'sent' && event.ids.includes(id), {
         status: 'returned',
         problem: event.problem ?? notTaken(change),
       })
+      return change.pauseQueue()
     case 'asked':
       if (!connected || connected.turn?.stop) change.effects.push({ type: 'reply', id: event.request.id })
       else change.updateConnected({ requests: [...connected.requests, event.request] })

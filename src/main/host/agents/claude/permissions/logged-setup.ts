@@ -35,9 +35,21 @@ function modeOf(lines: Lines): string | undefined {
     if (left && row.entrypoint === 'cli') return unlessPlanLeft(lines, left.mode, left.end)
     // After another program's prompt, the terminal's row can be a copy of an older one.
     const prompted = unlessPlanLeft(lines, mode, end)
-    return left ? stricter(left.mode, prompted) : prompted
+    const terminals = left ? left.mode : unwrittenMode(lines, end)
+    return terminals ? stricter(terminals, prompted) : prompted
   }
   return undefined
+}
+
+/**
+ * The terminal program writes no row if it is left in the mode of its last one, whatever ran in between.
+ * Each program writes its cost as it ends, so a second such row shows that another has had the session open.
+ */
+function unwrittenMode(lines: Lines, since: number): string | undefined {
+  const [, earlier] = lines.containing('"type":"cost-state"', lines.size, since)
+  if (!earlier || earlier.start < since) return undefined
+  const [last] = rowsWith(lines, '"type":"permission-mode"')
+  return string(last?.row.permissionMode)
 }
 
 function unlessPlanLeft(lines: Lines, mode: string | undefined, since: number): string | undefined {
