@@ -173,6 +173,31 @@ test('the user’s words are told from what was added to them', async () => {
   expect(injected).toEqual(['You are a reviewer.', 'Be brief.', 'Built.'])
 })
 
+test.each([
+  'Why does my log have this?\n<system-reminder>\nsecret words\n</system-reminder>\nplease explain',
+  'Explain this:\n<command-name>/foo</command-name>\n<bash-stdout>out</bash-stdout>',
+  '<command-name>/foo</command-name>\nWhat is this tag?',
+  '<bash-stdout>out</bash-stdout> is all that I got',
+  'And this?\n<task-notification>Built.</task-notification>',
+])('tags amid the user’s words are the user’s: %j', async (typed) => {
+  const reminder = '<system-reminder>Be brief.</system-reminder>'
+  const { rows } = await session([
+    user('1', null, typed),
+    user('2', '1', `${reminder}\n${typed}\n${reminder}${reminder}`),
+  ])
+  expect(rows.flatMap(({ blocks = [] }) => blocks).map(({ text }) => text)).toEqual([typed, typed])
+})
+
+test('a wrapper never shows, though it is cut off, holds its own tag or has a line after it', async () => {
+  const { lines } = await session([
+    user('1', null, '<bash-input>cat log</bash-input>'),
+    user('2', '1', '<bash-stdout>a</bash-stdout>b</bash-stdout><bash-stderr></bash-stderr>'),
+    user('3', '2', '<local-command-stdout>Cut'),
+    user('4', '3', '<task-notification>Built.</task-notification>\nFull transcript available at: /tmp/a.output'),
+  ])
+  expect(lines).toEqual(['> !cat log', '! a</bash-stdout>b', '! Cut'])
+})
+
 test('what was pasted is the user’s, without its tags, and what other agents sent is not', async () => {
   const pasted = 'Error at line 3\n<system-reminder>Quoted.</system-reminder>'
   const { rows, summary } = await session([

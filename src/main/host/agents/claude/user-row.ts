@@ -26,10 +26,11 @@ const injectedTags = [
   'skill-format',
   'fork-boilerplate',
 ]
-/** Its content is the user's, whatever tags that holds. Its closing tag may repeat the id. */
-const pasted = 'pasted_content'
-const tags = [...outputTags, ...typedTags, ...injectedTags, pasted]
-const opening = new RegExp(`<(${tags.join('|')})( id="[\\w-]{1,40}")?>`, 'g')
+const opening = new RegExp(
+  `^\\s*<(${[...outputTags, ...typedTags, ...injectedTags].join('|')})(?: id="[\\w-]{1,40}")?>`,
+)
+/** The line that follows a notification, in versions that do not record its origin. */
+const notificationEnd = /<\/(?:task|bash|agent)-notification>\n(?:Full transcript available|Read the output file).*\s*$/
 /** How a message from another agent starts, in versions that do not record its origin. */
 const peerStart = /^(<teammate-message |Another Claude session sent a message( while you were working)?:\n)/
 const interruption = /^\[Request interrupted by user( for tool use)?\]$/
@@ -72,6 +73,7 @@ function senderOf({ origin, isMeta, isSidechain, commandMode }: Fields, text = '
   if (isMeta === true) return kind ?? 'claude-code'
   if (isSidechain === true || kind === 'human') return undefined
   if (kind !== undefined && kind !== 'unclassified') return kind
+  if (opening.test(text) && notificationEnd.test(text)) return 'task-notification'
   return peerStart.test(text) ? 'peer' : undefined
 }
 
@@ -90,27 +92,59 @@ function addWrapped(prompt: Prompt, text: string): string {
   return outputTags.flatMap((tag) => within(tag) || []).join('\n')
 }
 
-/** A wrapper starts a line or follows another. Elsewhere, its tag is something that the user is writing about. */
-function unwrap(text: string): { words: string; wrapped: [tag: string, inner: string][] } {
-  const wrapped: [string, string][] = []
-  const unclosed = new Set<string>()
+type Wrapped = [tag: string, inner: string]
+
+/**
+ * Claude Code writes a command or its output as a text of wrappers alone. It adds context before the user's words, and
+ * only reminders after them. A tag anywhere else is something that the user is writing about.
+ */
+function unwrap(text: string): { words: string; wrapped: Wrapped[] } {
+  const leading = [...leadingWrappers(text)]
+  const isAllWrapped = text.slice(leading.at(-1)?.end).trim() === ''
+  const typedAt = isAllWrapped ? -1 : leading.findIndex(({ wrapped: [tag] }) => !injectedTags.includes(tag))
+  const before = typedAt < 0 ? leading : leading.slice(0, typedAt)
+  const after: Wrapped[] = []
+  const [open, close] = ['<system-reminder>', '</system-reminder>']
+  let words = text.slice(before.at(-1)?.end)
+  while (words.trimEnd().endsWith(close) && words.includes(open)) {
+    const start = words.lastIndexOf(open)
+    after.push(['system-reminder', words.trimEnd().slice(start + open.length, -close.length)])
+    words = words.slice(0, start)
+  }
+  return { words: withoutPasteTags(words), wrapped: [...before.map(({ wrapped }) => wrapped), ...after.reverse()] }
+}
+
+function* leadingWrappers(text: string): Generator<{ wrapped: Wrapped; end: number }> {
+  for (let end = 0; ;) {
+    const [open, tag = ''] = opening.exec(text.slice(end)) ?? []
+    if (open === undefined) return
+    const [start, close] = [end + open.length, `</${tag}>`]
+    // A command has each tag once, and its output may hold the closing one.
+    let closed = injectedTags.includes(tag) ? text.indexOf(close, start) : text.lastIndexOf(close)
+    // Long output can be cut off before its closing tag.
+    if (closed < start && outputTags.includes(tag)) closed = text.length
+    if (closed < start) return
+    end = closed + close.length
+    yield { wrapped: [tag, text.slice(start, closed)], end }
+  }
+}
+
+/** What was pasted is the user's. Its opening tag has an id or starts a line, and its closing tag may repeat the id. */
+function withoutPasteTags(text: string): string {
   let words = ''
   let copied = 0
-  for (const { 0: open, 1: tag = '', 2: id = '', index } of text.matchAll(opening)) {
-    if (index < copied || unclosed.has(tag)) continue
-    const closed = text.indexOf(tag === pasted ? `</${tag}` : `</${tag}>`, index)
-    const close = text.startsWith(`</${tag}${id}>`, closed) ? `</${tag}${id}>` : `</${tag}>`
-    if (closed < 0) unclosed.add(tag)
-    // Long output can be cut off before its closing tag.
-    const end = closed < 0 && index === 0 && outputTags.includes(tag) ? text.length : closed
-    const before = text.slice(Math.max(copied, index - 40), index)
-    const endsText = tag === 'system-reminder' && end + close.length === text.length
-    if (end < 0 || !(endsText || id || /(^|\n)[ \t]*$/.test(before))) continue
-    words += text.slice(copied, index)
-    const inner = text.slice(index + open.length, end)
-    if (tag === pasted) words += inner.replace(/^\n/, '').replace(/\n$/, '')
-    else wrapped.push([tag, inner])
+  for (const { 0: open, 1: id = '', index } of text.matchAll(/<pasted_content( id="[\w-]{1,40}")?>/g)) {
+    if (index < copied || !(id || index === copied || text[index - 1] === '\n')) continue
+    const end = text.indexOf('</pasted_content', index)
+    if (end < 0) break
+    const close = text.startsWith(`</pasted_content${id}>`, end) ? `</pasted_content${id}>` : '</pasted_content>'
+    words +=
+      text.slice(copied, index) +
+      text
+        .slice(index + open.length, end)
+        .replace(/^\n/, '')
+        .replace(/\n$/, '')
     copied = end + close.length
   }
-  return { words: words + text.slice(copied), wrapped }
+  return words + text.slice(copied)
 }

@@ -9,6 +9,29 @@ import { imageOf } from './content'
 const injectedStart =
   /^\s*(?:<(environment_context|user_instructions|turn_aborted|skill|subagent_notification|user_action|codex_internal_context|recommended_plugins)[ >]|# (AGENTS\.md) instructions)/
 
+/** The sections that Codex's editor extension and desktop app can put first. Any other heading is the user's own. */
+const envelopeHeadings = [
+  'Context from my IDE setup',
+  'Files (?:mentioned|pasted) by the user',
+  'Applications mentioned by the user',
+  'Selected text',
+  'Response annotations',
+  '(?:Diff|Browser) comments',
+  'Review findings',
+  'In app browser(?: \\(IAB\\))?',
+  'Chrome tabs',
+  'MCP app context',
+  'Worktree instructions',
+  'Failing PR checks',
+  'Pull request (?:fix|merge conflict|merge task)',
+  'Auto resolve merge',
+  'Code review guidelines',
+  '(?:Prior conversation|Referenced chats) with Codex',
+  'Referenced ChatGPT conversation',
+  'My request for Codex',
+]
+const envelopeStart = new RegExp(`^\\s*(?:##? (?:${envelopeHeadings.join('|')}):\\r?\\n|<in-app-browser-context\\b)`)
+
 export function producerOf(text: string): string | undefined {
   const [, tag, file] = injectedStart.exec(text.slice(0, 100)) ?? []
   return tag ?? file
@@ -41,9 +64,7 @@ export function promptOf(content: Fields[], image: ImageLocator): Prompt {
 
 /** Codex's editor extension and desktop app put the open and attached files before the user's words, under headings. */
 function addWords(prompt: Prompt, text: string): void {
-  const request = /^\s*(?:#|<in-app-browser-context\b)/.test(text)
-    ? /^## My request(?: for Codex)?:\r?$/m.exec(text)
-    : null
+  const request = envelopeStart.test(text) ? /^## My request(?: for Codex)?:\r?$/m.exec(text) : null
   if (!request) return prompt.addText(text)
   const context = text.slice(0, request.index)
   const attached = context.split(/^# /m).filter((section) => /^Files (mentioned|pasted) by the user:/.test(section))

@@ -172,12 +172,14 @@ test('what an editor or Codex itself put before a prompt is neither the user’s
   const editor = '# Context from my IDE setup:\n\n## Active file: /code/a.ts\n\n'
   const files = '# Files mentioned by the user:\n\n## notes.md: /code/notes.md\n\n## "a: b.txt": C:\\a.txt\n\n'
   const ordinary = 'Use this template:\n## My request:\nSomething'
+  const headed = '# Notes\nkeep this part\n\n## My request:\ndo the thing'
   put(nameOf('ide'), [
     { type: 'session_meta', payload: { id: 'ide', cwd: '/code' } },
     event('user_message', { kind: 'environment_context', message: '<environment_context></environment_context>' }),
     event('user_message', { kind: 'plain', message: `${editor}## My request for Codex:\nFix the form\n` }),
     event('user_message', { message: `\n${files}## My request:\nRead these` }),
     event('user_message', { message: ordinary }),
+    event('user_message', { message: headed }),
   ])
   const { rows } = await read('ide')
   expect(rows.filter(({ type }) => type === 'user').map(({ blocks }) => blocks)).toEqual([
@@ -188,6 +190,7 @@ test('what an editor or Codex itself put before a prompt is neither the user’s
       { type: 'text', text: 'Read these' },
     ],
     [{ type: 'text', text: ordinary }],
+    [{ type: 'text', text: headed }],
   ])
   expect(rows.filter(({ type }) => type === 'injected').map(({ text }) => text)).toEqual([editor.trim(), files.trim()])
   expect((await summary('ide')).title).toBe('Fix the form')
