@@ -47,3 +47,31 @@ test('the log corrects the wire in the same way, whichever is ahead', () => {
   })
   return fc.assert(property, { seed: 1, numRuns: 300 })
 })
+
+/** The rows that each order of the two sources gives. */
+function merged(wireEvents, logEvents, isWireAhead) {
+  const merger = new WireFirst(true)
+  const fromWire = () => wireEvents.flatMap((event) => merger.fromWire(eventItem(event)))
+  const fromLog = () => logEvents.flatMap((event) => merger.fromLog(eventItem(event)))
+  return foldRows(isWireAhead ? [...fromWire(), ...fromLog()] : [...fromLog(), ...fromWire()])
+}
+
+test.each([true, false])('a read is the command that the log has (wire ahead: %s)', (isWireAhead) => {
+  const read = { type: 'tool_call', id: 'read', kind: 'read', status: 'completed' }
+  const logged = { ...read, command: 'cat o.txt', paths: ['o.txt'], output: 'text', exitCode: 0 }
+  expect(merged([{ ...read, paths: ['/code/o.txt'] }], [logged], isWireAhead)).toMatchObject([logged])
+})
+
+test.each([true, false])('a patch that only the log tells of is shown (wire ahead: %s)', (isWireAhead) => {
+  const before = { type: 'message', id: 'before', text: 'Trying.' }
+  const failed = { type: 'tool_call', id: 'call:0', kind: 'edit', status: 'failed', output: 'No such line' }
+  expect(merged([before], [before, failed], isWireAhead)).toMatchObject([before, failed])
+})
+
+test('a file that was overwritten keeps the old text that its approval showed', () => {
+  const call = (status, oldText) => {
+    return { type: 'tool_call', id: 'add', kind: 'edit', status, diffs: [{ path: 'a', oldText, newText: 'new\n' }] }
+  }
+  const added = call('completed', null)
+  expect(merged([call('pending', 'old\n'), added], [added], true)).toEqual([call('completed', 'old\n')])
+})

@@ -103,7 +103,7 @@ export const inspector = {
     files_other: '{{count}} files changed',
     edits_one: '1 edit',
     edits_other: '{{count}} edits',
-    created: 'New',
+    created: 'Written',
     deleted: 'Deleted',
     subagent: 'Subagent',
     noDiff: 'The agent recorded no diff for this edit.',

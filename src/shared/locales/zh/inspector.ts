@@ -104,7 +104,7 @@ export const inspector: typeof english = {
     files_other: '{{count}} 个文件有更改',
     edits_one: '1 次编辑',
     edits_other: '{{count}} 次编辑',
-    created: '新建',
+    created: '写入',
     deleted: '已删除',
     subagent: '子智能体',
     noDiff: '智能体没有记录这次编辑的差异。',

@@ -2,6 +2,7 @@
 import { structuredPatch } from 'diff'
 import type { FileDiff } from '../../../../shared/items'
 import { type Fields, fields, parseFields, records, string, strings } from '../logs/json'
+import { hunkOf } from '../logs/patch'
 
 /** Bounds the time that a diff takes. */
 const maxEditLength = 600
@@ -21,7 +22,7 @@ export function recordedDiffs(result: Fields): FileDiff[] | undefined {
   const path = string(result.filePath)
   if (path === undefined || result.type === 'create' || result.oldString === '') return undefined
   const hunks = hunksOf(result)
-  if (hunks?.length) return hunks.map((lines) => ({ path, oldText: side(lines, '-'), newText: side(lines, '+') }))
+  if (hunks?.length) return hunks.map((lines) => hunkOf(path, withLineFeeds(lines.map((line) => `${line}\n`).join(''))))
   if (result.type !== 'update') return undefined
   // The file was no new one, though what it held may be unknown.
   const [oldText, newText] = [string(result.originalFile), string(result.content)]
@@ -33,7 +34,7 @@ function hunksOf(result: Fields): string[][] | undefined {
   const before = string(result.originalFile)
   const after = string(result.content) ?? edited(result)
   if (before !== undefined && after !== undefined && (tabbed.test(before) || tabbed.test(after))) {
-    const patch = structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength })
+    const patch = structuredPatch('', '', before, withLineFeeds(after), '', '', { context: 3, maxEditLength })
     if (patch) return patch.hunks.map(({ lines }) => lines)
   }
   const hasTabs = strings([result.oldString, result.newString]).some((text) => tabbed.test(text))
@@ -49,8 +50,9 @@ function edited({ originalFile: file, oldString: from, newString: to, replaceAll
   return replaceAll === true ? file.replaceAll(cut, () => to) : file.replace(cut, () => to)
 }
 
-function side(lines: string[], sign: '-' | '+'): string {
-  return lines.map((line) => (line[0] === sign || line[0] === ' ' ? `${line.slice(1)}\n` : '')).join('')
+/** The log has a file's old text with LF, whatever it had. A CRLF file that stays so would look changed in every line. */
+function withLineFeeds(text: string): string {
+  return text.replaceAll('\r\n', '\n')
 }
 
 /** A notebook's edit is that of its cell's source. Older versions record only the whole notebook as it was. */

@@ -90,6 +90,10 @@ test('edits count the lines that git counts', async () => {
     'many-large.txt': numbered(2400, every('old')),
     'part.txt': 'one two three\nfour\n',
     'crlf.txt': 'a\r\nb\r\nc\r\n',
+    'crlf-written.txt': 'a\r\nb\r\nc\r\n',
+    'appended.txt': 'a\nb',
+    'ended.txt': 'a\n\tb',
+    'open.txt': 'a\nb',
     'emptied.txt': 'a\n\nb\n',
     Makefile: 'all:\n  make it\n\tand more\n',
   }
@@ -107,6 +111,12 @@ test('edits count the lines that git counts', async () => {
     { edit: 'part.txt', from: ' two', to: '' },
     { edit: 'crlf.txt', from: 'b', to: 'b\nadded' },
     { edit: 'part.txt', from: 'not there', to: 'never' },
+    { read: 'crlf-written.txt' },
+    { write: 'crlf-written.txt', content: 'a\r\nB\r\nc\r\n' },
+    { edit: 'appended.txt', from: 'b', to: 'b\nc' },
+    { read: 'ended.txt' },
+    { write: 'ended.txt', content: 'a\n\tb\n' },
+    { edit: 'open.txt', from: 'a', to: 'A' },
     { read: 'emptied.txt' },
     { write: 'emptied.txt', content: '' },
     { edit: 'Makefile', from: '  make it', to: '\tmake it' },
@@ -118,7 +128,7 @@ test('edits count the lines that git counts', async () => {
   await say('Edit')
   git('add', '--intent-to-add', 'new.txt')
   const counted = git('diff', '--numstat').trim().split('\n')
-  expect(counted).toHaveLength(8)
+  expect(counted).toHaveLength(12)
   for (const rows of [live(), await logged()]) {
     const changed = changedFiles(digestRows(rows), box.project)
     expect(changed.map(({ added, removed, path }) => `${added}\t${removed}\t${basename(path)}`)).toEqual(counted)

@@ -61,9 +61,14 @@ async function start(scenes, modeId, files = {}) {
   return { box, model, adapter, sessionId, store, summary, send, logged, live: () => foldRows(items) }
 }
 
+/** Only the log says that a diff reaches the file's end. */
 function brief(rows) {
   return rows.flatMap(({ type, kind, command, paths, diffs, text }) =>
-    type === 'tool_call' ? { kind, command, paths, diffs } : type === 'message' ? text : [],
+    type === 'tool_call'
+      ? { kind, command, paths, diffs: diffs?.map(({ endsFile, ...diff }) => diff) }
+      : type === 'message'
+        ? text
+        : [],
   )
 }
 

@@ -1,4 +1,5 @@
 /** Unified diffs, and the language of `apply_patch`, which Codex and dsh share. */
+import type { Hunk } from '../../../../shared/diff-lines'
 import type { FileDiff } from '../../../../shared/items'
 
 export interface PatchedFile {
@@ -35,7 +36,12 @@ export function hunksOf(path: string, diff: string): FileDiff[] {
   // Several `@@` lines in a row only narrow down the place of one hunk.
   return (isHunk ? [beforeFirst, ...hunks] : hunks)
     .filter((hunk, index, all) => hunk !== '' || index === all.length - 1)
-    .map((hunk) => ({ path, oldText: sideOf(hunk, '-'), newText: sideOf(hunk, '+') }))
+    .map((hunk) => hunkOf(path, hunk))
+}
+
+export function hunkOf(path: string, lines: string): Hunk {
+  const texts = { path, oldText: sideOf(lines, '-'), newText: sideOf(lines, '+') }
+  return lines.includes('\n\\ ') ? { ...texts, endsFile: true } : texts
 }
 
 /** Models leave the space off a blank line of context. A line with a backslash says that the one before has no break. */
