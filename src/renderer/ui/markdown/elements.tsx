@@ -20,12 +20,14 @@ const cut = <span className="block" />
 
 function drawText(text: string, run: Run): ReactNode {
   const parts = run.parts(text)
+  // Each change to a script that has no font is slow too, so the middle of one long line waits until it is in sight.
+  const isDeferred = (part: string, index: number) => index > 0 && index < parts.length - 1 && !part.includes('\n')
   return parts.length === 1
     ? text
     : parts.map((part, index) => (
         <Fragment key={index}>
           {index > 0 && cut}
-          {part}
+          {isDeferred(part, index) ? <span className="deferred">{part}</span> : part}
         </Fragment>
       ))
 }
