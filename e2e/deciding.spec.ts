@@ -90,6 +90,7 @@ for (const { agent, planning } of agents) {
       await chat.send('Translate')
       await request.getByRole('radio', { name: /^French/ }).check()
       await request.getByRole('textbox').fill('and politely')
+      await expect(request.getByRole('button').first()).toBeEnabled()
       if (agent === 'codex') await expectAccessible(page)
       await chat.answer('Submit')
       await expect.poll(() => JSON.stringify(model.requests.at(-1)?.body)).toMatch(/French.{0,200}and politely/)

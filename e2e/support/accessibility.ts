@@ -5,6 +5,8 @@ import { expect, type Page } from '@playwright/test'
 export async function expectAccessible(page: Page): Promise<void> {
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme })
+    // A colour that is fading in has too little contrast.
+    await page.waitForFunction(() => !document.getAnimations().some((animation) => animation instanceof CSSTransition))
     // The default mode opens a second page, which Electron does not allow.
     const { violations } = await new AxeBuilder({ page })
       .setLegacyMode()

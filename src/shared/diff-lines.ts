@@ -13,18 +13,13 @@ export interface LineDiff {
   removed: number
 }
 
-export interface Hunk extends FileDiff {
-  /** Both texts run to the file's end, so a last line without its newline differs from one with it. */
-  endsFile?: boolean
-}
-
 const contextLines = 3
 /** Past this many changed lines the texts count as wholly replaced, which bounds the time that a diff takes. */
 const maxEditLength = 600
 
 const computed = new WeakMap<FileDiff, LineDiff>()
 
-export function lineDiff(diff: Hunk): LineDiff {
+export function lineDiff(diff: FileDiff): LineDiff {
   const textOf = (text: string | null) => (diff.endsFile ? (text ?? '') : withFinalNewline(text))
   const result = computed.get(diff) ?? compare(textOf(diff.oldText), textOf(diff.newText))
   computed.set(diff, result)

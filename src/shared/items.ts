@@ -34,11 +34,13 @@ export type ToolKind =
 
 export type ToolStatus = 'pending' | 'running' | 'completed' | 'failed' | 'rejected' | 'cancelled'
 
-/** The texts may be fragments of the file. `oldText` is null for a new file, `newText` for a deleted one. */
+/** The texts may be fragments of the file. `oldText` is null where no old text is known, `newText` for a deleted file. */
 export interface FileDiff {
   path: string
   oldText: string | null
   newText: string | null
+  /** Both texts run to the file's end, so a last line without its newline differs from one with it. */
+  endsFile?: boolean
 }
 
 export interface ToolCall {

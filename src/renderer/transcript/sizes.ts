@@ -11,7 +11,7 @@ export function sizeOf(entry: Entry | undefined, place: Place | undefined): numb
   if (seen) return seen.size
   const row = entry && 'row' in entry ? entry.row : undefined
   if (row?.type === 'message') return 35 + Math.min(row.text.length / 3, 4000)
-  return row?.type === 'user' ? 80 : 28
+  return row?.type === 'user' ? 71 : 28
 }
 
 /** The offset of the reader's place, or else of the end. */

@@ -1,5 +1,4 @@
 /** Unified diffs, and the language of `apply_patch`, which Codex and dsh share. */
-import type { Hunk } from '../../../../shared/diff-lines'
 import type { FileDiff } from '../../../../shared/items'
 
 export interface PatchedFile {
@@ -39,7 +38,7 @@ export function hunksOf(path: string, diff: string): FileDiff[] {
     .map((hunk) => hunkOf(path, hunk))
 }
 
-export function hunkOf(path: string, lines: string): Hunk {
+export function hunkOf(path: string, lines: string): FileDiff {
   const texts = { path, oldText: sideOf(lines, '-'), newText: sideOf(lines, '+') }
   return lines.includes('\n\\ ') ? { ...texts, endsFile: true } : texts
 }
