@@ -10,11 +10,11 @@ import { gate } from './support/model.ts'
 test.use({ sandboxOptions: { asking: true } })
 
 const agents = [
-  { agent: 'claude', askingMode: 'default' },
-  { agent: 'codex', askingMode: 'read-only' },
+  { agent: 'claude', askingMode: 'default', modeName: 'Manual' },
+  { agent: 'codex', askingMode: 'read-only', modeName: 'Read-only' },
 ]
 
-for (const { agent, askingMode } of agents) {
+for (const { agent, askingMode, modeName } of agents) {
   test(`${agent}: chat, approve, reject, stop, disconnect, restart and carry on`, async ({ model, box, launch }) => {
     const rest = gate()
     const made = (name: string) => existsSync(join(box.project, name))
@@ -67,7 +67,7 @@ for (const { agent, askingMode } of agents) {
       await expect(chat.transcript).toContainText(/Good morning, friend\..*touch built\.txt.*It is built\./s)
       await expect(chat.message).toHaveValue('Still there')
       await expect(chat.message).not.toBeFocused()
-      await expect(chat.composer).toContainText(askingMode)
+      await expect(chat.composer).toContainText(modeName)
       await chat.button('Send').click()
       await chat.finished('You said: Still there')
       await expect(chat.option('Mode')).toHaveValue(askingMode)

@@ -27,10 +27,10 @@ test('lists, filters and marks the sessions of every agent, by keyboard too', as
   await expect(lines.filter({ hasText: 'Show 286 more' })).toBeAttached()
   await expect(lines).toContainText([
     /^project/,
-    /Apples.*Claude Code.*1h/,
-    /Cherries.*dsh.*3h/,
+    /Claude Code.*Apples.*1h/,
+    /dsh.*Cherries.*3h/,
     /^other/,
-    /Berries.*Codex.*2h/,
+    /Codex.*Berries.*2h/,
     /Old 0.*2d/,
   ])
   await expectAccessible(page)
@@ -103,6 +103,7 @@ test.describe('with no agent installed', () => {
       await expect(text(/^(Asked|Said) /)).toHaveText(
         ['first', 'second', 'third'].flatMap((word) => [`Asked ${word}`, `Said ${word}`]),
       )
+      await page.mouse.move(700, 300)
       rmSync(session.path)
       await expect(listed(`By ${agent}`)).toBeHidden()
       await expect(page.getByRole('alert')).toContainText('deleted')

@@ -138,12 +138,10 @@ test.describe('with no agent', () => {
     writeFileSync(file, JSON.stringify({ ...stored(), idleMinutes: 7 }))
     await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].emit('focus'))
     await expect(page.getByRole('combobox', { name: 'Release idle sessions' })).toHaveValue('7')
+    await expect(page.getByRole('alert')).toBeHidden()
 
     await page.keyboard.press('Escape')
-    await expect(page.getByRole('main').getByRole('alert')).toBeVisible()
     await expect(card(page, 'dsh')).toContainText('npm install -g @deepseek-ai/dsh')
-    await app.command('newSession')
-    await expect(page.getByRole('alert').filter({ hasText: 'idleMinutes' })).toBeHidden()
     await app.command('doctor')
     await expect(page.getByRole('dialog')).toContainText(/Looked for dsh in .*Sessions: ~\/\.dsh\/sessions/)
   })

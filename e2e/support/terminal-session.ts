@@ -12,3 +12,13 @@ export async function runClaude(box: Sandbox, prompt: string, resume?: string): 
   await running
   return id
 }
+
+/** One turn of the real `codex exec`, in a new session. */
+export async function runCodex(box: Sandbox, prompt: string): Promise<void> {
+  const running = promisify(execFile)('codex', ['exec', '--skip-git-repo-check', prompt], {
+    cwd: box.project,
+    env: box.env,
+  })
+  running.child.stdin?.end()
+  await running
+}

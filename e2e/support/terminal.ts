@@ -23,6 +23,8 @@ const patience = 30_000
 /** The line under each program's input, once it takes a prompt. Codex draws the input itself while it still loads. */
 export const readyForPrompt = /(?:⏸|⏵⏵) .* on\b|^ +GPT-.* · [~/]/m
 
+export const openQuestion = /^\s*[❯›] 1\. /m
+
 export type Terminal = Awaited<ReturnType<typeof startTerminal>>
 
 export async function startTerminal(box: Sandbox, words: string[], { cwd = box.project, env = {} } = {}) {
@@ -37,6 +39,7 @@ export async function startTerminal(box: Sandbox, words: string[], { cwd = box.p
   await tmux('start-server', ';', 'set', '-g', 'remain-on-exit', 'on', ';', ...session)
 
   const self = {
+    tmux,
     screen: async () => (await tmux('capture-pane', '-p', '-J')).trimEnd(),
     hasExited: async () => (await tmux('display', '-p', '#{pane_dead}')).trim() === '1',
     /** Keys by their names in tmux, such as `Enter`, `Escape`, `Down` and `BTab`. */
@@ -69,6 +72,15 @@ export async function startTerminal(box: Sandbox, words: string[], { cwd = box.p
       await tmux('set-buffer', '--', line, ';', 'paste-buffer', '-p', '-d')
       await self.until((screen) => count(screen) > before, line)
       await self.press('Enter')
+    },
+
+    /** Answers the open question with this key. Claude Code passes over one that comes right after it has asked. */
+    async answer(key: string): Promise<void> {
+      await self.shows(openQuestion)
+      for (let screen = await self.screen(); openQuestion.test(screen); screen = await self.screen()) {
+        await self.press(key)
+        await sleep(400)
+      }
     },
 
     /** Leaves as a user would, so that the program finishes its log. */

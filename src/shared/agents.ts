@@ -5,6 +5,8 @@ export interface AgentInfo {
   id: string
   name: string
   custom: boolean
+  /** An SVG path to be stroked, on a grid of 16. */
+  mark?: string
 }
 
 export interface SignInMethod {

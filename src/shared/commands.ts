@@ -14,6 +14,8 @@ export const shortcuts = {
   focusComposer: 'CmdOrCtrl+L',
   stop: 'CmdOrCtrl+.',
   disconnect: undefined,
+  goToTerminal: 'CmdOrCtrl+Shift+J',
+  takeOver: undefined,
   showTranscript: 'CmdOrCtrl+1',
   showChanges: 'CmdOrCtrl+2',
   showContext: 'CmdOrCtrl+3',

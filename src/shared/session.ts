@@ -48,6 +48,8 @@ export interface SessionSummary extends SessionRef {
   cwd: string
   /** One line. Absent while it is still being read, or when the session has none. */
   title?: string
+  /** The git branch that its log names last. */
+  branch?: string
   /** Epoch milliseconds; 0 when the agent's value is unusable. */
   updatedAt: number
   archived?: boolean

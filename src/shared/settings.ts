@@ -14,6 +14,8 @@ export const settings = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   language: z.enum(['system', 'en', 'zh']).default('system'),
   notifications: z.boolean().default(true),
+  /** Also for sessions in other programs. */
+  terminalNotifications: z.boolean().default(true),
   idleMinutes: z.number().positive().max(1440).default(10),
   launchAtLogin: z.boolean().default(false),
   /** A command that opens a file, such as `code`. Empty: files are revealed in the file manager. */
@@ -28,6 +30,18 @@ export type Settings = z.infer<typeof settings>
 
 export const marks = z.object({ pinned: z.boolean(), hidden: z.boolean(), unread: z.boolean() }).partial()
 export type Marks = z.infer<typeof marks>
+
+/** A `muted` folder's sessions raise no notification. */
+export const folderMarks = z.object({ hidden: z.boolean(), muted: z.boolean() }).partial()
+export type FolderMarks = z.infer<typeof folderMarks>
+
+export const allMarks = z.object({
+  /** By session key. */
+  sessions: z.record(z.string(), marks).default({}),
+  /** By path. */
+  folders: z.record(z.string(), folderMarks).default({}),
+})
+export type AllMarks = z.infer<typeof allMarks>
 
 /** `to` is the session that it was meant for, where that is known. */
 const storedMessage = z.object({

@@ -69,6 +69,10 @@ function calls(action: Exclude<Action, { propose: string }>): Call[] {
       ...(action.background && { yield_time_ms: 250 }),
     })
   }
+  if ('together' in action) {
+    const commands = action.together.map((each) => /tools\..*(?=\);$)/.exec(String(calls(each)[0].input))[0])
+    return [{ name: 'exec', input: `text(await Promise.all([${commands.join(', ')}]));` }]
+  }
   if ('read' in action) return exec('exec_command', { cmd: `cat ${JSON.stringify(action.read)}`, login: false })
   if ('edit' in action) {
     return patch(`*** Update File: ${action.edit}\n@@\n${mark('-', action.from)}\n${mark('+', action.to)}`)
@@ -76,6 +80,11 @@ function calls(action: Exclude<Action, { propose: string }>): Call[] {
   if ('write' in action) return patch(`*** Add File: ${action.write}\n${mark('+', action.content)}`)
   if ('plan' in action) {
     return exec('update_plan', { plan: action.plan.map(({ content, status }) => ({ step: content, status })) })
+  }
+  if ('question' in action && action.blocks) {
+    const options = action.options.map((label) => ({ label, description: label }))
+    const questions = [{ id: 'choice', header: 'Choice', question: action.question, options }]
+    return [{ name: 'request_user_input', input: { questions } }]
   }
   if ('question' in action) {
     const questions = [{ title: action.question, options: action.options }]

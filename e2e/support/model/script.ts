@@ -3,6 +3,8 @@
 export type Action =
   /** With `approval`, Codex asks to leave its sandbox. Claude asks by itself for any command that writes. */
   | { shell: string; approval?: boolean; background?: boolean }
+  /** Codex only: one script runs them all at once. */
+  | { together: { shell: string; approval?: boolean }[] }
   /** Paths are relative to the session's folder. */
   | { read: string }
   /** `from` is one or more whole lines of the file. */
@@ -11,7 +13,8 @@ export type Action =
   | { plan: { content: string; status: 'pending' | 'in_progress' | 'completed' }[] }
   /** Asks the user to approve a plan. The session has to be in its planning mode. */
   | { propose: string }
-  | { question: string; options: string[] }
+  /** Codex goes on without the answer, unless the question `blocks`, which it allows only while it plans. */
+  | { question: string; options: string[]; blocks?: boolean }
   /** `subagent` is the subagent's prompt, which is looked up in the script like any other. */
   | { subagent: string; title: string }
   | { mcp: string; tool: string; input?: object }

@@ -149,7 +149,7 @@ class Rows {
       cwd: this.#script.cwd,
       sessionId: this.#sessionId,
       version: '2.1.341',
-      gitBranch: 'main',
+      gitBranch: this.#script.branch ?? 'main',
     })
     this.#parentUuid = uuid
   }

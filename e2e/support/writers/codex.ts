@@ -44,6 +44,7 @@ class Rollout {
       originator: 'codex-tui',
       cli_version: '0.177.4',
       source: 'cli',
+      git: { branch: script.branch ?? 'main' },
       // The sandbox's provider: Codex resumes a session only with the one that it was started with.
       model_provider: 'scripted',
       base_instructions: { text: script.vendorPrompt?.slice(0, script.vendorPrompt.length / 4) ?? '' },

@@ -35,6 +35,8 @@ export interface SessionScript {
   /** A UUID, from which the ids of all rows follow. Random by default. */
   id?: string
   title?: string
+  /** Of git. `main` by default. dsh logs none. */
+  branch?: string
   /** Taken one at a time, so a generator can make a log that would not fit in memory. */
   turns: Iterable<Turn>
   /** When the session was last written to, in epoch milliseconds. Now by default. */

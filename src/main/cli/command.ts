@@ -9,6 +9,7 @@ export const options = {
   agent: { type: 'string' },
   cwd: { type: 'string' },
   limit: { type: 'string' },
+  active: { type: 'boolean' },
   'tool-output': { type: 'boolean' },
   context: { type: 'boolean' },
   yes: { type: 'boolean' },

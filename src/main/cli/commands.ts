@@ -9,7 +9,7 @@ interface Entry {
 }
 
 export const commands = {
-  list: { operands: [0, 0], options: ['json', 'agent', 'cwd', 'limit'], load: () => import('./list') },
+  list: { operands: [0, 0], options: ['json', 'agent', 'cwd', 'limit', 'active'], load: () => import('./list') },
   show: { operands: [1, 1], options: ['json', 'agent', 'cwd', 'context'], load: () => import('./show') },
   search: {
     operands: [1, Infinity],

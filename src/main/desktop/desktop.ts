@@ -1,6 +1,7 @@
 import type { Environment } from '../host/environment'
 import type { UserData } from '../storage/user-data'
 import type { Machines } from './machines'
+import type { MarkKeeper } from './marks'
 import type { AppPreferences } from './preferences'
 import type { MainWindow } from './window'
 
@@ -10,6 +11,7 @@ export interface Desktop {
   preferences: AppPreferences
   window: MainWindow
   machines: Machines
+  marks: MarkKeeper
   /** Resolves once the login shell's environment is known. */
   environment: Promise<Environment>
 }

@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events'
 import type { LiveState } from '../../shared/live'
 import type { CallOutput, Host, HostCallName, HostEvent, ParsedInput } from '../../shared/ipc'
+import type { Presence } from '../../shared/presence'
 import { Failure } from '../../shared/problem'
 import { type SessionKey, type SessionSummary, sessionKey, thisMachine } from '../../shared/session'
 import { applyChange } from '../../shared/state-change'
@@ -11,6 +12,7 @@ export class Machines {
   readonly events = new EventEmitter<{ event: [HostEvent] }>()
   readonly sessions = new Map<SessionKey, SessionSummary>()
   readonly states = new Map<SessionKey, LiveState>()
+  readonly presences = new Map<SessionKey, Presence>()
   readonly #hosts = new Map<string, Host>()
 
   add(machine: string, host: Host): void {
@@ -33,6 +35,11 @@ export class Machines {
     if (name === 'sessions.patch') {
       for (const key of payload.removed) this.sessions.delete(key)
       for (const summary of payload.upserts) this.sessions.set(sessionKey(summary), summary)
+    } else if (name === 'presence.changed') {
+      for (const { key, presence } of payload) {
+        if (presence) this.presences.set(key, presence)
+        else this.presences.delete(key)
+      }
     } else if (name === 'chat.changed') {
       const state = applyChange(this.states.get(payload.key), payload)
       if (state) this.states.set(payload.key, state)

@@ -71,6 +71,7 @@ export function menuBar(platform: NodeJS.Platform, t: Translate, { run, zoom }: 
     menu(
       'session',
       commands('stop', 'disconnect'),
+      commands('goToTerminal', 'takeOver'),
       commands('rename', 'fork', 'togglePinned', 'toggleHidden'),
       commands('copyLink', 'copyResumeCommand'),
     ),

@@ -51,10 +51,12 @@ export class AppPreferences {
     return saved
   }
 
-  async reload(): Promise<void> {
+  /** Gives the file's path if nothing is wrong with it. */
+  async reload(): Promise<string | undefined> {
     const previous = this.#file.value
-    await this.#file.reload()
+    const path = await this.#file.reload()
     this.#announce(previous)
+    return path
   }
 
   applyTheme(): void {

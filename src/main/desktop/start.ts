@@ -3,16 +3,17 @@ import { homedir } from 'node:os'
 import { app, Menu } from 'electron'
 import type { Boot } from '../../shared/ipc/desktop'
 import { toProblem } from '../../shared/problem'
-import { thisMachine } from '../../shared/session'
+import { sessionKey, thisMachine } from '../../shared/session'
 import { startHost } from '../host'
 import { UserData } from '../storage/user-data'
-import { Attention } from './attention'
 import type { Desktop } from './desktop'
 import { serveCalls } from './ipc-server'
 import { hiddenFlag } from './launch-arguments'
 import { loginEnvironment } from './login-shell'
 import { Machines } from './machines'
+import { MarkKeeper } from './marks'
 import { showMenus } from './menus'
+import { showNotifications } from './notifications'
 import { handleLinks } from './open-link'
 import { AppPreferences } from './preferences'
 import { guardQuit } from './quit'
@@ -20,6 +21,7 @@ import { register } from './registration'
 import { secureApp } from './security'
 import { systemHandlers } from './system'
 import { showTray } from './tray'
+import { Unread } from './unread'
 import { MainWindow } from './window'
 import { WindowChannel } from './window-channel'
 
@@ -40,16 +42,21 @@ export function startDesktop(): void {
   )
   machines.events.on('event', ({ name, payload }) => {
     if (name === 'host.problem') channel.report(payload)
-    else if (name !== 'chat.turnEnded') channel.emit(name, payload)
+    else channel.emit(name, payload)
   })
+  const marks = new MarkKeeper(data.marks)
+  marks.events.on('changed', (all) => channel.emit('app.marks', all))
   const desktop: Desktop = {
     data,
+    marks,
     preferences,
     window,
     machines,
     environment: login.then(({ variables }) => variables),
   }
-  const attention = new Attention(desktop)
+  const unread = new Unread(desktop)
+  quitting.signal.addEventListener('abort', () => unread.remember())
+  showNotifications(desktop)
 
   // Electron's own answer is a modal box that stops every running turn.
   const reportUncaught = (error: unknown) => {
@@ -64,7 +71,9 @@ export function startDesktop(): void {
     channel.emit('app.preferences', preferences.current())
     machines.call('host.configure', data.settings.value).catch((error: unknown) => channel.report(toProblem(error)))
   })
-  window.events.on('focus', () => void preferences.reload())
+  window.events.on('focus', () => {
+    void preferences.reload().then((path) => path && channel.emit('app.mended', { path }))
+  })
 
   serveCalls((frame) => channel.isOwn(frame), machines, {
     ...systemHandlers(desktop),
@@ -72,13 +81,18 @@ export function startDesktop(): void {
       ...preferences.current(),
       platform: process.platform as Boot['platform'],
       home: homedir(),
-      marks: data.marks.value.sessions,
+      marks: marks.all,
       selected: window.selected,
       problems: channel.boot(),
     }),
     'app.select': (ref) => window.select(ref ?? undefined),
     'settings.save': (settings) => preferences.save(settings),
-    'marks.set': ({ marks, ...ref }) => attention.mark(ref, marks),
+    'marks.set'({ sessions, marks: change }) {
+      const keys = sessions.map(sessionKey)
+      if (change.unread === false) unread.noteRead(keys)
+      return marks.markSessions(keys, change)
+    },
+    'marks.setFolder': ({ folder: path, marks: change }) => marks.markFolder(path, change),
     'drafts.get': (key) => data.draft(key).value.draft,
     'drafts.set': ({ key, draft }) => (draft ? data.draft(key).set({ key, draft }) : data.draft(key).delete()),
     'drafts.keys': () => data.draftKeys(),
@@ -92,7 +106,7 @@ export function startDesktop(): void {
     const loaded = window.open({ hidden })
     showMenus(desktop)
     await loaded
-    showTray(desktop, attention)
+    showTray(desktop)
     register(desktop)
   })
 }

@@ -11,21 +11,30 @@ const session = (number, more) => ({
   updatedAt: number,
   ...more,
 })
-const state = (number, kind, requests = []) => ({ ...session(number), phase: { kind }, requests })
 const labels = (sessions, more) =>
-  traySessions({ sessions, states: [], marks: {}, agentName: () => 'Agent', t: translator('en'), ...more }).map(
-    ({ label }) => label,
-  )
+  traySessions({
+    sessions,
+    presences: new Map(),
+    marks: { sessions: {}, folders: {} },
+    agentName: () => 'Agent',
+    t: translator('en'),
+    ...more,
+  }).map(({ label }) => label)
 
-test('lists ten sessions: those that wait, then the newest that are not hidden', () => {
+test('lists ten sessions: the active ones, then the newest that are not hidden', () => {
   const sessions = Array.from({ length: 30 }, (_, number) => session(number, { archived: number === 27 }))
-  const states = [state(2, 'working', [{ id: 'request' }]), state(26, 'working'), state(25, 'idle')]
-  const marks = { 'a:2': { hidden: true }, 'a:28': { hidden: true } }
-  expect(labels(sessions, { states, marks })).toEqual([
+  const statuses = { 2: 'waiting', 3: 'failed', 4: 'working', 25: 'idle' }
+  const presences = new Map(Object.entries(statuses).map(([number, status]) => [`a:${number}`, { status }]))
+  const marked = { 'a:2': { hidden: true }, 'a:28': { hidden: true }, 'a:5': { unread: true } }
+  sessions[24].cwd = '/hidden'
+  expect(
+    labels(sessions, { presences, marks: { sessions: marked, folders: { '/hidden': { hidden: true } } } }),
+  ).toEqual([
     '#2 · Agent · Waiting for you',
-    '#29 · Agent',
-    '#26 · Agent · Working',
-    ...[25, 24, 23, 22, 21, 20, 19].map((number) => `#${number} · Agent`),
+    '#3 · Agent · Failed',
+    '#4 · Agent · Working',
+    '#5 · Agent · Unread',
+    ...[29, 26, 25, 23, 22, 21].map((number) => `#${number} · Agent`),
   ])
 })
 

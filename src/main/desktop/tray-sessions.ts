@@ -1,8 +1,8 @@
 /** Which sessions the tray lists, and in what words. */
-import { activityOf, type LiveState } from '../../shared/live'
 import type { Translate } from '../../shared/locales'
-import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
-import type { Marks } from '../../shared/settings'
+import { needsUser, type Presence, standingOf, standings } from '../../shared/presence'
+import { refOf, type SessionKey, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
+import type { AllMarks } from '../../shared/settings'
 import { menuLabel, plainLine } from './labels'
 
 const listed = 10
@@ -10,33 +10,34 @@ const listed = 10
 interface TraySession {
   ref: SessionRef
   label: string
-  waiting: boolean
+  needsUser: boolean
 }
 
 interface Sources {
   sessions: SessionSummary[]
-  states: LiveState[]
-  marks: Record<string, Marks>
+  presences: ReadonlyMap<SessionKey, Presence>
+  marks: AllMarks
   agentName: (id: string) => string
   t: Translate
 }
 
-/** Those that wait for the user, however old or hidden, and then the most recent. */
-export function traySessions({ sessions, states, marks, agentName, t }: Sources): TraySession[] {
-  const activities = new Map(states.map((state) => [sessionKey(state), activityOf(state)]))
+/** All that need the user, however old or hidden. Then, while there is room, the other active ones and the most recent. */
+export function traySessions({ sessions, presences, marks, agentName, t }: Sources): TraySession[] {
   return sessions
     .map((session) => {
       const key = sessionKey(session)
-      const activity = activities.get(key)
-      return { session, activity, waiting: activity === 'waiting', hidden: marks[key]?.hidden ?? session.archived }
+      const { hidden = marks.folders[session.cwd]?.hidden ?? session.archived, unread } = marks.sessions[key] ?? {}
+      const standing = standingOf(presences.get(key), unread)
+      const rank = standing ? standings.indexOf(standing) : standings.length
+      return { session, standing, rank, hidden, needed: needsUser(presences.get(key)) }
     })
-    .filter(({ waiting, hidden }) => waiting || !hidden)
-    .sort((a, b) => Number(b.waiting) - Number(a.waiting) || b.session.updatedAt - a.session.updatedAt)
-    .slice(0, listed)
-    .map(({ session, activity, waiting }) => {
+    .filter(({ needed, hidden }) => needed || !hidden)
+    .sort((a, b) => a.rank - b.rank || b.session.updatedAt - a.session.updatedAt)
+    .filter(({ needed }, index) => needed || index < listed)
+    .map(({ session, standing, needed }) => {
       const { agent, title = '' } = session
-      const state = activity && activity !== 'connected' && t(`desktop.tray.${activity}`)
+      const state = standing && t(`presence.standing.${standing}`)
       const parts = [plainLine(title, 48) || t('common.untitled'), plainLine(agentName(agent), 20), state]
-      return { ref: refOf(session), label: menuLabel(parts.filter(Boolean).join(' · ')), waiting }
+      return { ref: refOf(session), label: menuLabel(parts.filter(Boolean).join(' · ')), needsUser: needed }
     })
 }

@@ -4,7 +4,6 @@ import colour from '../../../resources/icons/tray.png?asset'
 import colourWaiting from '../../../resources/icons/tray-waiting.png?asset'
 import template from '../../../resources/icons/trayTemplate.png?asset'
 import templateWaiting from '../../../resources/icons/tray-waitingTemplate.png?asset'
-import type { Attention } from './attention'
 import type { Desktop } from './desktop'
 import { traySessions } from './tray-sessions'
 
@@ -12,7 +11,7 @@ const refreshMs = 250
 // macOS tints an image whose name ends in "Template" to suit the menu bar.
 const [calmIcon, waitingIcon] = process.platform === 'darwin' ? [template, templateWaiting] : [colour, colourWaiting]
 
-export function showTray({ data, preferences, window, machines }: Desktop, attention: Attention): void {
+export function showTray({ marks, preferences, window, machines }: Desktop): void {
   const { t } = preferences
   const tray = new Tray(calmIcon)
   let shown: string | undefined
@@ -22,8 +21,8 @@ export function showTray({ data, preferences, window, machines }: Desktop, atten
     timer = undefined
     const sessions = traySessions({
       sessions: [...machines.sessions.values()],
-      states: [...machines.states.values()],
-      marks: data.marks.value.sessions,
+      presences: machines.presences,
+      marks: marks.all,
       agentName: (id) => preferences.agentName(id),
       t,
     })
@@ -31,10 +30,11 @@ export function showTray({ data, preferences, window, machines }: Desktop, atten
     const next = JSON.stringify([preferences.language, sessions])
     if (next === shown || tray.isDestroyed()) return
     shown = next
-    const count = sessions.filter(({ waiting }) => waiting).length
+    const count = sessions.filter(({ needsUser }) => needsUser).length
     tray.setImage(count > 0 ? waitingIcon : calmIcon)
     tray.setToolTip(count > 0 ? t('desktop.tray.tooltip', { count }) : app.name)
     app.setBadgeCount(count)
+    window.setOverlay(count > 0 ? colourWaiting : undefined, t('desktop.tray.tooltip', { count }))
     tray.setContextMenu(
       Menu.buildFromTemplate([
         ...sessions.map(({ ref, label }) => ({ label, click: () => window.showSession(ref) })),
@@ -50,9 +50,9 @@ export function showTray({ data, preferences, window, machines }: Desktop, atten
   }
 
   const refreshSoon = () => void (timer ??= setTimeout(refresh, refreshMs))
-  machines.events.on('event', ({ name }) => (name === 'sessions.patch' || name === 'chat.changed') && refreshSoon())
+  machines.events.on('event', ({ name }) => (name === 'sessions.patch' || name === 'presence.changed') && refreshSoon())
   preferences.onChange(refreshSoon)
-  attention.events.on('marks', refreshSoon)
+  marks.events.on('changed', refreshSoon)
   // On macOS a click opens the menu.
   if (process.platform !== 'darwin') tray.on('click', () => void window.reveal())
   refreshSoon()

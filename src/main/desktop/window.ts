@@ -1,7 +1,7 @@
 /** The one window. Closing only hides it, so that it comes back at once and as it was. */
 import { EventEmitter, once } from 'node:events'
 import { join } from 'node:path'
-import { app, BrowserWindow, dialog, nativeTheme, screen } from 'electron'
+import { app, BrowserWindow, dialog, nativeImage, nativeTheme, screen } from 'electron'
 import icon from '../../../resources/icons/icon.png?asset'
 import type { CommandId } from '../../shared/commands'
 import { refOf, type SessionRef } from '../../shared/session'
@@ -85,7 +85,7 @@ export class MainWindow {
   }
 
   select(ref: SessionRef | undefined): void {
-    this.#remember({ selected: ref && refOf(ref) })
+    this.remember({ selected: ref && refOf(ref) })
     this.events.emit('view')
   }
 
@@ -104,7 +104,13 @@ export class MainWindow {
   zoom(step: -1 | 0 | 1): void {
     const zoom = step && Math.min(6, Math.max(-4, this.#state.value.zoom + step / 2))
     this.#window?.webContents.setZoomLevel(zoom)
-    this.#remember({ zoom })
+    this.remember({ zoom })
+  }
+
+  /** Windows has no count on the taskbar, and shows a small picture instead. */
+  setOverlay(icon: string | undefined, description: string): void {
+    if (process.platform === 'win32' && this.#window?.isDestroyed() === false)
+      this.#window.setOverlayIcon(icon ? nativeImage.createFromPath(icon) : null, description)
   }
 
   /** Closes for good, which gives the page its last chance to save a draft. */
@@ -119,7 +125,7 @@ export class MainWindow {
 
   #watch(window: BrowserWindow): void {
     const rememberBounds = () => {
-      if (!window.isDestroyed()) this.#remember({ bounds: window.getNormalBounds(), maximized: window.isMaximized() })
+      if (!window.isDestroyed()) this.remember({ bounds: window.getNormalBounds(), maximized: window.isMaximized() })
     }
     let timer: NodeJS.Timeout | undefined
     const rememberSoon = () => {
@@ -158,7 +164,7 @@ export class MainWindow {
     }
   }
 
-  #remember(change: Partial<WindowState>): void {
+  remember(change: Partial<WindowState>): void {
     // Not worth an interruption: a full disk is reported when something that the user typed is at stake.
     this.#state.set({ ...this.#state.value, ...change }).catch(() => {})
   }

@@ -13,6 +13,7 @@ import { Installer } from './install/installer'
 import { startLibrary } from './library/client'
 import type { LiveSessions } from './live/live-sessions'
 import { createLiveSessions } from './live/create'
+import { presenceHandlers } from './presence/handlers'
 import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
 import { MovedFolders } from './sessions/moved-folders'
@@ -72,11 +73,11 @@ export function startHost(options: HostOptions): Host {
 
   sessions.onChange((patch) => emit('sessions.patch', patch))
   liveSessions.events.on('state', (_ref, _state, change) => emit('chat.changed', change))
-  liveSessions.events.on('turnEnded', (ref, reason) => emit('chat.turnEnded', { ...ref, reason }))
 
   const handlers: Handlers<HostCallName> = {
     ...sessionHandlers({ library, liveSessions, sessions, agentLists, emit }),
     ...liveSessions.handlers,
+    ...presenceHandlers({ ...shared, library, liveSessions }),
     ...installer.handlers,
     ...inspectorHandlers({ ...shared, movesOf: (ref) => sessions.get(ref)?.moves }),
     ...doctorHandlers({ ...shared, library, liveSessions, moved }),

@@ -28,6 +28,8 @@ export const limits = {
   foreignTurn: 30_000,
   /** For an agent to write to its log what it has already said or done. */
   logging: 1500,
+  /** For a terminal program to end once it has been asked to. */
+  takeOver: 10_000,
   /** Between looks for a new session's log. */
   logPoll: 100,
   /** Between looks for another program, while a session without a lock is at work. */

@@ -80,8 +80,11 @@ export class StoredFile<T extends object> {
     })
   }
 
-  /** Takes up edits by hand, and saves what waited for them. An edit with a new mistake may be half made, and waits. */
-  async reload(): Promise<void> {
+  /**
+   * Takes up edits by hand, and saves what waited for them. An edit with a new mistake may be half made, and waits.
+   * Gives the file's path if nothing is wrong with it now.
+   */
+  async reload(): Promise<string | undefined> {
     await this.#queue.run(() => {
       const { value, text, dropped, problem } = readStored(this.#path, this.#schema)
       this.#report(problem)
@@ -93,6 +96,7 @@ export class StoredFile<T extends object> {
     })
     // Whoever made the change has been told why it waits.
     await this.flush().catch(() => {})
+    return this.#problem || this.#pending ? undefined : this.#path
   }
 
   #report(problem: Problem | undefined): void {

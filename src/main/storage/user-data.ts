@@ -6,7 +6,7 @@ import { z } from 'zod'
 import type { Problem } from '../../shared/problem'
 import { sessionRef } from '../../shared/ipc/session-ref'
 import { thisMachine } from '../../shared/session'
-import { draft, marks, type Settings } from '../../shared/settings'
+import { type AllMarks, allMarks, draft, type Settings } from '../../shared/settings'
 import { type Reading, readStored } from './read-stored'
 import { settingsFile } from './settings-file'
 import { StoredFile } from './stored-file'
@@ -14,18 +14,19 @@ import { StoredFile } from './stored-file'
 const windowState = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() }).optional(),
   maximized: z.boolean().default(false),
+  /** The unread marks account for all that was written up to this time. */
+  markedUntil: z.number().optional(),
   zoom: z.number().min(-4).max(6).default(0),
   selected: sessionRef.extend({ machine: sessionRef.shape.machine.default(thisMachine) }).optional(),
 })
 export type WindowState = z.infer<typeof windowState>
 
-const marksFile = z.object({ sessions: z.record(z.string(), marks).default({}) })
 const draftFile = z.object({ key: z.string().optional(), draft: draft.optional() })
 type DraftFile = StoredFile<z.infer<typeof draftFile>>
 
 export class UserData {
   readonly settings: StoredFile<Settings>
-  readonly marks: StoredFile<z.infer<typeof marksFile>>
+  readonly marks: StoredFile<AllMarks>
   readonly window: StoredFile<WindowState>
   readonly #folder: string
   readonly #onProblem: (problem: Problem) => void
@@ -35,7 +36,7 @@ export class UserData {
     this.#folder = folder
     this.#onProblem = onProblem
     this.settings = new StoredFile(join(folder, 'settings.json'), settingsFile, onProblem)
-    this.marks = new StoredFile(join(folder, 'marks.json'), marksFile, onProblem)
+    this.marks = new StoredFile(join(folder, 'marks.json'), allMarks, onProblem)
     this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem, { whole: true })
   }
 

@@ -7,12 +7,14 @@ import { handleShortcut, runCommand } from './commands'
 import { call, on } from './ipc'
 import { showSession, useNavigation } from './navigation'
 import { usePreferences } from './preferences'
-import { applyListPatch, useSessions } from './sessions'
-import { report, reportProblem } from './toasts'
+import { applyPresenceChanges } from './presences'
+import { applyListPatch, applyMarks } from './sessions'
+import { dismissAbout, report, reportProblem } from './toasts'
 
 /** Fills the stores from the main process and keeps them current. Resolves when the first screen can be drawn. */
 export async function connect(): Promise<void> {
-  on('app.marks', (marks) => useSessions.setState({ marks }))
+  on('app.marks', applyMarks)
+  on('app.mended', ({ path }) => dismissAbout(path))
   on('app.command', runCommand)
   on('app.problem', reportProblem)
   on('app.show', (ref) => {
@@ -24,12 +26,15 @@ export async function connect(): Promise<void> {
   addEventListener('keydown', handleShortcut)
 
   void mirror('sessions.patch', applyListPatch, async () => [await call('sessions.list')])
+  void mirror('presence.changed', applyPresenceChanges, async () => [
+    (await call('presence.list')).map((presence) => ({ key: sessionKey(presence), presence })),
+  ])
   const states = mirror('chat.changed', applyLiveChange, async () =>
     (await call('chat.states')).map((state) => changeOf(sessionKey(state), undefined, state)),
   )
   const [{ marks, selected, problems, ...preferences }] = await Promise.all([call('app.boot'), states])
   usePreferences.setState(preferences)
-  useSessions.setState({ marks })
+  applyMarks(marks)
   if (selected) showSession(selected)
   for (const problem of problems) reportProblem(problem)
 }

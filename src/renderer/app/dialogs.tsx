@@ -1,8 +1,8 @@
 import { Palette } from '../palette/palette'
 import { SearchDialog } from '../search/search-dialog'
-import { InterruptDialog } from '../session/interrupt-dialog'
 import { RenameDialog } from '../session/rename-dialog'
 import { Boundary } from '../ui/boundary'
+import { ConfirmDialog } from '../ui/confirm-dialog'
 import { deferred } from '../ui/deferred'
 import { Dialog } from '../ui/dialog'
 import { TextDialog } from '../ui/text-dialog'
@@ -41,8 +41,8 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
       return <RepairDialog {...dialog} onClose={onClose} />
     case 'rename':
       return <RenameDialog session={dialog.ref} title={dialog.title} onClose={onClose} />
-    case 'interrupt':
-      return <InterruptDialog {...dialog} onClose={onClose} />
+    case 'confirm':
+      return <ConfirmDialog {...dialog} onClose={onClose} />
     case 'text':
       return <TextDialog text={dialog.text} onClose={onClose} />
     case 'image':

@@ -1,6 +1,7 @@
 import { type LiveState, isBusy } from '../../shared/live'
 import { useLiveStates } from './live'
 import { openDialog } from './navigation'
+import { t } from './preferences'
 
 /** Does something that releases these sessions, after a question if any of them is at work. */
 export async function afterAsking(
@@ -9,6 +10,7 @@ export async function afterAsking(
   action: () => void | Promise<void>,
 ): Promise<void> {
   const count = Object.values(useLiveStates.getState()).filter(affects).filter(isBusy).length
-  if (count > 0) openDialog({ kind: 'interrupt', count, label, action })
-  else await action()
+  if (count === 0) return action()
+  const title = t('session.interrupt.title', { count })
+  openDialog({ kind: 'confirm', title, text: t('session.interrupt.text'), label, action })
 }

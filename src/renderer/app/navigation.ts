@@ -17,7 +17,7 @@ export type DialogRequest =
   | { kind: 'sign-in' | 'install'; agent: string; onDone?: () => void }
   | { kind: 'repair'; from: string; to: string; onDone: () => void }
   | { kind: 'rename'; ref: SessionRef; title: string }
-  | { kind: 'interrupt'; count: number; label: string; action: () => void | Promise<void> }
+  | { kind: 'confirm'; title: string; text: string; label: string; action: () => void | Promise<void> }
   | { kind: 'text'; text: string }
   | { kind: 'image'; url: string }
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Problem } from '../../shared/problem'
 import { type ListPatch, type SessionSummary, sessionKey } from '../../shared/session'
-import type { Marks } from '../../shared/settings'
+import type { AllMarks, FolderMarks, Marks } from '../../shared/settings'
 
 /** With its key at hand, since the rail goes through every session on each change. */
 export type Listed = SessionSummary & { key: string }
@@ -11,9 +11,20 @@ interface Sessions {
   hints: Record<string, Problem>
   complete: boolean
   marks: Record<string, Marks>
+  folders: Record<string, FolderMarks>
 }
 
-export const useSessions = create<Sessions>(() => ({ byKey: new Map(), hints: {}, complete: false, marks: {} }))
+export const useSessions = create<Sessions>(() => ({
+  byKey: new Map(),
+  hints: {},
+  complete: false,
+  marks: {},
+  folders: {},
+}))
+
+export function applyMarks({ sessions, folders }: AllMarks): void {
+  useSessions.setState({ marks: sessions, folders })
+}
 
 export function applyListPatch({ upserts, removed, hints, complete }: ListPatch): void {
   const byKey = new Map(useSessions.getState().byKey)

@@ -31,6 +31,14 @@ export function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }))
 }
 
+/** Takes back what was said of a stored file. Its path may be followed by a line. */
+export function dismissAbout(path: string): void {
+  for (const toast of useToasts.getState().toasts) {
+    if (toast.problem.key.startsWith('desktop.storage.') && String(toast.problem.values?.path).startsWith(path))
+      dismiss(toast)
+  }
+}
+
 function add(toast: Toast): Toast {
   const text = JSON.stringify(toast)
   useToasts.setState(({ toasts }) => ({

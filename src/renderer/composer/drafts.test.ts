@@ -105,7 +105,7 @@ test('nothing stays on disk of what the log has', async () => {
 
 test('a refused message comes back once, ahead of what was typed since', async () => {
   const app = await start()
-  const problem = { key: 'composer.held' }
+  const problem = { key: 'chat.held' }
   answerSend = () => ({ problem })
   app.send('first')
   const [message] = app.draftOf(key).sending

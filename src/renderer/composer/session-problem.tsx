@@ -2,8 +2,10 @@ import { useEffect, useRef } from 'react'
 import type { LiveState } from '../../shared/live'
 import type { Problem } from '../../shared/problem'
 import { type SessionSummary, sessionKey } from '../../shared/session'
+import { usePresence } from '../app/presences'
+import { ProgramNote } from '../presence/program-note'
 import { ProblemNote } from '../ui/problem-note'
-import { editDraft, useDraft } from './drafts'
+import { draftOf, editDraft, useDraft } from './drafts'
 
 interface Props {
   session: SessionSummary
@@ -19,6 +21,10 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
   const reconnected = live?.phase.kind === 'idle' || live?.phase.kind === 'working'
   const refusal = reconnected && refused?.remedies?.includes('reconnect') ? undefined : refused
   const failure = live?.phase.kind === 'failed' ? live.phase.problem : undefined
+  const presence = usePresence(key)
+  // The note on that program says what to do about it.
+  const named = (problem: Problem): Problem =>
+    presence?.program && problem.key === 'chat.held' ? { ...problem, key: 'presence.notSent' } : problem
   const subject = { session, retry, trusted: connect }
 
   // A refusal is out of date once the folder has been located.
@@ -28,21 +34,25 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
     cwd.current = session.cwd
   }, [key, session.cwd])
 
-  if (failure || refusal) {
-    return (
-      <>
-        {failure && <ProblemNote problem={failure} {...subject} />}
-        {refusal && refusal.key !== failure?.key && (
-          <ProblemNote problem={refusal} onDismiss={() => editDraft(key, { problem: undefined })} {...subject} />
-        )}
-      </>
-    )
-  }
-  const note = standingNote(session)
-  return note && <ProblemNote tone={session.folderMissing ? 'waiting' : 'quiet'} problem={note} {...subject} />
+  // And one for a program that had the session open, once that has let go.
+  const isHeld = presence?.program !== undefined
+  useEffect(() => {
+    if (!isHeld && draftOf(key).problem?.key === 'chat.held') editDraft(key, { problem: undefined })
+  }, [key, isHeld])
+
+  const standing = failure || refusal ? undefined : standingNote(session)
+  return (
+    <>
+      {failure && <ProblemNote problem={named(failure)} {...subject} />}
+      {refusal && refusal.key !== failure?.key && (
+        <ProblemNote problem={named(refusal)} onDismiss={() => editDraft(key, { problem: undefined })} {...subject} />
+      )}
+      {standing && <ProblemNote tone={session.folderMissing ? 'waiting' : 'quiet'} problem={standing} {...subject} />}
+      {presence?.program && <ProgramNote presence={presence} program={presence.program} />}
+    </>
+  )
 }
 
-function standingNote({ folderMissing, cwd, held, hint }: SessionSummary): Problem | undefined {
-  if (folderMissing) return { key: 'chat.folderMissing', values: { folder: cwd }, remedies: ['locate-folder'] }
-  return held ? { key: 'composer.held' } : hint
+function standingNote({ folderMissing, cwd, hint }: SessionSummary): Problem | undefined {
+  return folderMissing ? { key: 'chat.folderMissing', values: { folder: cwd }, remedies: ['locate-folder'] } : hint
 }

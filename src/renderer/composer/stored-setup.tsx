@@ -16,7 +16,7 @@ export function StoredSetup({ session, onConnect }: { session: SessionSummary; o
     <>
       {known.map((name) => (
         <span key={name} title={t(`composer.stored.${name}`)} className="max-w-56 truncate px-2 text-sm text-faint">
-          {setup?.[name]}
+          {name === 'effort' ? t('composer.stored.effortIs', { effort: setup?.effort ?? '' }) : setup?.[name]}
         </span>
       ))}
       <Button

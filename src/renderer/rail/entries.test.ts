@@ -16,7 +16,7 @@ const filter = { text: '', agent: '', archived: false, hidden: false }
 const ids = (sessions, marks, change) =>
   matching(
     sessions,
-    marks,
+    { sessions: marks, folders: {} },
     { ...filter, ...change },
     new Set(),
     (id) => `Agent ${id}`,
@@ -36,17 +36,12 @@ test('groups by folder, in the order of their newest session, below the pinned o
   ])
 })
 
-test('a busy folder shows its newest, any that need attention, and how many more there are', () => {
+test('a busy folder shows its newest, any that are in use, and how many more there are', () => {
   const busy = Array.from({ length: 100 }, (_, index) => session(`${index}`, '/busy'))
   const sessions = [...busy, ...['a', 'b', 'c', 'd'].map((name) => session(name, `/${name}`))]
-  const entries = railEntries(
-    sessions,
-    { 'a:70': { unread: true } },
-    { ...layout, prominent: new Set(['a:90']) },
-    false,
-  )
-  expect(keys(entries).slice(6, 11)).toEqual(['a:5', 'a:70', 'a:90', 'more:/busy', 'group:/a'])
-  expect(entries[9]).toMatchObject({ count: 92 })
+  const entries = railEntries(sessions, {}, { ...layout, prominent: new Set(['a:90']) }, false)
+  expect(keys(entries).slice(6, 10)).toEqual(['a:5', 'a:90', 'more:/busy', 'group:/a'])
+  expect(entries[8]).toMatchObject({ count: 93 })
   expect(railEntries(sessions, {}, { ...layout, groups: new Map([['/busy', 'whole']]) }, false)).toHaveLength(109)
   expect(railEntries(sessions, {}, { ...layout, groups: new Map([['/busy', 'closed']]) }, false)).toHaveLength(9)
   expect(railEntries(sessions, {}, { ...layout, groups: new Map([['/busy', 'closed']]) }, true)).toHaveLength(109)

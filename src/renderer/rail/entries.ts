@@ -1,19 +1,27 @@
-/** Turns the sessions into the rail's flat list: pinned ones first, then folders by their newest session. */
-import type { Marks } from '../../shared/settings'
+/** Turns the sessions into the rail's flat list: the active ones first, then the pinned ones, then folders by their newest session. */
+import type { Standing } from '../../shared/presence'
+import type { AllMarks, Marks } from '../../shared/settings'
 import type { Listed } from '../app/sessions'
 
 export type RailEntry =
-  /** `group` is a folder, or `pinnedGroup`. */
+  /** `group` is a folder, `activeGroup` or `pinnedGroup`. */
   | { kind: 'group'; key: string; group: string; count: number; open: boolean; missing: boolean }
   | { kind: 'session'; key: string; group: string; session: Listed }
   | { kind: 'more'; key: string; group: string; count: number }
 
+export const activeGroup = '\0active'
 export const pinnedGroup = '\0pinned'
+
+export function isFolder(group: string): boolean {
+  return group !== activeGroup && group !== pinnedGroup && group !== ''
+}
 
 export interface RailFilter {
   text: string
   /** Empty for all agents. */
   agent: string
+  /** Empty for any. */
+  state: Standing | 'idle' | ''
   archived: boolean
   hidden: boolean
 }
@@ -31,7 +39,7 @@ const screenful = 30
 
 export function matching(
   newestFirst: readonly Listed[],
-  marks: Record<string, Marks>,
+  { sessions: marks, folders }: AllMarks,
   filter: RailFilter,
   prominent: ReadonlySet<string>,
   nameOf: (agent: string) => string,
@@ -46,11 +54,12 @@ export function matching(
   return newestFirst.filter((session) => {
     if (filter.agent && session.agent !== filter.agent) return false
     const { key } = session
-    const putAway = (session.archived && !filter.archived) || (marks[key]?.hidden && !filter.hidden)
+    const isHidden = marks[key]?.hidden ?? (folders[session.cwd]?.hidden && !marks[key]?.pinned)
+    const putAway = (session.archived && !filter.archived) || (isHidden && !filter.hidden)
     if (putAway && !prominent.has(key)) return false
     if (words.length === 0) return true
     const text =
-      `${session.title ?? ''}\n${session.cwd}\n${asShown(session.cwd)}\n${nameOf(session.agent)}`.toLowerCase()
+      `${session.title ?? ''}\n${session.cwd}\n${asShown(session.cwd)}\n${nameOf(session.agent)}\n${session.branch ?? ''}`.toLowerCase()
     return words.every((word) => text.includes(word) || (word.length >= 8 && session.sessionId.includes(word)))
   })
 }
@@ -69,10 +78,7 @@ export function railEntries(
       const state = filtering ? 'whole' : groups.get(group)
       const whole = state === 'whole' || (state === undefined && (group === pinnedGroup || members.length <= limit + 1))
       const open = state !== 'closed'
-      const shown = members.filter((session, index) => {
-        const { key } = session
-        return whole || prominent.has(key) || (open && (index < limit || marks[key]?.unread))
-      })
+      const shown = members.filter(({ key }, index) => whole || prominent.has(key) || (open && index < limit))
       const missing = group !== pinnedGroup && members.some((session) => session.folderMissing)
       const rest = open ? members.length - shown.length : 0
       return [

@@ -1,23 +1,34 @@
+import type { FolderMarks } from '../../shared/settings'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
-import { useSessions } from '../app/sessions'
+import { type Listed, useSessions } from '../app/sessions'
 import { startSessionIn } from '../new-session/choices'
-import { showSessionMenu } from '../session/actions'
-import { showContextMenu } from '../ui/context-menu'
+import { markSessions, showSessionMenu } from '../session/actions'
+import { type MenuEntry, showContextMenu } from '../ui/context-menu'
 import { shortPath } from '../ui/format'
-import { pinnedGroup, type RailEntry } from './entries'
+import { activeGroup, isFolder, type RailEntry } from './entries'
 import { changeMove, locateFolder, movesAmong, undoMove } from './moved-folders'
+import { pickedActions, usePicked } from './picking'
 
 export function showEntryMenu(entry: RailEntry | undefined): void {
-  if (entry?.kind === 'session') showSessionMenu(entry.session)
-  if (entry?.kind !== 'group' || entry.group === pinnedGroup || entry.group === '') return
-  const { group: cwd, missing } = entry
-  const moves = movesAmong(
-    useSessions
-      .getState()
-      .byKey.values()
-      .filter((session) => session.cwd === cwd),
-  )
+  if (entry?.kind === 'session') {
+    if (usePicked.getState().keys.has(entry.key)) showContextMenu(pickedActions())
+    else showSessionMenu(entry.session)
+  } else if (entry?.group === activeGroup) showContextMenu([markAllRead([...useSessions.getState().byKey.values()])])
+  else if (entry?.kind === 'group' && isFolder(entry.group)) showFolderMenu(entry.group, entry.missing)
+}
+
+function markAllRead(sessions: Listed[]): MenuEntry {
+  const { marks } = useSessions.getState()
+  const unread = sessions.filter(({ key }) => marks[key]?.unread)
+  return { label: t('rail.markAllRead'), action: unread.length > 0 && (() => markSessions(unread, { unread: false })) }
+}
+
+function showFolderMenu(cwd: string, missing: boolean): void {
+  const { byKey, folders } = useSessions.getState()
+  const sessions = [...byKey.values()].filter((session) => session.cwd === cwd)
+  const { hidden = false, muted = false } = folders[cwd] ?? {}
+  const setting = (marks: FolderMarks) => () => call('marks.setFolder', { folder: cwd, marks })
   showContextMenu([
     missing
       ? { label: t('common.remedy.locate-folder'), action: () => locateFolder(cwd) }
@@ -27,7 +38,11 @@ export function showEntryMenu(entry: RailEntry | undefined): void {
       action: !missing && (() => call('system.openPath', { path: cwd, cwd, reveal: true })),
     },
     { label: t('common.copyPath'), action: () => call('system.copy', cwd) },
-    ...moves.flatMap((move) => [
+    null,
+    markAllRead(sessions),
+    { label: t(muted ? 'rail.folder.unmute' : 'rail.folder.mute'), action: setting({ muted: !muted }) },
+    { label: t(hidden ? 'rail.folder.unhide' : 'rail.folder.hide'), action: setting({ hidden: !hidden }) },
+    ...movesAmong(sessions.values()).flatMap((move) => [
       null,
       { label: t('rail.moved.from', { folder: shortPath(move.from) }), action: false as const },
       { label: t('rail.moved.change'), action: () => changeMove(move) },

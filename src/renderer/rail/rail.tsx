@@ -1,14 +1,15 @@
 import { Search, Settings, SquarePen } from 'lucide-react'
-import { activityOf } from '../../shared/live'
 import { shortcuts } from '../../shared/commands'
-import { sessionKey } from '../../shared/session'
-import { useLiveStates } from '../app/live'
-import { runCommand, useCommand } from '../app/commands'
+import { needsUser } from '../../shared/presence'
+import { keysLabel, runCommand, useCommand } from '../app/commands'
 import { showSession, useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
+import { usePresences } from '../app/presences'
 import { ToastStack } from '../app/toast-stack'
 import { IconButton } from '../ui/button'
 import { Hints } from './hints'
+import { nextActive } from './next-active'
+import { PickedBar } from './picking'
 import { SessionTree } from './session-tree'
 import { useEntries, useSelectedKey } from './use-entries'
 
@@ -24,9 +25,9 @@ export function Rail() {
   }
   useCommand('nextSession', () => step(1))
   useCommand('previousSession', () => step(-1))
+  const needed = usePresences((presences) => Object.values(presences).filter(needsUser).length)
   useCommand('nextWaiting', () => {
-    const waiting = Object.values(useLiveStates.getState()).filter((state) => activityOf(state) === 'waiting')
-    const next = waiting[waiting.findIndex((state) => sessionKey(state) === selected) + 1] ?? waiting[0]
+    const next = nextActive(selected)
     if (next) showSession(next)
   })
 
@@ -37,7 +38,20 @@ export function Rail() {
       className="flex w-[clamp(13rem,26vw,19rem)] shrink-0 flex-col border-r bg-panel"
     >
       <div className="flex h-12 shrink-0 items-center gap-0.5 pr-2.5 pl-4">
-        <span className="flex-1 font-semibold tracking-tight select-none">Rejoin</span>
+        <div className="min-w-0 flex-1 select-none">
+          {needed > 0 ? (
+            <button
+              type="button"
+              title={`${t('command.nextWaiting')} (${keysLabel(shortcuts.nextWaiting)})`}
+              className="-ml-2 block max-w-full truncate rounded-full bg-waiting/12 px-2 py-0.5 text-sm font-medium text-waiting"
+              onClick={() => runCommand('nextWaiting')}
+            >
+              {t('rail.needYou', { count: needed })}
+            </button>
+          ) : (
+            <span className="font-semibold tracking-tight">Rejoin</span>
+          )}
+        </div>
         {(
           [
             ['search', Search],
@@ -55,6 +69,7 @@ export function Rail() {
         ))}
       </div>
       <SessionTree entries={entries} selected={selected} />
+      <PickedBar />
       <Hints />
       <ToastStack place="rail" />
     </nav>

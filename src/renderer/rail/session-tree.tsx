@@ -1,26 +1,29 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { clsx } from 'clsx'
-import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { type KeyboardEvent, type MouseEvent, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { refOf } from '../../shared/session'
 import { runCommand } from '../app/commands'
 import { call } from '../app/ipc'
 import { showSession } from '../app/navigation'
-import { t } from '../app/preferences'
+import { t, usePreferences } from '../app/preferences'
 import { useSessions } from '../app/sessions'
 import { report } from '../app/toasts'
 import { Button } from '../ui/button'
 import { movedIndex } from '../ui/list-keys'
 import { useNow } from '../ui/use-now'
-import type { RailEntry } from './entries'
+import { activeGroup, type RailEntry } from './entries'
 import { showEntryMenu } from './entry-menu'
 import { Filters } from './filters'
 import { GroupLine, SessionLine } from './lines'
+import { pickAll, pickRange, togglePicked, unpick, usePicked } from './picking'
 import { noFilter, setFilter, setGroup } from './use-entries'
-
-const heights: Record<RailEntry['kind'], number> = { group: 34, session: 44, more: 26 }
+import { heightOf, useSteady } from './use-steady'
 
 /** One tab stop. The arrow keys move a cursor, and a session shows as the cursor lands on it. */
-export function SessionTree({ entries, selected }: { entries: RailEntry[]; selected?: string }) {
+export function SessionTree({ entries: latest, selected }: { entries: RailEntry[]; selected?: string }) {
+  const { entries, pointAt } = useSteady(latest)
+  const complete = useSessions((sessions) => sessions.complete)
+  const picked = usePicked(({ keys }) => keys)
   const scroller = useRef<HTMLDivElement>(null)
   const now = useNow(30_000)
   // The cursor leaves the selected session only for lines that are not sessions.
@@ -30,7 +33,7 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
   const list = useVirtualizer({
     count: entries.length,
     getScrollElement: () => scroller.current,
-    estimateSize: (index) => heights[entries[index]?.kind ?? 'session'],
+    estimateSize: (index) => heightOf(entries[index]),
     getItemKey: useCallback((index: number) => entries[index]?.key ?? index, [entries]),
     initialRect: { width: 0, height: innerHeight },
     overscan: 4,
@@ -51,11 +54,14 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
   useEffect(() => void tellVisible(), [visibleIds])
 
   function moveTo(entry: RailEntry | undefined) {
+    unpick()
     setAway(entry && entry.kind !== 'session' ? { key: entry.key, from: selected } : undefined)
     if (entry?.kind === 'session' && entry.key !== selected) showSession(entry.session)
   }
 
   function activate(entry: RailEntry) {
+    if (entry.kind === 'session') unpick()
+    else pointAt(undefined)
     if (entry.kind === 'more') setGroup(entry.group, 'whole')
     if (entry.kind === 'group') setGroup(entry.group, entry.open ? 'closed' : undefined)
     if (entry.kind === 'session') showSession(entry.session)
@@ -70,7 +76,13 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
     const entry = entries[cursor]
     const ends: Record<string, number> = { Home: 0, End: entries.length - 1 }
     const moved = movedIndex(event, cursor, entries.length) ?? ends[event.key]
-    if (moved !== undefined) moveTo(entries[moved])
+    const next = entries[moved ?? -1]
+    if (next && event.shiftKey) {
+      pickRange(entries, next.key, cursorKey)
+      setAway({ key: next.key, from: selected })
+    } else if (next) moveTo(next)
+    else if (event.key.toLowerCase() === 'a' && hasPickKey(event)) pickAll(entries)
+    else if (event.key === 'Escape' && picked.size > 0) moveTo(entries.find(({ key }) => key === selected))
     else if (!entry) return
     else if (event.key === 'Enter' && entry.key === selected) runCommand('focusComposer')
     else if (event.key === 'Enter' || event.key === ' ') activate(entry)
@@ -78,6 +90,15 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
     else if (entry.kind === 'group') setGroup(entry.group, event.key === 'ArrowLeft' ? 'closed' : undefined)
     else if (event.key === 'ArrowLeft') moveTo(entries.find(({ group }) => group === entry.group))
     event.preventDefault()
+  }
+
+  /** As in a native list, a session does not wait for the button to come up again. */
+  function onMouseDown(event: MouseEvent) {
+    const entry = event.button === 0 ? entryAt(event.target) : undefined
+    if (entry?.kind !== 'session') return
+    if (event.shiftKey) pickRange(entries, entry.key, selected)
+    else if (hasPickKey(event)) togglePicked(entry.key, selected)
+    else if (!event.ctrlKey) activate(entry)
   }
 
   function entryAt(target: EventTarget): RailEntry | undefined {
@@ -102,17 +123,17 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
         aria-label={t('rail.byFolder')}
         aria-activedescendant={lines.some(({ item }) => item.index === cursor) ? `rail-${cursor}` : undefined}
         onKeyDown={onKeyDown}
-        onMouseDown={({ target, button, ctrlKey }) => {
-          // As in a native list, a session does not wait for the button to come up again.
-          const entry = button === 0 && !ctrlKey ? entryAt(target) : undefined
-          if (entry?.kind === 'session') activate(entry)
-        }}
+        aria-multiselectable
+        onPointerMove={({ target }) => pointAt(complete ? entryAt(target)?.key : undefined)}
+        onPointerLeave={() => pointAt(undefined)}
+        onMouseDown={onMouseDown}
         onClick={({ target, detail }) => {
           const entry = entryAt(target)
-          if (entry && (detail === 0 || entry.key !== selected)) activate(entry)
+          if (entry && (detail === 0 || entry.kind !== 'session')) activate(entry)
         }}
         onContextMenu={(event) => {
           event.preventDefault()
+          pointAt(undefined)
           showEntryMenu(entryAt(event.target) ?? entries[cursor])
         }}
         className={clsx('group/tree min-h-0 flex-1 overflow-y-scroll pl-2 select-none', listed && 'outline-none')}
@@ -126,7 +147,7 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
               role="treeitem"
               aria-level={entry.kind === 'group' ? 1 : 2}
               aria-expanded={entry.kind === 'group' ? entry.open : undefined}
-              aria-selected={entry.key === selected}
+              aria-selected={picked.size > 0 ? picked.has(entry.key) : entry.key === selected}
               className={clsx(
                 'absolute flex w-full rounded-md aria-selected:bg-selected',
                 entry.kind !== 'group' && 'hover:bg-hover',
@@ -135,9 +156,11 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
               style={{ top: start, height: size }}
             >
               {entry.kind === 'group' && <GroupLine entry={entry} />}
-              {entry.kind === 'session' && <SessionLine session={entry.session} now={now} />}
+              {entry.kind === 'session' && (
+                <SessionLine session={entry.session} now={now} detailed={entry.group === activeGroup} />
+              )}
               {entry.kind === 'more' && (
-                <span className="self-center pl-6.5 text-xs text-faint">
+                <span className="self-center pl-7 text-xs text-faint">
                   {t('rail.showMore', { count: entry.count })}
                 </span>
               )}
@@ -147,6 +170,11 @@ export function SessionTree({ entries, selected }: { entries: RailEntry[]; selec
       </div>
     </>
   )
+}
+
+/** On macOS, a click with Control opens the menu. */
+function hasPickKey({ ctrlKey, metaKey }: KeyboardEvent | MouseEvent): boolean {
+  return usePreferences.getState().platform === 'darwin' ? metaKey : ctrlKey
 }
 
 function Nothing() {

@@ -1,15 +1,18 @@
-import { useMemo } from 'react'
+import { useMemo, useState } from 'react'
 import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
+import { needsUser } from '../../shared/presence'
 import { sessionKey } from '../../shared/session'
 import { useLiveStates } from '../app/live'
 import { useNavigation } from '../app/navigation'
 import { agentName } from '../app/preferences'
+import { usePresences } from '../app/presences'
 import { useSessions } from '../app/sessions'
 import { shortPath } from '../ui/format'
-import { matching, type RailEntry, type RailFilter, type RailLayout, railEntries } from './entries'
+import { activeSessions, withActive } from './active'
+import { activeGroup, matching, type RailEntry, type RailFilter, type RailLayout, railEntries } from './entries'
 
-export const noFilter: RailFilter = { text: '', agent: '', archived: false, hidden: false }
+export const noFilter: RailFilter = { text: '', agent: '', state: '', archived: false, hidden: false }
 
 export const useRail = create<{ filter: RailFilter; groups: RailLayout['groups'] }>(() => ({
   filter: noFilter,
@@ -31,16 +34,35 @@ export function useSelectedKey(): string | undefined {
   return useNavigation(({ screen }) => (screen.kind === 'session' ? sessionKey(screen.ref) : undefined))
 }
 
+/** The folders are worked out apart from the active sessions, which change far more often and are few. */
 export function useEntries(): RailEntry[] {
-  const byKey = useSessions((sessions) => sessions.byKey)
-  const marks = useSessions((sessions) => sessions.marks)
+  const { byKey, marks, folders } = useSessions()
+  const presences = usePresences()
   const connected = useLiveStates(useShallow(Object.keys))
   const selected = useSelectedKey()
   const { filter, groups } = useRail()
+  const [kept, setKept] = useState<string>()
+  const filtering = filter.text.trim() !== '' || filter.state !== ''
+
+  const prominent = useMemo(() => new Set(selected ? [...connected, selected] : connected), [connected, selected])
   const newestFirst = useMemo(() => [...byKey.values()].sort((a, b) => b.updatedAt - a.updatedAt), [byKey])
-  return useMemo(() => {
-    const prominent = new Set(selected ? [...connected, selected] : connected)
-    const sessions = matching(newestFirst, marks, filter, prominent, agentName, shortPath)
-    return railEntries(sessions, marks, { groups, prominent }, filter.text.trim() !== '')
-  }, [newestFirst, marks, filter, groups, connected, selected])
+  const inFolders = useMemo(() => {
+    if (filter.state) return []
+    const sessions = matching(newestFirst, { sessions: marks, folders }, filter, prominent, agentName, shortPath)
+    return railEntries(sessions, marks, { groups, prominent }, filtering)
+  }, [newestFirst, marks, folders, filter, groups, prominent, filtering])
+
+  const active = useMemo(() => {
+    const all = activeSessions({ byKey, presences, marks }, filter.state, kept)
+    const pressing = new Set([...prominent, ...Object.keys(presences).filter((key) => needsUser(presences[key]))])
+    const sessions = all.map(({ session }) => session)
+    const shown = new Set(matching(sessions, { sessions: marks, folders }, filter, pressing, agentName, shortPath))
+    return all.filter(({ session }) => shown.has(session))
+  }, [byKey, presences, marks, folders, filter, prominent, kept])
+
+  const keeps = active.some(({ session }) => session.key === selected) ? selected : undefined
+  if (keeps !== kept) setKept(keeps)
+
+  const state = filtering ? 'whole' : groups.get(activeGroup)
+  return useMemo(() => withActive(active, inFolders, state, selected), [active, inFolders, state, selected])
 }

@@ -1,18 +1,25 @@
 /** What can be done with a session, for its menus and for the commands of the one in view. */
 import { sessionLink } from '../../shared/links'
 import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
+import type { Marks } from '../../shared/settings'
 import { useLiveStates } from '../app/live'
 import { afterAsking } from '../app/interrupting'
 import { call } from '../app/ipc'
 import { openDialog, showSession } from '../app/navigation'
 import { t } from '../app/preferences'
+import { usePresences } from '../app/presences'
 import { useSessions } from '../app/sessions'
 import { confirm } from '../app/toasts'
+import { programActions } from '../presence/actions'
 import { showContextMenu } from '../ui/context-menu'
 import { forkOf } from './fork'
 
 function marksOf(session: SessionSummary) {
   return useSessions.getState().marks[sessionKey(session)] ?? {}
+}
+
+export function markSessions(sessions: readonly SessionRef[], marks: Marks): Promise<void> {
+  return call('marks.set', { sessions: sessions.map(refOf), marks })
 }
 
 export function actionsOf(session: SessionSummary) {
@@ -21,9 +28,9 @@ export function actionsOf(session: SessionSummary) {
   // What the agent can do is known only once it runs. Until then it is offered, and a refusal is explained.
   const abilities = live?.phase.kind === 'idle' || live?.phase.kind === 'working' ? live.abilities : undefined
   const isThis = (other: SessionRef) => sessionKey(other) === sessionKey(ref)
-  const toggle = (mark: 'pinned' | 'hidden') =>
-    call('marks.set', { ...ref, marks: { [mark]: !marksOf(session)[mark] } })
+  const toggle = (mark: 'pinned' | 'hidden') => markSessions([ref], { [mark]: !marksOf(session)[mark] })
   return {
+    ...programActions(usePresences.getState()[sessionKey(ref)]),
     togglePinned: () => toggle('pinned'),
     toggleHidden: () => toggle('hidden'),
     rename: abilities?.rename !== false && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
@@ -47,11 +54,12 @@ export function actionsOf(session: SessionSummary) {
 
 export function showSessionMenu(session: SessionSummary): void {
   const actions = actionsOf(session)
-  const { pinned, hidden } = marksOf(session)
+  const { pinned, hidden, unread } = marksOf(session)
   const entry = (id: keyof typeof actions, label = t(`command.${id}`)) => ({ label, action: actions[id] })
   showContextMenu([
     entry('togglePinned', t(pinned ? 'session.unpin' : 'session.pin')),
     entry('toggleHidden', t(hidden ? 'session.unhide' : 'session.hide')),
+    ...(unread ? [{ label: t('rail.markRead'), action: () => markSessions([session], { unread: false }) }] : []),
     entry('rename'),
     entry('fork'),
     null,
@@ -59,6 +67,6 @@ export function showSessionMenu(session: SessionSummary): void {
     entry('copyResumeCommand'),
     entry('export'),
     null,
-    entry('disconnect'),
+    ...(actions.goToTerminal ? [entry('goToTerminal'), entry('takeOver')] : [entry('disconnect')]),
   ])
 }

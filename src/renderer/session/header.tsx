@@ -1,12 +1,14 @@
 import { ArrowLeft, Ellipsis, PanelLeft, TextSearch, Unplug } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
 import { shortcuts } from '../../shared/commands'
-import type { SessionSummary } from '../../shared/session'
+import { sessionKey, type SessionSummary } from '../../shared/session'
 import { useLiveState } from '../app/live'
 import { runCommand, useCommand } from '../app/commands'
 import { show, showTab, type Tab, useNavigation, useParentScreen } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
+import { usePresence } from '../app/presences'
 import { Outline } from '../inspector/outline'
+import { programActions } from '../presence/actions'
 import { Button, IconButton } from '../ui/button'
 import { shortPath } from '../ui/format'
 import { actionsOf, showSessionMenu } from './actions'
@@ -23,6 +25,9 @@ export function Header({ session }: { session: SessionSummary }) {
   useCommand('rename', actions.rename)
   useCommand('fork', actions.fork)
   useCommand('disconnect', actions.disconnect)
+  const { goToTerminal, takeOver } = programActions(usePresence(sessionKey(session)))
+  useCommand('goToTerminal', goToTerminal)
+  useCommand('takeOver', takeOver)
   useCommand('copyLink', actions.copyLink)
   useCommand('copyResumeCommand', actions.copyResumeCommand)
   useCommand('export', actions.export)
@@ -40,7 +45,7 @@ export function Header({ session }: { session: SessionSummary }) {
       <div className="min-w-0 flex-1 px-2.5">
         <h1 className="truncate leading-4.5 font-medium">{session.title ?? t('common.untitled')}</h1>
         <p className="truncate text-xs text-faint" title={session.cwd}>
-          {[agentName(session.agent), shortPath(session.cwd)].filter(Boolean).join(' · ')}
+          {[agentName(session.agent), shortPath(session.cwd), session.branch].filter(Boolean).join(' · ')}
         </p>
       </div>
       {live && (

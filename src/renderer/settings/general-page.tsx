@@ -34,11 +34,12 @@ export function GeneralPage() {
           onChange={(value) => changeSettings({ language: schema.shape.language.parse(value) })}
         />
       </Row>
-      {(['notifications', 'launchAtLogin'] as const).map((name) => (
+      {(['notifications', 'terminalNotifications', 'launchAtLogin'] as const).map((name) => (
         <Row key={name} name={name}>
           <Switch
             label={t(`settings.general.${name}.label`)}
             checked={settings[name]}
+            disabled={name === 'terminalNotifications' && !settings.notifications}
             onChange={(checked) => changeSettings({ [name]: checked })}
           />
         </Row>
@@ -71,7 +72,15 @@ export function GeneralPage() {
 }
 
 interface RowProps {
-  name: 'theme' | 'language' | 'notifications' | 'launchAtLogin' | 'idle' | 'editor' | 'trouble'
+  name:
+    | 'theme'
+    | 'language'
+    | 'notifications'
+    | 'terminalNotifications'
+    | 'launchAtLogin'
+    | 'idle'
+    | 'editor'
+    | 'trouble'
   children: ReactNode
 }
 

@@ -17,13 +17,14 @@ import {
 import { type ReactNode, use } from 'react'
 import { lineDiff } from '../../shared/diff-lines'
 import { isLeftBranch, type ToolKind } from '../../shared/items'
-import { oneLine } from '../../shared/printable'
 import { rowId, type ToolRow } from '../../shared/rows'
 import { sessionKey } from '../../shared/session'
 import { useLiveStates } from '../app/live'
 import { t } from '../app/preferences'
+import { usePresences } from '../app/presences'
+import { describeCall } from '../ui/describe-call'
 import { DiffCounts } from '../ui/diff-view'
-import { baseName, duration, shortPath } from '../ui/format'
+import { baseName, duration } from '../ui/format'
 import { Folder } from '../ui/path-link'
 import { Spinner } from '../ui/spinner'
 import { ToolDetails } from '../ui/tool-details'
@@ -48,16 +49,21 @@ const icons: Record<ToolKind, LucideIcon> = {
 /** `children` takes the place of the usual details. */
 export function ToolLine({ row, live: inLiveTurn, children }: { row: ToolRow; live: boolean; children?: ReactNode }) {
   const Icon = isLeftBranch(row.id) ? GitBranch : icons[row.kind ?? 'other']
-  const { verb, subject, code } = describe(row, use(Folder))
+  const { verb, subject, code } = describeCall(row, use(Folder))
   const key = sessionKey(use(RowSource))
   const live = useLiveStates(
     (states) => inLiveTurn || (isOpen(row) && states[key]?.background.includes(row.command ?? '') === true),
   )
-  const waiting = live && isOpen(row) && row.approval === 'asked'
+  // Another program's request has no card here, so its call shows what it is about.
+  const waitsElsewhere = usePresences(
+    ({ [key]: presence }) =>
+      presence?.program !== undefined && presence.status === 'waiting' && presence.call?.id === row.id,
+  )
+  const waiting = live && isOpen(row) && (row.approval === 'asked' || waitsElsewhere)
   return (
     <Disclosure
       id={rowId(row)}
-      startsOpen={row.kind === 'plan' && Boolean(row.prose) && !(live && isOpen(row))}
+      startsOpen={waitsElsewhere || (row.kind === 'plan' && Boolean(row.prose) && !(live && isOpen(row)))}
       icon={
         live && isOpen(row) && !waiting ? (
           <Spinner />
@@ -84,24 +90,6 @@ export function ToolLine({ row, live: inLiveTurn, children }: { row: ToolRow; li
 
 function isOpen({ status }: ToolRow): boolean {
   return status === 'pending' || status === 'running'
-}
-
-function describe(
-  { id, kind, name, title, command, paths, diffs }: ToolRow,
-  cwd: string,
-): { verb?: string; subject: string; code?: boolean } {
-  if (command) return { subject: oneLine(command), code: true }
-  const files = [...new Set([...(paths ?? []), ...(diffs ?? []).map((diff) => diff.path)])]
-  if (files.length > 0 && (kind === 'read' || kind === 'edit' || kind === 'delete' || kind === 'move')) {
-    return {
-      verb: t(`transcript.tool.${kind}`),
-      subject: files.map((path) => shortPath(path, cwd)).join(', '),
-      code: true,
-    }
-  }
-  const subject = oneLine(title ?? (kind === 'plan' ? t('transcript.tool.plan') : name) ?? t('transcript.tool.other'))
-  if (isLeftBranch(id)) return { verb: t('logs.leftBranch'), subject }
-  return kind === 'subagent' ? { verb: t('transcript.tool.subagent'), subject } : { subject }
 }
 
 function Facts({ row, live, waiting }: { row: ToolRow; live: boolean; waiting: boolean }) {

@@ -2,10 +2,12 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown, MessageSquareDashed } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import { activityOf } from '../../shared/live'
+import { isAtWork } from '../../shared/presence'
 import { rowId } from '../../shared/rows'
 import { type SessionSummary, sessionKey } from '../../shared/session'
 import { useLiveStates } from '../app/live'
 import { t } from '../app/preferences'
+import { usePresences } from '../app/presences'
 import { useForgotten } from '../inspector/forgotten'
 import { loadOlder, useView } from '../session/view'
 import { IconButton } from '../ui/button'
@@ -38,7 +40,11 @@ export function Transcript({ session }: { session: SessionSummary }) {
     const live = states[sessionKey(source)]
     return live && activityOf(live)
   })
-  const running = activity === 'working' || activity === 'waiting' || session.held === true
+  // Of a subagent's session, no more is known than that it is held.
+  const isAtWorkElsewhere = usePresences(({ [sessionKey(source)]: presence }) =>
+    presence ? isAtWork(presence) : session.held === true,
+  )
+  const running = activity === 'working' || activity === 'waiting' || isAtWorkElsewhere
   const older = useView((view) => (view.problem ? undefined : view.before))
   const { settled, active, at, getItemKey } = useEntries()
   const forgotten = useForgotten()

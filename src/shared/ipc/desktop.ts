@@ -5,7 +5,7 @@ import type { CommandId } from '../commands'
 import type { Language } from '../locales'
 import type { Problem } from '../problem'
 import type { SessionRef } from '../session'
-import { type Draft, draft, type Marks, marks, type Settings, settings } from '../settings'
+import { type AllMarks, type Draft, draft, folderMarks, marks, type Settings, settings } from '../settings'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
 
@@ -19,8 +19,7 @@ export interface Preferences {
 export interface Boot extends Preferences {
   platform: 'linux' | 'darwin' | 'win32'
   home: string
-  /** By session key. */
-  marks: Record<string, Marks>
+  marks: AllMarks
   /** The session of the link that started the app, or else the one that was last in view. */
   selected?: SessionRef
   /** What went wrong before there was a window to say it in. */
@@ -36,7 +35,8 @@ export const desktopCalls = {
   'app.select': takes(sessionRef.nullable()).gives(),
   'settings.save': takes(settings).gives(),
   /** Changes the given marks and keeps the others. */
-  'marks.set': takes(sessionRef.extend({ marks })).gives(),
+  'marks.set': takes(z.object({ sessions: z.array(sessionRef), marks })).gives(),
+  'marks.setFolder': takes(z.object({ folder: z.string(), marks: folderMarks })).gives(),
   'drafts.get': takes(draftKey).gives<Draft | undefined>(),
   'drafts.set': takes(z.object({ key: draftKey, draft: draft.nullable() })).gives(),
   'drafts.keys': takes(z.void()).gives<string[]>(),
@@ -58,10 +58,12 @@ export const desktopCalls = {
 
 export interface DesktopEvents {
   'app.preferences': Preferences
-  'app.marks': Record<string, Marks>
+  'app.marks': AllMarks
   /** From a link, the tray or a notification. */
   'app.show': SessionRef
   /** From a native menu or the tray. */
   'app.command': CommandId
   'app.problem': Problem
+  /** What was said to be wrong with this stored file no longer is. */
+  'app.mended': { path: string }
 }

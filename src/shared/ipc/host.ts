@@ -1,8 +1,7 @@
 /** What only the desktop asks of a host, and hears from it. */
 import { z } from 'zod'
-import type { StopReason } from '../items'
 import type { Problem } from '../problem'
-import type { SessionRef, SessionSummary } from '../session'
+import type { SessionSummary } from '../session'
 import { settings } from '../settings'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
@@ -20,5 +19,4 @@ export const hostOnlyCalls = {
 
 export interface HostOnlyEvents {
   'host.problem': Problem
-  'chat.turnEnded': SessionRef & { reason: StopReason }
 }

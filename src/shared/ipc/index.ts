@@ -10,6 +10,7 @@ import { doctorCalls } from './doctor'
 import type { HostOnlyEvents, hostOnlyCalls } from './host'
 import { type InspectorEvents, inspectorCalls } from './inspector'
 import { type InstallEvents, installCalls } from './install'
+import { type PresenceEvents, presenceCalls } from './presence'
 import { type SessionEvents, sessionCalls } from './sessions'
 import { trustCalls } from './trust'
 import { workspaceCalls } from './workspace'
@@ -17,6 +18,7 @@ import { workspaceCalls } from './workspace'
 export const routedCalls = {
   ...sessionCalls,
   ...chatCalls,
+  ...presenceCalls,
   ...trustCalls,
   ...workspaceCalls,
   ...inspectorCalls,
@@ -27,7 +29,7 @@ export const routedCalls = {
 export const windowCalls = { ...routedCalls, ...desktopCalls }
 
 type Calls = typeof windowCalls & typeof hostOnlyCalls
-type RoutedEvents = SessionEvents & ChatEvents & InspectorEvents & InstallEvents
+type RoutedEvents = SessionEvents & ChatEvents & PresenceEvents & InspectorEvents & InstallEvents
 
 export type CallName = keyof typeof windowCalls
 export type HostCallName = keyof typeof routedCalls | keyof typeof hostOnlyCalls

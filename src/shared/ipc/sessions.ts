@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import type { HistoryItem, Page } from '../items'
 import { longestQuery, type SearchProgress, type SearchQuery } from '../search'
-import type { FolderMove, ListPatch, SessionSetup, SessionSummary } from '../session'
+import type { FolderMove, ListPatch, SessionSummary } from '../session'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
 
@@ -22,6 +22,9 @@ export interface Batch {
   batch: number
   items: HistoryItem[]
 }
+
+/** What a session would be resumed with. The agent's own default has no words. */
+export type SetupWords = Partial<Record<'mode' | 'model' | 'effort', string>>
 
 const searchQuery = z.object({
   text: z.string().min(1).max(longestQuery),
@@ -55,7 +58,7 @@ export const sessionCalls = {
   'session.open': takes(sessionRef).gives<Snapshot>(),
   'session.leave': takes(z.void()).gives(),
   'session.page': takes(sessionRef.extend({ before: z.string().optional() })).gives<Page>(),
-  'session.setup': takes(sessionRef).gives<SessionSetup>(),
+  'session.setup': takes(sessionRef).gives<SetupWords>(),
   /** Gives a `data:` URL. */
   'session.image': takes(sessionRef.extend({ locator: z.string().max(4096) })).gives<string>(),
   /** Cancels the last search of the same kind: across sessions, or within one. */

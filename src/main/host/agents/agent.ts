@@ -9,8 +9,14 @@ import type { SessionSource } from './source'
 export interface Agent extends AdapterProfile {
   id: string
   name: string
+  /** Rejoin's own drawing for it: an SVG path to be stroked, on a grid of 16. Without one it gets its initial. */
+  mark?: string
+  /** Its adapter's words for a mode or a model, for when that is not running. Undefined leaves them to Rejoin. */
+  wordsFor?(kind: 'mode' | 'model', value: string): string | undefined
   /** Its stored sessions. Without one, they are listed and read over ACP. */
   source?(environment: Environment): Promise<SessionSource>
+  /** Its terminal program does not put the screen back when a signal ends it. */
+  leavesScreen?: boolean
   context?: ContextSource
   upkeep?(): Promise<Upkeep>
   permissions?(): Promise<Permissions>

@@ -17,6 +17,7 @@ export function listAgents(settings: Settings): AgentInfo[] {
   return definitions(settings).map((agent) => ({
     id: agent.id,
     name: agent.name,
+    mark: agent.mark,
     custom: !builtInAgents.includes(agent),
   }))
 }

@@ -159,7 +159,7 @@ describe.each([claude, codex])('$name', (agent) => {
       const response = await request('session/prompt', { sessionId, prompt })
       items.push(...transcriber.endTurn(text, response).items)
     }
-    expect(await store.holders()).toContainEqual({ sessionId, pid: expect.any(Number) })
+    expect(await store.holders()).toContainEqual(expect.objectContaining({ sessionId, pid: expect.any(Number) }))
     await request('session/set_title', { sessionId, title: 'Renamed' })
     await request('session/close', { sessionId })
     adapter.forget(listener)

@@ -2,7 +2,8 @@
  * An agent's stored sessions, whatever they are stored in. A source takes no lock, changes nothing and starts no agent.
  * Sources run off the main thread and in the command line, so they import nothing of ACP or Electron.
  */
-import type { Cursor, HistoryItem, Page } from '../../../shared/items'
+import type { Cursor, HistoryItem, Page, ToolCall } from '../../../shared/items'
+import type { Program, Status } from '../../../shared/presence'
 import type { Problem } from '../../../shared/problem'
 import type { SessionSetup, SessionSummary } from '../../../shared/session'
 
@@ -39,6 +40,8 @@ export interface SessionSource<Session extends StoredSession = StoredSession> {
   image?(session: Session, locator: string): Promise<{ mimeType: string; data: Uint8Array }>
   /** Sessions that a live process has open, Rejoin's own adapters included. */
   holders?(): Promise<Holder[]>
+  /** Adds to them what takes longer to find out, and is needed only to show what they are doing. */
+  observe?(holders: Holder[]): Promise<Holder[]>
 }
 
 /** What is known of a session without reading it. */
@@ -52,7 +55,7 @@ export interface StoredSession {
   readonly isLarge?: boolean
 }
 
-export interface StoredSummary extends Pick<SessionSummary, 'cwd' | 'title' | 'archived' | 'hint'> {
+export interface StoredSummary extends Pick<SessionSummary, 'cwd' | 'title' | 'branch' | 'archived' | 'hint'> {
   /** The time of the last turn, in epoch milliseconds. It counts in place of `modifiedAt`, unless it is later. */
   updatedAt?: number
 }
@@ -71,6 +74,17 @@ export interface Holder {
   sessionId: string
   /** Absent where the system does not tell. */
   pid?: number
+  /** Where the program or its store tells. Otherwise the session's last rows do. */
+  status?: Exclude<Status, 'failed'>
+  since?: number
+  /** What it waits for, where the session's rows may not show that. */
+  call?: ToolCall
+  /** Otherwise one with a tty is a terminal program, and any other an app. */
+  kind?: Program['kind']
+  /** `pid` is only the likeliest of several. */
+  isGuess?: boolean
+  /** The status can change at this time with nothing written. */
+  reviewAt?: number
 }
 
 /** Narrows a search to the rows that may match. It may choose too many, and never too few. */

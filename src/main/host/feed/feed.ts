@@ -24,6 +24,7 @@ export interface LiveRecord {
   position?: Cursor
   /** One whole item a row. Each read builds the list anew. */
   readonly items: HistoryItem[]
+  rows(): Row[]
 }
 
 export interface FeedListener {

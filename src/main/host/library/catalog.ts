@@ -4,6 +4,7 @@
  * is polled for.
  */
 import { setMaxListeners } from 'node:events'
+import type { Presence } from '../../../shared/presence'
 import {
   type ListPatch,
   localRef,
@@ -14,9 +15,10 @@ import {
 } from '../../../shared/session'
 import { isWithin } from '../../paths'
 import type { Change, StoredSession, StoredSummary } from '../agents/source'
-import { coalesce, poll } from '../pacing'
+import { poll } from '../pacing'
 import { Folders } from './folders'
-import type { Scope } from './library'
+import { Holdings } from './holdings'
+import type { Listing, Scope } from './library'
 import { Refiner } from './refiner'
 import type { Sources } from './sources'
 import { type Entry, newestFirst, StoredList, timeOf } from './stored-list'
@@ -34,7 +36,7 @@ export interface Listed {
 interface Section {
   list: StoredList
   refiner: Refiner
-  held: Set<string>
+  holdings: Holdings
   /** Sessions that have changed since the last patch. */
   changed: Set<string>
   /** Sessions that the listener has. */
@@ -47,6 +49,7 @@ export class Catalog {
   readonly #lifetime = new AbortController()
   readonly #folders = new Folders((cwd) => this.#folderChanged(cwd))
   #listener?: (patch: ListPatch) => void
+  #presenceListener?: (presences: Presence[]) => void
   #lastStatus?: string
   #timer?: NodeJS.Timeout
 
@@ -78,14 +81,18 @@ export class Catalog {
         signal,
       )
       const refiner = new Refiner(list, signal)
-      const section: Section = { list, refiner, held: new Set(), changed: new Set(), published: new Set() }
+      const heldChanged = (sessionId: string) => this.#touch(section, sessionId)
+      const holdings = new Holdings(list, { heldChanged, presencesChanged: () => this.#publishPresences() }, signal)
+      const section: Section = { list, refiner, holdings, changed: new Set(), published: new Set() }
       return section
     })
   }
 
   /** Starts watching. A catalog has one listener for life. */
-  watch(listener: (patch: ListPatch) => void): void {
+  watch(listener: (patch: ListPatch) => void, presenceListener: (presences: Presence[]) => void): void {
     this.#listener = listener
+    this.#presenceListener = presenceListener
+    this.#publishPresences()
     for (const section of this.#sections) void this.#keepCurrent(section)
     poll(() => this.#folders.checkAll(), folderPollMs, this.#lifetime.signal)
   }
@@ -93,7 +100,7 @@ export class Catalog {
   async refresh(): Promise<void> {
     await Promise.all([
       this.#folders.checkAll(),
-      ...this.#sections.flatMap((section) => [section.list.rescan(true), this.#checkHolders(section)]),
+      ...this.#sections.flatMap((section) => [section.list.rescan(true), section.holdings.look()]),
     ])
     this.#publish()
   }
@@ -120,7 +127,7 @@ export class Catalog {
   }
 
   /** The newest sessions in scope, as they are now, with every title and mark. */
-  async list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>> {
+  async list(scope: Scope, limit?: number): Promise<Listing> {
     await this.catchUp(scope.agent)
     const listed = (await this.listed(scope)).slice(0, limit)
     for (const { list, entry } of listed) await list.refine(entry)
@@ -129,7 +136,13 @@ export class Catalog {
     const upserts = listed.flatMap(({ list, entry: { session, summary } }) =>
       summary ? [this.describe(list.agent, session, summary)] : [],
     )
-    return { upserts, hints: this.hints() }
+    return { upserts, hints: this.hints(), presences: await this.presences() }
+  }
+
+  /** What each live session is doing at this moment, of those that have been listed. */
+  async presences(): Promise<Presence[]> {
+    await Promise.all(this.#sections.map(({ holdings }) => holdings.lookAnew()))
+    return this.#sections.flatMap(({ holdings }) => holdings.presences)
   }
 
   /** Looks up the marks that are otherwise filled in afterwards. */
@@ -137,7 +150,7 @@ export class Catalog {
     const sections = this.#sectionsOf(agent)
     await Promise.all([
       ...Array.from(new Set(cwds), (cwd) => this.#folders.check(cwd)),
-      ...sections.map((section) => this.#checkHolders(section)),
+      ...sections.map(({ holdings }) => holdings.check()),
     ])
   }
 
@@ -155,7 +168,7 @@ export class Catalog {
       updatedAt: timeOf({ session: stored, summary }),
     }
     if (this.#folders.isMissing(summary.cwd)) session.folderMissing = true
-    if (this.#section(agent)?.held.has(sessionId)) session.held = true
+    if (this.#section(agent)?.holdings.held.has(sessionId)) session.held = true
     return session
   }
 
@@ -164,7 +177,7 @@ export class Catalog {
   }
 
   close(): void {
-    this.#listener = undefined
+    this.#listener = this.#presenceListener = undefined
     this.#lifetime.abort()
     clearTimeout(this.#timer)
   }
@@ -177,31 +190,29 @@ export class Catalog {
     return this.#sections.find(({ list }) => list.agent === agent)
   }
 
-  async #keepCurrent(section: Section): Promise<void> {
-    const { list } = section
+  async #keepCurrent({ list, holdings }: Section): Promise<void> {
     const { signal } = this.#lifetime
     await list.load()
     if (signal.aborted) return
-    const checkHolders = coalesce(() => this.#checkHolders(section), holderPollMs / 4)
-    const changed = (change: Change): Promise<void> => {
-      if (change === 'holders') return checkHolders()
-      if (change === 'list') return list.rescan()
-      // Taking a lock has no event, but whoever writes a session may well hold it.
-      if (!section.held.has(change.sessionId)) void checkHolders()
-      return list.reread(change.sessionId)
+    const changed = async (change: Change): Promise<void> => {
+      if (change === 'holders') return holdings.lookSoon()
+      if (change === 'list') await list.rescan()
+      else if (holdings.knows(change.sessionId)) {
+        // Its mark goes first, since the list takes the window longer.
+        await holdings.written(change.sessionId)
+        return list.reread(change.sessionId)
+      } else await list.reread(change.sessionId)
+      // A session may have just been listed. And taking a lock has no event, but whoever writes may well hold it.
+      void holdings.lookLater()
     }
-    await Promise.all([checkHolders(), list.source.watch(changed, signal)])
+    await Promise.all([holdings.look(), list.source.watch(changed, signal)])
     // For what was written between the first scan and the first watch.
     await list.rescan()
-    if (list.source.holders) poll(() => this.#checkHolders(section), holderPollMs, signal)
+    if (list.source.holders) poll(holdings.look, holderPollMs, signal)
   }
 
-  async #checkHolders(section: Section): Promise<void> {
-    const holders = await section.list.source.holders?.().catch(() => [])
-    const held = new Set(holders?.map(({ sessionId }) => sessionId))
-    const changed = held.symmetricDifference(section.held)
-    section.held = held
-    for (const sessionId of changed) this.#touch(section, sessionId)
+  #publishPresences(): void {
+    this.#presenceListener?.(this.#sections.flatMap(({ holdings }) => holdings.presences))
   }
 
   #folderChanged(cwd: string): void {

@@ -1,4 +1,5 @@
 /** The library itself, on the calling thread. */
+import type { Presence } from '../../../shared/presence'
 import { Failure } from '../../../shared/problem'
 import { localRef, type SessionRef, type SessionSummary } from '../../../shared/session'
 import { builtInAgents } from '../agents'
@@ -21,6 +22,7 @@ export function createLibrary(
   /** Each change to it follows the last, and every call waits for the changes before it. */
   let catalog = openSources(agents, inherited, byAgent).then((sources) => new Catalog(sources))
   let feed: ReturnType<typeof acrossRestarts> | undefined
+  let presenceListener: ((presences: Presence[]) => void) | undefined
   const searcher = new Searcher({ catalog: () => catalog, open, describe })
   const subscriptions = new Set<Unsubscribe>()
 
@@ -42,7 +44,11 @@ export function createLibrary(
     const next = new Catalog(sources)
     const own = feed
     own?.restarted()
-    if (own) next.watch((patch) => feed === own && own.take(patch))
+    if (own)
+      next.watch(
+        (patch) => feed === own && own.take(patch),
+        (presences) => presenceListener?.(presences),
+      )
     return next
   }
 
@@ -89,6 +95,14 @@ export function createLibrary(
       return (limit === undefined ? current : new Catalog(current.sources, { scope, limit })).list(scope, limit)
     },
 
+    watchPresences(listener) {
+      presenceListener = listener
+      return () => {
+        if (presenceListener === listener) presenceListener = undefined
+      }
+    },
+
+    presences: async () => (await catalog).presences(),
     refresh: async () => (await catalog).refresh(),
     prioritize: async (refs) => (await catalog).prioritize(refs),
 

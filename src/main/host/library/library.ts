@@ -5,6 +5,7 @@
  */
 import type { Cursor, HistoryItem, Page } from '../../../shared/items'
 import type { Language } from '../../../shared/locales'
+import type { Presence } from '../../../shared/presence'
 import type { SearchProgress, SearchQuery } from '../../../shared/search'
 import type { ListPatch, SessionRef, SessionSetup, SessionSummary } from '../../../shared/session'
 import type { AgentEnvironments } from '../agents/environment'
@@ -19,13 +20,21 @@ export type FollowListener = (change: HistoryItem[] | 'stale', end: Cursor) => v
 
 export type Scope = Pick<SearchQuery, 'agent' | 'cwd'>
 
+export interface Listing extends Pick<ListPatch, 'upserts' | 'hints'> {
+  presences: Presence[]
+}
+
 export interface Library {
   /** Opens the sources again, once the login shell's environment is known and when Settings change. */
   setEnvironment(inherited: Environment, byAgent?: AgentEnvironments): Promise<void>
   /** The list as patches, newest sessions first, and then every change. Has one listener at a time. */
   watch(listener: (patch: ListPatch) => void): Unsubscribe
   /** The newest sessions once, with every title read. Starts no watcher, and with a limit reads few older ones. */
-  list(scope: Scope, limit?: number): Promise<Pick<ListPatch, 'upserts' | 'hints'>>
+  list(scope: Scope, limit?: number): Promise<Listing>
+  /** What every live session is doing, whenever that changes while the list is watched. Has one listener at a time. */
+  watchPresences(listener: (presences: Presence[]) => void): Unsubscribe
+  /** The same, looked up at this moment. */
+  presences(): Promise<Presence[]>
   refresh(): Promise<void>
   /** Reads these sessions' titles before any others. */
   prioritize(refs: SessionRef[]): Promise<void>

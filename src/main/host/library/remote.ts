@@ -77,6 +77,7 @@ export function remoteLibrary(
   running()
   return {
     list: remote('list'),
+    presences: remote('presences'),
     refresh: remote('refresh'),
     prioritize: remote('prioritize'),
     find: remote('find'),
@@ -100,6 +101,8 @@ export function remoteLibrary(
         return current.subscribe('watch', [feed.take])
       })
     },
+
+    watchPresences: (listener) => subscribe((current) => current.subscribe('watchPresences', [listener])),
 
     follow(ref, from, listener) {
       let cursor = from

@@ -33,7 +33,7 @@ test("gives way to Claude's terminal UI, and carries on after its turns", { time
   await soon(() => rig.library.holders(chat.ref)).toHaveLength(2)
   // The first finds the terminal while connected, and the second while connecting.
   for (const text of ['Refused', 'Refused again']) {
-    expect(await refusal(chat.send(text))).toMatchObject({ key: 'chat.heldBy', remedies: ['retry', 'fork'] })
+    expect(await refusal(chat.send(text))).toMatchObject({ key: 'chat.held', remedies: ['retry', 'fork'] })
     expect(chat.state()).toBeUndefined()
   }
   const fork = rig.session(await chat.call('chat.fork'))
@@ -170,7 +170,7 @@ test(
     onTestFinished(terminal.close)
     await soon(() => chat.state()).toMatchObject({ shared: true, phase: { kind: 'working' } })
     rest.open()
-    await soon(() => chat.state()?.phase).toMatchObject({ problem: { key: 'chat.heldBy' } })
+    await soon(() => chat.state()?.phase).toMatchObject({ problem: { key: 'chat.held' } })
     expect(chat.held('paused')).toEqual(['Queued'])
   },
 )

@@ -29,9 +29,7 @@ export class Writers {
   }
 
   async refuseHolders(): Promise<void> {
-    const pid = await this.stranger()
-    if (pid === undefined) return
-    throw new Failure({ key: 'chat.heldBy', values: { pid: String(pid) }, remedies: ['retry', 'fork'] })
+    if ((await this.stranger()) !== undefined) throw new Failure({ key: 'chat.held', remedies: ['retry', 'fork'] })
   }
 
   /** Rows up to `ownUntil` were written for Rejoin, over an earlier connection. */

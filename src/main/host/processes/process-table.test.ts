@@ -12,7 +12,7 @@ test.each(tables)('%s tells a child’s parent, and that it started no earlier',
   await once(child, 'spawn')
   const rows = await read(() => true)
   const [own, its] = [process.pid, child.pid].map((pid) => rows.find((row) => row.pid === pid))
-  expect(its.parent).toBe(process.pid)
+  expect(its).toMatchObject({ parent: process.pid, name: expect.stringMatching(/^(node|MainThread)/) })
   expect(own.started).toBeGreaterThan(0)
   expect(its.started).toBeGreaterThanOrEqual(own.started)
 })

@@ -12,10 +12,12 @@ export interface ProcessRow {
   group: number
   /** In the system's own units. A pid is reused, so only the two together name a process. */
   started: number
+  name: string
+  tty?: string
 }
 
 const windowsListing =
-  'Get-CimInstance Win32_Process | ? CreationDate | % { "$($_.ProcessId) $($_.ParentProcessId) $($_.ProcessId) R $($_.CreationDate.ToFileTimeUtc())" }'
+  'Get-CimInstance Win32_Process | ? CreationDate | % { "$($_.ProcessId) $($_.ParentProcessId) $($_.ProcessId) R ? $($_.CreationDate.ToFileTimeUtc()) $($_.Name)" }'
 
 /**
  * Linux reads each process once, unless `isOfInterest`: looking often then costs next to nothing.
@@ -37,26 +39,37 @@ export function processTable(): (isOfInterest: (row: ProcessRow) => boolean) => 
   }
 }
 
-function readRow(pid: number): ProcessRow | undefined {
+/** Only Linux can tell of one process without listing all. */
+export function readRow(pid: number): ProcessRow | undefined {
   const stat = procStat(pid)
-  return stat && { pid, parent: stat.parent, group: stat.group, started: stat.startTicks }
+  return (
+    stat && { pid, parent: stat.parent, group: stat.group, started: stat.startTicks, name: stat.name, tty: stat.tty }
+  )
 }
 
 export async function psTable(): Promise<ProcessRow[]> {
   const env = { LC_ALL: 'C', TZ: 'UTC' }
-  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=,lstart='], { env })
-  return liveRows(stdout, (time) => Date.parse(`${time} UTC`))
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=,tty=,lstart=,ucomm='], {
+    env,
+  })
+  return liveRows(stdout, 5, (time) => Date.parse(`${time} UTC`))
 }
 
 async function windowsTable(): Promise<ProcessRow[]> {
   const args = ['-NoProfile', '-Command', windowsListing]
-  return liveRows((await promisify(execFile)(windowsProgram('powershell'), args, { windowsHide: true })).stdout, Number)
+  return liveRows(
+    (await promisify(execFile)(windowsProgram('powershell'), args, { windowsHide: true })).stdout,
+    1,
+    Number,
+  )
 }
 
-function liveRows(listing: string, parseTime: (time: string) => number): ProcessRow[] {
+function liveRows(listing: string, wordsInTime: number, parseTime: (time: string) => number): ProcessRow[] {
   return listing.split('\n').flatMap((line) => {
-    const [pid, parent, group, state, ...time] = line.trim().split(/\s+/)
+    const [pid, parent, group, state, tty = '?', ...rest] = line.trim().split(/\s+/)
     if (state === undefined || state.startsWith('Z')) return []
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), started: parseTime(time.join(' ')) || 0 }
+    const started = parseTime(rest.splice(0, wordsInTime).join(' ')) || 0
+    const ids = { pid: Number(pid), parent: Number(parent), group: Number(group) }
+    return { ...ids, started, name: rest.join(' '), tty: tty.startsWith('?') ? undefined : tty }
   })
 }

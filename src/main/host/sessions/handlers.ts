@@ -2,11 +2,13 @@ import { foldRows } from '../../../shared/fold'
 import type { Emit, Handlers } from '../../../shared/ipc'
 import type { sessionCalls } from '../../../shared/ipc/sessions'
 import { translator } from '../../../shared/locales'
+import { builtInAgent } from '../agents'
 import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
 import type { AgentLists } from './agent-lists'
 import { searchSessions } from './search'
 import type { SessionList } from './session-list'
+import { setupWords } from './setup-words'
 import { Viewer } from './viewer'
 
 interface Parts {
@@ -46,7 +48,7 @@ export function sessionHandlers({
     'session.open': (ref) => viewer.open(ref),
     'session.leave': () => viewer.leave(),
     'session.page': ({ before, ...ref }) => liveSessions.page(ref, before),
-    'session.setup': (ref) => liveSessions.setup(ref),
+    'session.setup': async (ref) => setupWords(await liveSessions.setup(ref), builtInAgent(ref.agent)),
     'session.image': ({ locator, ...ref }) => library.image(ref, locator),
     'search.start': ({ id, query }) => {
       const kind = query.session ? 'one' : 'all'

@@ -18,7 +18,6 @@ export const chat = {
   noFolder: 'No folder is known for this session, so it can only be read. If it is a subagent’s, continue its parent.',
   subagent: 'This session is a subagent’s, so it can only be read. Continue its parent instead.',
   held: 'Another program has this session open. Close it there and retry, or fork the session.',
-  heldBy: 'Another program (process {{pid}}) has this session open. Close it there and retry, or fork the session.',
   beingWritten:
     'Another program is in the middle of a turn in this session. Retry when it is done, or fork the session.',
   tooMany: '{{limit}} sessions are connected and all are busy. Disconnect one, then try again.',

@@ -15,6 +15,7 @@ export const cli = {
     agent: 'Only this agent.',
     cwd: 'Only this folder and those below it.',
     limit: 'At most this many sessions.',
+    active: 'Only sessions that are waiting, failed or working, in that order.',
     'tool-output': 'Also search tool output, diffs and thinking.',
     context: 'Show what the model was told, in place of the conversation.',
     yes: 'Make the changes. Without it they are only listed.',

@@ -42,6 +42,7 @@ export const desktop = {
   notify: {
     waiting: '{{agent}} is waiting for you.',
     finished: '{{agent}} finished its turn.',
+    failed: '{{agent}} failed.',
     endedEarly: '{{agent}} stopped before finishing its turn.',
   },
   quit: {
@@ -55,11 +56,8 @@ export const desktop = {
     open: 'Open Rejoin',
     search: 'Search',
     empty: 'No sessions yet',
-    waiting: 'Waiting for you',
-    working: 'Working',
-    failed: 'Failed',
-    tooltip_one: 'Rejoin: a session is waiting for you',
-    tooltip_other: 'Rejoin: {{count}} sessions are waiting for you',
+    tooltip_one: 'Rejoin: a session needs you',
+    tooltip_other: 'Rejoin: {{count}} sessions need you',
   },
   menu: {
     app: 'Rejoin',

@@ -19,6 +19,8 @@ export const command: typeof english = {
   toggleRail: '显示或隐藏会话列表',
   rename: '重命名…',
   fork: '分叉',
+  goToTerminal: '前往终端',
+  takeOver: '从终端接管…',
   togglePinned: '置顶或取消置顶',
   toggleHidden: '隐藏或取消隐藏',
   copyLink: '复制链接',

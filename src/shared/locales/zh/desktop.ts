@@ -41,6 +41,7 @@ export const desktop: typeof english = {
   notify: {
     waiting: '{{agent}} 正在等你回应。',
     finished: '{{agent}} 已完成本轮。',
+    failed: '{{agent}} 失败了。',
     endedEarly: '{{agent}} 在完成本轮之前停止了。',
   },
   quit: {
@@ -54,9 +55,6 @@ export const desktop: typeof english = {
     open: '打开 Rejoin',
     search: '搜索',
     empty: '还没有会话',
-    waiting: '等你回应',
-    working: '工作中',
-    failed: '失败',
     tooltip_one: 'Rejoin：有一个会话在等你回应',
     tooltip_other: 'Rejoin：有 {{count}} 个会话在等你回应',
   },

@@ -4,7 +4,7 @@ import { known } from '../../../../shared/rows'
 import { withUpperDrive } from '../logs/folder'
 import { type Fields, fields, string, time } from '../logs/json'
 import type { Lines } from '../logs/lines'
-import { headBytes, promptTitle, refuseLog } from '../logs/summary'
+import { branchName, headBytes, promptTitle, refuseLog } from '../logs/summary'
 import type { LogFile } from '../logs/store'
 import type { StoredSummary } from '../source'
 import { isTop } from './ids'
@@ -34,6 +34,7 @@ export function summarize(file: LogFile, lines: Lines, owner: Owner): StoredSumm
   return known({
     cwd: withUpperDrive(cwd),
     title: stored.replace(archivedMark, '') || head.prompt || head.command,
+    branch: branchName(last?.gitBranch),
     archived: archivedMark.test(stored) || undefined,
     updatedAt: time(turn?.timestamp),
   })
@@ -79,6 +80,8 @@ function readHead(lines: Lines, { sessionId, sidechain }: Owner): Head {
     head.started ||= row.type === 'assistant'
     if (row.type !== 'user' || row.isCompactSummary === true) continue
     const prompt = promptTitle(userItems('', fields(row.message).content, row, undefined, () => undefined))
+    // It is logged in the empty session that it begins.
+    if (prompt === '/clear') continue
     head.started ||= prompt !== undefined
     if (/^\/[\w:-]+( |$)/.test(prompt ?? '')) head.command ??= prompt
     else if (prompt) return { ...head, prompt }

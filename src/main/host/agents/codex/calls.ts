@@ -11,7 +11,7 @@ import { fields, number, parseFields, string } from '../logs/json'
 import type { Line } from '../logs/lines'
 import type { CallLines, LoggedCall } from './call-lines'
 import { imagesOf } from './content'
-import { describeCall, directCall, isCall, planOf, scriptOf } from './model-calls'
+import { describeCall, directCall, isCall, planOf, question, scriptOf } from './model-calls'
 import { handleIn, hasRun, type Result, resultOf, threw } from './results'
 import { callsIn } from './script'
 
@@ -57,7 +57,10 @@ export class Calls {
     if (script === undefined) return this.#awaitedCall(call)
     const steps = stepsOf(call).filter(isCommandOrEdit)
     const finished = this.#lines.finishedFor(call, steps.length)
-    const running = unmatched(steps, finished).filter((step) => step === steps[0] && step.command !== undefined)
+    // An edit takes no time, so it shows only while it waits for the user.
+    const shows = ({ command, kind }: ToolCall) =>
+      command !== undefined || (kind === 'edit' && !this.#lines.resultOf(call))
+    const running = unmatched(steps, finished).filter((step) => step === steps[0] && shows(step))
     return [
       ...running.map((step): ToolCall => ({ ...step, status: 'running', startedAt: call.at })),
       ...finished.map(({ id, name, kind, command, status, startedAt }) => ({
@@ -71,18 +74,19 @@ export class Calls {
     ]
   }
 
-  /** A script's first command shows while it runs, under an id that its item takes over. Later ones may never run. */
+  /** A script's first step shows while it runs, under an id that its item takes over. Later ones may never run. */
   withReplaced(item: HistoryItem, line: Line): HistoryItem {
     if (item.type !== 'event' || item.event.type !== 'tool_call') return item
-    const { id, command, startedAt } = item.event
-    const call = command !== undefined && id.startsWith('exec-') && this.#lines.scriptAt(startedAt, line)
+    const { id, kind, command, startedAt } = item.event
+    const call =
+      (command !== undefined || kind === 'edit') && id.startsWith('exec-') && this.#lines.scriptAt(startedAt, line)
     const first = call ? stepsOf(call).find(isCommandOrEdit) : undefined
     return first && first.command === command ? { ...item, event: { ...item.event, replaces: first.id } } : item
   }
 
   #awaitedCall(call: LoggedCall): ToolCall[] {
     const described = { id: call.id, ...describeCall(directCall(call.item), () => this.#lines.folderOf(call)) }
-    if (!isCommandOrEdit(described) && described.kind !== 'subagent') return []
+    if (!isCommandOrEdit(described) && described.kind !== 'subagent' && described.name !== question) return []
     return [{ ...described, status: 'running', startedAt: call.at }]
   }
 
@@ -90,6 +94,7 @@ export class Calls {
     if (hasRun(result.item.output)) return []
     const call = this.#lines.callOf(result)
     if (!call) return []
+    if (call.item.name === question) return [{ id: call.id, ...resultOf(result.item.output), endedAt: result.at }]
     const isScript = scriptOf(call.item) !== undefined
     const steps = isScript ? stepsOf(call, () => this.#lines.folderOf(call)) : this.#awaitedCall(call)
     const finished = this.#lines.finishedFor(call, isScript ? steps.filter(isCommandOrEdit).length : 0)

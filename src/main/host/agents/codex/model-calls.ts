@@ -13,6 +13,9 @@ import { type CallFields, commandOf, editCall } from './tools'
 const patchScript =
   /^\s*(?:cd\s+(?:'([^'\n]*)'|"([^"\n]*)"|([^\s;&|]+))\s*&&\s*)?apply_?patch\s*<<-?\s*(['"]?)(\w+)\4[ \t]*\n(\*\*\* Begin Patch[^]*\*\*\* End Patch)\s*\n\5\s*$/
 
+/** The tool with which the model asks the user. */
+export const question = 'request_user_input'
+
 export function isCall({ type }: Fields): boolean {
   return type === 'function_call' || type === 'custom_tool_call' || type === 'local_shell_call'
 }
@@ -35,6 +38,7 @@ export function describeCall({ tool: name, input: value }: ScriptCall, folder?: 
   if (patch) return editCall(parsePatch(patch.text).map((file) => placed(file, [folder?.(), ...patch.folders])))
   if (command !== undefined) return { name, kind: 'execute', command }
   if (name === 'view_image') return { name, kind: 'read', paths: strings([input.path]) }
+  if (name === question) return { name, kind: 'other', title: string(records(input.questions)[0]?.question), input }
   if (name === 'update_plan') return { name, kind: 'plan' }
   if (name === 'web__run') return { name: 'web_search', kind: 'fetch', title: searchesIn(input) }
   if (/(^|__)spawn_agent$/.test(name)) return subagentCall(input)

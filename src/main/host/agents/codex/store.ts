@@ -8,14 +8,16 @@ import { openBytes } from '../logs/bytes'
 import { agentHome, entriesOf, logFileAt } from '../logs/files'
 import { withUpperDrive } from '../logs/folder'
 import { createHistory, type History } from '../logs/history'
-import { type Fields, fields, string } from '../logs/json'
+import { type Fields, fields, string, time } from '../logs/json'
 import { type Lines, withLines } from '../logs/lines'
 import { lockHolders } from '../logs/locks'
 import type { LogFile, LogStore } from '../logs/store'
-import { refuseLog } from '../logs/summary'
+import { branchName, refuseLog } from '../logs/summary'
 import { copyEnd, countsIn, startsWithCopy } from './copies'
 import { codexLog } from './log'
 import { setupOf } from './permissions/logged-setup'
+import { observer } from './presence'
+import { turnOf } from './presence/turn'
 import { isPacked, type Lineage, openLineage, type Rollout, rolloutAt, rolloutsIn, supersedes } from './rollouts'
 import { firstPrompt, folderToldToModel, isSubagent, lastTurnTime, latestTurn } from './summary'
 import { Titles } from './titles'
@@ -162,7 +164,7 @@ export function createCodexStore(environment: Environment): CodexStore {
         prompt: isSubagent(header) ? undefined : firstPrompt(lines),
         cwd: string(latestTurn(lines, folderReachBytes).cwd ?? header.cwd) ?? folderToldToModel(lines),
         // Only the start of a packed log has been read.
-        updatedAt: isPacked(file.path) ? undefined : lastTurnTime(lines),
+        updatedAt: isPacked(file.path) ? undefined : (lastTurnTime(lines) ?? startOfOldest(header)),
       }))
       if (header.id === undefined && own.prompt === undefined) return refuseLog(file)
       if (isSubagent(header)) return undefined
@@ -171,6 +173,7 @@ export function createCodexStore(environment: Environment): CodexStore {
       return known({
         cwd: withUpperDrive(own.cwd ?? ''),
         title: titles.of(file.sessionId) ?? (prompt || undefined),
+        branch: branchName(fields(header.git).branch),
         updatedAt: own.updatedAt,
         archived: namesBelow(archive, file.path) && true,
       })
@@ -209,11 +212,31 @@ export function createCodexStore(environment: Environment): CodexStore {
 
     setup: async (file) => withLines(open(file).bytes, setupOf),
 
+    observe: observer({
+      home,
+      lockOf: (sessionId) => join(locks, `${sessionId}.lock`),
+      // A terminal locks its session long before it writes it, and looking through the folders for that would be slow.
+      locate: (sessionId) => (threads.has(sessionId) ? locate(sessionId) : undefined),
+      read(file) {
+        const { bytes, header } = ownHead(file)
+        return withLines(bytes, (lines) => {
+          if (isSubagent(header)) return undefined
+          const cwd = string(latestTurn(lines, folderReachBytes).cwd ?? header.cwd) ?? ''
+          return { cwd, isFromApp: /vscode|desktop/i.test(string(header.originator) ?? ''), turn: turnOf(lines) }
+        })
+      },
+    }),
+
     async holders() {
       const names = entriesOf(locks).flatMap(({ name }) => (/^[^.].*\.lock$/.test(name) ? [join(locks, name)] : []))
       return Array.from(await lockHolders(names), ([path, pid]) => ({ sessionId: basename(path, '.lock'), pid }))
     },
   }
+}
+
+/** The oldest logs have a time only in their header, which names no folder. */
+function startOfOldest(header: Fields): number | undefined {
+  return header.cwd === undefined ? time(header.timestamp) : undefined
 }
 
 function baseOf(header: Fields): string | undefined {

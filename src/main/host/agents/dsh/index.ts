@@ -4,6 +4,9 @@ import { adapter } from './adapter'
 export const dsh: Agent = {
   id: 'dsh',
   name: 'dsh',
+  mark: 'M8 1.6 14.4 8 8 14.4 1.6 8ZM6 8h4',
+  // Its adapter names a model by a list of provider and model, in JSON.
+  wordsFor: (kind, value) => (kind === 'model' ? /"([^"]*)"\]$/.exec(value)?.[1] : undefined),
   ...adapter,
   async source(environment) {
     const [{ logSource }, { createDshStore }] = await Promise.all([import('../logs/source'), import('./store')])

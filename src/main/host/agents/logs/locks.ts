@@ -1,6 +1,6 @@
 /** Who holds a lock on a file, found without touching the lock: even a brief try could make its owner's own try fail. */
-import { execFile } from 'node:child_process'
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { outputOf } from '../../processes/running'
 
 const pathsPerCommand = 1000
 
@@ -40,10 +40,4 @@ async function openFiles(paths: readonly string[]): Promise<(path: string) => nu
     }
   }
   return (path) => (pids.size > 0 ? pids.get(realpathSync(path)) : undefined)
-}
-
-/** `lsof` and `ps` exit with 1 when one of their subjects is gone, and still print the others. */
-export function outputOf(command: string, args: string[]): Promise<string> {
-  const options = { timeout: 5000, env: { LC_ALL: 'C', TZ: 'UTC' } }
-  return new Promise((resolve) => execFile(command, args, options, (_error, output) => resolve(output)))
 }

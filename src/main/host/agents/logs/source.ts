@@ -39,6 +39,7 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
     setup: (log) => store.setup(log),
     image: (log, locator) => store.image(log, locator),
     holders: () => store.holders(),
+    observe: store.observe?.bind(store),
 
     async list() {
       const { files, problems } = await store.scan()

@@ -34,6 +34,7 @@ export interface LogLayout {
   /** Finds one session, a subagent's too, without a scan. The id is untrusted. */
   locate(sessionId: string, knownPath?: string): Promise<LogFile | undefined>
   holders(): Promise<Holder[]>
+  observe?(holders: Holder[]): Promise<Holder[]>
 }
 
 /** What one log says. Each method is the source's of that name. */

@@ -13,6 +13,11 @@ export function promptTitle(items: readonly HistoryItem[]): string | undefined {
   return prompt && oneLine(textOf(prompt.blocks))
 }
 
+/** Git calls no branch `HEAD`. */
+export function branchName(name: unknown): string | undefined {
+  return typeof name === 'string' && name !== 'HEAD' ? oneLine(name) || undefined : undefined
+}
+
 /** Says why a file with no row of a session is not listed. Agents leave empty logs behind, which are no fault. */
 export function refuseLog({ path, size }: LogFile): undefined {
   if (size > 0) throw new Failure({ key: 'library.unrecognised', detail: path })

@@ -1,24 +1,25 @@
 import { t } from '../app/preferences'
 import { report } from '../app/toasts'
-import { Button } from '../ui/button'
-import { Dialog } from '../ui/dialog'
+import { Button } from './button'
+import { Dialog } from './dialog'
 
 interface Props {
-  /** Of the sessions that are at work. */
-  count: number
+  title: string
+  text: string
   label: string
   action: () => void | Promise<void>
   onClose: () => void
 }
 
-export function InterruptDialog({ count, label, action, onClose }: Props) {
+/** Asks before something that cannot be taken back. */
+export function ConfirmDialog({ title, text, label, action, onClose }: Props) {
   function goAhead() {
     onClose()
     Promise.try(action).catch(report)
   }
   return (
     <Dialog
-      title={t('session.interrupt.title', { count })}
+      title={title}
       width="narrow"
       onClose={onClose}
       actions={
@@ -32,7 +33,7 @@ export function InterruptDialog({ count, label, action, onClose }: Props) {
         </>
       }
     >
-      <p className="text-soft">{t('session.interrupt.text')}</p>
+      <p className="text-soft">{text}</p>
     </Dialog>
   )
 }

@@ -1,0 +1,41 @@
+/** Shows the news as the system's notifications, one a session. */
+import { Notification } from 'electron'
+import type { Presence } from '../../shared/presence'
+import { type SessionKey, sessionKey } from '../../shared/session'
+import type { Desktop } from './desktop'
+import { plainLine } from './labels'
+import { News, type NewsKind } from './news'
+
+export function showNotifications({ data, preferences, machines, marks, window }: Desktop): void {
+  /** Held on to because a notification that is garbage-collected no longer answers a click. */
+  const shown = new Map<SessionKey, Notification>()
+
+  function withdraw(key: SessionKey): void {
+    shown.get(key)?.close()
+    shown.delete(key)
+  }
+
+  function tell(presence: Presence, kind: NewsKind): void {
+    const key = sessionKey(presence)
+    const { title = '', cwd = '' } = machines.sessions.get(key) ?? {}
+    const { notifications, terminalNotifications } = data.settings.value
+    const isWanted = notifications && (terminalNotifications || !presence.program) && !marks.all.folders[cwd]?.muted
+    if (!isWanted || !Notification.isSupported()) return
+    // Linux reads a notification's body as markup, so the session's own words go in the title.
+    const notification = new Notification({
+      title: plainLine(title, 80) || preferences.t('common.untitled'),
+      body: preferences.t(`desktop.notify.${kind}`, { agent: preferences.agentName(presence.agent) }),
+    })
+    notification.on('click', () => window.showSession(presence))
+    withdraw(key)
+    shown.set(key, notification)
+    notification.show()
+  }
+
+  const isInView = (key: SessionKey) => window.inView !== undefined && sessionKey(window.inView) === key
+  const news = new News({ isInView, tell, withdraw })
+  window.events.on('view', () => window.inView && withdraw(sessionKey(window.inView)))
+  machines.events.on('event', ({ name, payload }) => {
+    if (name === 'presence.changed') for (const change of payload) news.take(change)
+  })
+}
