@@ -10,6 +10,7 @@ import { commands } from './scenarios/commands.ts'
 import { features } from './scenarios/features.ts'
 import { footprint } from './scenarios/footprint.ts'
 import { launch } from './scenarios/launch.ts'
+import { presence } from './scenarios/presence.ts'
 import { reading } from './scenarios/reading.ts'
 import { search } from './scenarios/search.ts'
 import { shapes } from './scenarios/shapes.ts'
@@ -19,7 +20,7 @@ import { streaming } from './scenarios/streaming.ts'
 type Scenario = (bench: Bench) => Promise<void>
 
 /** These run on a store of each size. */
-const scaling: Record<string, Scenario> = { launch, reading, search, footprint, features, commands }
+const scaling: Record<string, Scenario> = { launch, reading, presence, search, footprint, features, commands }
 /** These do not depend on the size of the store, so they run on the first one only. */
 const fixed: Record<string, Scenario> = { chat, streaming, shapes, soak }
 

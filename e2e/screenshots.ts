@@ -7,10 +7,13 @@ import { readerIn } from './support/reading.ts'
 import { createSandbox } from './support/sandbox.ts'
 import { fillDemoHome } from './demo/home.ts'
 import { demoScenes } from './demo/scenes.ts'
+import { startDemoTerminals } from './demo/terminals.ts'
 
 const model = await startModel(demoScenes)
 const box = createSandbox({ model, asking: true })
-const [newest, second] = fillDemoHome(box.home)
+const sessions = fillDemoHome(box.home)
+const [newest, second] = sessions
+const terminals = await startDemoTerminals(box, sessions)
 const app = await launchApp(box, { args: ['--force-device-scale-factor=1.5'] })
 const { page, open, line, search, scrollBy } = readerIn(app)
 
@@ -28,6 +31,10 @@ try {
   await chatIn(app).request.waitFor()
   await take('permission', 'dark')
 
+  await open('High tide missed when two readings tie')
+  await page.getByRole('button', { name: 'Go to terminal' }).waitFor()
+  await take('terminal', 'dark')
+
   await open(newest.title)
   await line(/^Edit src/).click()
   await scrollBy(1e6)
@@ -39,6 +46,7 @@ try {
   await take('context', 'light')
 } finally {
   await app.close()
+  await terminals.close()
   await model.close()
   box.remove()
 }

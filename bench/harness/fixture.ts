@@ -30,6 +30,7 @@ export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: Sand
     const { sessionId, path, append } = writers[agent](box.home, { cwd: box.project, title, turns: [turn(lastText)] })
     return {
       sessionId,
+      path,
       title,
       get lastText() {
         return lastText

@@ -16,11 +16,17 @@ export function fillDemoHome(home: string) {
     for (const [write, content] of Object.entries(files)) carryOut({ write, content }, cwd)
     return sessions
       .toSorted((a, b) => b.hoursAgo - a.hoursAgo)
-      .map(({ agent, title, hoursAgo, turns }) => {
+      .map(({ agent, title, branch, hoursAgo, turns }) => {
         const instructions = instructionsIn(cwd)
         for (const step of turns.flatMap(({ steps }) => steps)) carryOut(step, cwd)
         const updatedAt = now - hoursAgo * 3_600_000
-        return { agent, title, cwd, updatedAt, ...writers[agent](home, { cwd, title, turns, updatedAt, instructions }) }
+        return {
+          agent,
+          title,
+          cwd,
+          updatedAt,
+          ...writers[agent](home, { cwd, title, branch, turns, updatedAt, instructions }),
+        }
       })
   })
   trustInRejoin(

@@ -11,11 +11,15 @@ import { startModel } from '../support/model.ts'
 import { createSandbox } from '../support/sandbox.ts'
 import { fillDemoHome } from './home.ts'
 import { demoScenes } from './scenes.ts'
+import { startDemoTerminals } from './terminals.ts'
 
 const model = await startModel(demoScenes)
 const box = createSandbox({ model, asking: true })
+let terminals
 try {
-  fillDemoHome(box.home)
+  terminals = await startDemoTerminals(box, fillDemoHome(box.home)).catch(({ message }) => {
+    console.log(`The demo has no sessions in terminals, which take tmux: ${message}`)
+  })
   // With a data folder of its own, the app does not register itself for links.
   const { command, args, env } = appCommand(box, {
     // X looks in the home folder for its key, and the app's home is not the user's.
@@ -28,6 +32,7 @@ try {
   const [code] = await once(app, 'exit')
   process.exitCode = code ?? 0
 } finally {
+  await terminals?.close()
   await model.close()
   box.remove()
 }

@@ -4,6 +4,7 @@ import type { Turn } from '../support/writers/script.ts'
 interface DemoSession {
   agent: WrittenAgent
   title: string
+  branch?: string
   hoursAgo: number
   turns: Turn[]
 }

@@ -17,6 +17,14 @@ export const demoScenes: Scene[] = [
     when: /Respond with TEXT ONLY|CONTEXT CHECKPOINT/,
     steps: [{ text: 'The user is trying the Rejoin demo. No work is in progress.' }],
   },
+  {
+    when: /^Commit the fix/,
+    steps: [{ shell: 'git commit -am "Keep a high tide when readings tie"', approval: true }],
+  },
+  {
+    when: /^Check the other pages/,
+    steps: [{ shell: 'grep -rn "<img" site' }, { text: 'Reading. '.repeat(3600), pace: 1000 }],
+  },
   { when: /^Count the files/, steps: [{ shell: 'find . -type f | wc -l' }, { text: 'I counted the files.' }] },
   {
     when: /\bwrite\b/i,

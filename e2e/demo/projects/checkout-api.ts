@@ -73,6 +73,7 @@ export const checkoutApi: DemoProject = {
     {
       agent: 'claude',
       title: 'Fix double charges on webhook retries',
+      branch: 'retries',
       hoursAgo: 0.1,
       turns: [
         {
@@ -139,6 +140,7 @@ export const checkoutApi: DemoProject = {
     {
       agent: 'codex',
       title: 'Round tax to whole cents',
+      branch: 'tax',
       hoursAgo: 3,
       turns: [
         {

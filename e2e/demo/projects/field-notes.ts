@@ -32,6 +32,7 @@ export const fieldNotes: DemoProject = {
     {
       agent: 'claude',
       title: 'Dark theme without a flash',
+      branch: 'dark',
       hoursAgo: 5,
       turns: [
         {

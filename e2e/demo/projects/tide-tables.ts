@@ -106,6 +106,7 @@ for time, height in high_tides(load(sys.argv[1])):
     {
       agent: 'codex',
       title: 'Port the loader to pandas',
+      branch: 'pandas',
       hoursAgo: 220,
       turns: [
         {
