@@ -56,23 +56,20 @@ export const responses: Dialect = {
 }
 
 function calls(action: Exclude<Action, { propose: string }>): Call[] {
-  const exec = (tool: string, input: unknown) => [
-    { name: 'exec', input: `text(await tools.${tool}(${JSON.stringify(input)}));` },
-  ]
+  const callOf = (tool: string, input: unknown) => `tools.${tool}(${JSON.stringify(input)})`
+  const script = (expression: string) => [{ name: 'exec', input: `text(await ${expression});` }]
+  const exec = (tool: string, input: unknown) => script(callOf(tool, input))
+  const run = ({ shell, approval, background }: Extract<Action, { shell: string }>) =>
+    callOf('exec_command', {
+      cmd: shell,
+      login: false,
+      ...(approval && { sandbox_permissions: 'require_escalated', justification: 'Needs write access' }),
+      ...(background && { yield_time_ms: 250 }),
+    })
   const patch = (body: string) => exec('apply_patch', `*** Begin Patch\n${body}\n*** End Patch\n`)
   const mark = (sign: string, text: string) => text.replace(/\n$/, '').replaceAll(/^/gm, sign)
-  if ('shell' in action) {
-    return exec('exec_command', {
-      cmd: action.shell,
-      login: false,
-      ...(action.approval && { sandbox_permissions: 'require_escalated', justification: 'Needs write access' }),
-      ...(action.background && { yield_time_ms: 250 }),
-    })
-  }
-  if ('together' in action) {
-    const commands = action.together.map((each) => /tools\..*(?=\);$)/.exec(String(calls(each)[0].input))[0])
-    return [{ name: 'exec', input: `text(await Promise.all([${commands.join(', ')}]));` }]
-  }
+  if ('shell' in action) return script(run(action))
+  if ('together' in action) return script(`Promise.all([${action.together.map(run).join(', ')}])`)
   if ('read' in action) return exec('exec_command', { cmd: `cat ${JSON.stringify(action.read)}`, login: false })
   if ('edit' in action) {
     return patch(`*** Update File: ${action.edit}\n@@\n${mark('-', action.from)}\n${mark('+', action.to)}`)
