@@ -12,7 +12,10 @@ export function printable(text: string): string {
 }
 
 export function printableLine(text: string): string {
-  return printable(text).replaceAll(/\s+/g, ' ').trim()
+  // Single spaces are left alone, since replacing each is most of the work.
+  return printable(text)
+    .replaceAll(/\s{2,}|[^\S ]/g, ' ')
+    .trim()
 }
 
 /** The start of a text, on one line. It is a copy, since a slice would keep the whole text in memory. */
