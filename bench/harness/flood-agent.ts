@@ -8,7 +8,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 const send = (message: object) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }))
 
 const methods = {
-  initialize: () => ({ protocolVersion: 1, agentCapabilities: { sessionCapabilities: { resume: {}, close: {} } } }),
+  initialize: () => ({
+    protocolVersion: 1,
+    agentInfo: { name: 'flood', version: '1000.0.0' },
+    agentCapabilities: { sessionCapabilities: { resume: {}, close: {} } },
+  }),
   async 'session/prompt'({ sessionId, prompt }) {
     const [name, count] = prompt[0].text.split(' ')
     const say = (text: string) => {
