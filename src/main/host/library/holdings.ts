@@ -1,7 +1,7 @@
 /** The sessions of one source that some program has open, and what each is doing. Nothing here rejects. */
 import { isDeepStrictEqual } from 'node:util'
 import { foldRows } from '../../../shared/fold'
-import { doingIn, isOfTurn, type Presence, type Program } from '../../../shared/presence'
+import { doingIn, isAtWork, isOfTurn, type Presence, type Program } from '../../../shared/presence'
 import { known, type Row } from '../../../shared/rows'
 import { localRef } from '../../../shared/session'
 import type { Holder, StoredSession } from '../agents/source'
@@ -13,6 +13,8 @@ import type { StoredList } from './stored-list'
 
 /** In characters: the last step of a turn, and the same with all that an agent logs around it. */
 const stepBudget = { usual: 16_000, most: 1_000_000 }
+/** A program's death has no event, and the poll for it slows down on a busy thread. */
+const longestUnseenMs = 5000
 const mostSubagents = 8
 /** However much is being written, the looks take a small share of a core. */
 const restMs = { news: 60, hints: 500 }
@@ -49,6 +51,7 @@ export class Holdings {
   readonly #updateSoon = coalesce(this.#update, restMs.news)
   readonly #list: StoredList
   readonly #listener: Listener
+  readonly #signal: AbortSignal
   readonly #written = new Set<string>()
   #holders: Holder[] = []
   #seen = new Map<string, Seen>()
@@ -57,6 +60,7 @@ export class Holdings {
   constructor(list: StoredList, listener: Listener, signal: AbortSignal) {
     this.#list = list
     this.#listener = listener
+    this.#signal = signal
     signal.addEventListener('abort', () => clearTimeout(this.#review))
   }
 
@@ -110,7 +114,8 @@ export class Holdings {
     this.presences = presences
     clearTimeout(this.#review)
     const reviewAt = Math.min(...holders.map((holder) => holder.reviewAt ?? Infinity))
-    if (reviewAt < Infinity) this.#review = setTimeout(() => void this.#updateSoon(), reviewAt - Date.now()).unref()
+    const dueMs = Math.min(reviewAt - Date.now(), presences.some(isAtWork) ? longestUnseenMs : Infinity)
+    if (dueMs < Infinity && !this.#signal.aborted) this.#review = setTimeout(() => void this.lookSoon(), dueMs).unref()
     if (!isSame) this.#listener.presencesChanged()
   }
 

@@ -5,7 +5,15 @@
  */
 import { agentHome } from '../../logs/files'
 import type { ProcessRow } from '../../../processes/process-table'
-import { argumentsOf, folderOf, perProcess, runningProcesses, startTime, variablesOf } from '../../../processes/running'
+import {
+  argumentsOf,
+  folderOf,
+  perProcess,
+  processOf,
+  runningProcesses,
+  startTime,
+  variablesOf,
+} from '../../../processes/running'
 
 export interface Served {
   sessionId: string
@@ -48,7 +56,9 @@ const describe = perProcess(async (row: ProcessRow) => {
 /** Those that use the server of this home, the latest first. */
 export async function terminalsOf(home: string): Promise<Terminal[]> {
   const rows = (await runningProcesses()).filter(({ name, tty }) => tty && /^codex(-(x86|aarch).*)?$/.test(name))
-  return (await Promise.all(rows.map(describe)))
+  // The listing keeps a process that has ended until its parent has noticed.
+  const alive = (await Promise.all(rows.map(({ pid }) => processOf(pid)))).filter((row) => row !== undefined)
+  return (await Promise.all(alive.map(describe)))
     .filter(({ args, home: own }) => own === home && roleOf(args) === 'terminal' && !args.includes('--no-daemon'))
     .sort((a, b) => b.startedAt - a.startedAt)
 }
