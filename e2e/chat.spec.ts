@@ -90,14 +90,16 @@ test('a session made by `claude -p` is refused while that runs, and then carries
   const refusal = chat.composer.getByRole('alert')
   await chat.listed('Remember the walrus').click()
   await chat.send('And now?')
-  await expect(refusal).toContainText('Another program')
+  await expect(chat.composer).toContainText('Claude Code is working in a script')
+  await expect(refusal).toContainText('was not sent')
   await expect(refusal.getByRole('button', { name: 'Fork instead' })).toBeVisible()
   await expect(chat.message).toHaveValue('And now?')
 
   rest.open()
   await outside
   await expect(chat.transcript).toContainText('Tusks and all.')
-  await refusal.getByRole('button', { name: 'Retry' }).click()
+  await expect(refusal).toBeHidden()
+  await chat.button('Send').click()
   await chat.finished('You said: And now?')
   expect(JSON.stringify(model.requests.findLast(({ wantsTitle }) => !wantsTitle)?.body)).toContain('Tusks and all.')
   await expect(chat.listed('Claude Code')).toHaveCount(1)
