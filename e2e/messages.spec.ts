@@ -74,10 +74,11 @@ test('a store that Settings has moved is the one that is read and guarded', asyn
   const chat = chatIn(await launch())
   await chat.listed('Hold on').click()
   await chat.send('Me too')
-  await expect(chat.composer.getByRole('alert')).toContainText('Another program')
+  await expect(chat.composer.getByRole('alert')).toContainText('only one program can write')
   rest.open()
   await outside
-  await chat.button('Retry').click()
+  await expect(chat.composer.getByRole('alert')).toBeHidden()
+  await chat.button('Send').click()
   await chat.finished('You said: Me too')
   expect(existsSync(join(box.home, '.claude/projects'))).toBe(false)
 })
