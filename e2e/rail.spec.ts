@@ -155,7 +155,7 @@ for (const agent of ['claude', 'codex']) {
 
     // The old name is now another project's.
     mkdirSync(join(from, 'web'), { recursive: true })
-    writers[agent](box.home, { cwd: from, title: 'Newcomer', turns: [turn('anew')] })
+    writers[agent](box.home, { cwd: from, title: 'Newcomer', updatedAt: Date.now() - hour, turns: [turn('anew')] })
     app = await launch()
     const { open, line, text } = readerIn(app)
     await expect(readerIn(app).rail.getByRole('treeitem')).toContainText([/^after/, /Moved/])
