@@ -34,7 +34,11 @@ export function startDesktop(): void {
   // Copied now, before Chromium adds variables of its own that the agents should not see.
   const inherited = { ...process.env }
   const quitting = new AbortController()
-  const login = window.created.then(() => loginEnvironment(inherited, channel.report, quitting.signal))
+  // Agents start only with this. One that is started while the page is can leave the window blank.
+  const pageLoaded = Promise.withResolvers<void>()
+  const login = window.created
+    .then(() => loginEnvironment(inherited, channel.report, quitting.signal))
+    .finally(() => pageLoaded.promise)
   const machines = new Machines()
   machines.add(
     thisMachine,
@@ -105,7 +109,7 @@ export function startDesktop(): void {
     const hidden = process.argv.includes(hiddenFlag) || app.getLoginItemSettings().wasOpenedAtLogin
     const loaded = window.open({ hidden })
     showMenus(desktop)
-    await loaded
+    await loaded.finally(pageLoaded.resolve)
     showTray(desktop)
     register(desktop)
   })
