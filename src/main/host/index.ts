@@ -6,6 +6,8 @@ import { builtInAgents, listAgents } from './agents'
 import { agentEnvironments } from './agents/environment'
 import { doctorHandlers } from './doctor/handlers'
 import type { Environment } from './environment'
+import { expiryHandlers } from './expiry/handlers'
+import { handoffHandlers } from './handoff/handlers'
 import { HostData } from './host-data'
 import { inspectorHandlers } from './inspector/handlers'
 import { installedAdapter } from './install/installed'
@@ -14,10 +16,13 @@ import { startLibrary } from './library/client'
 import type { LiveSessions } from './live/live-sessions'
 import { createLiveSessions } from './live/create'
 import { presenceHandlers } from './presence/handlers'
+import { reviewHandlers } from './review/handlers'
 import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
 import { MovedFolders } from './sessions/moved-folders'
 import { SessionList } from './sessions/session-list'
+import { undoHandlers } from './undo/handlers'
+import { usageHandlers } from './usage/handlers'
 import { workspaceHandlers } from './workspace/handlers'
 
 export { listAgents }
@@ -43,6 +48,7 @@ export function startHost(options: HostOptions): Host {
   const data = new HostData(folder, (problem) => queueMicrotask(() => emit('host.problem', problem)))
   const variables = options.environment.then((found) => found.variables)
   const moved = new MovedFolders(data.folders.value, (value) => data.folders.set(value))
+  const closing = new AbortController()
   const shared = {
     emit,
     settings: () => settings,
@@ -74,14 +80,20 @@ export function startHost(options: HostOptions): Host {
   sessions.onChange((patch) => emit('sessions.patch', patch))
   liveSessions.events.on('state', (_ref, _state, change) => emit('chat.changed', change))
 
+  const parts = { ...shared, folder, library, liveSessions, sessions, moved, closing: closing.signal }
   const handlers: Handlers<HostCallName> = {
-    ...sessionHandlers({ library, liveSessions, sessions, agentLists, emit }),
+    ...sessionHandlers({ ...parts, agentLists }),
     ...liveSessions.handlers,
-    ...presenceHandlers({ ...shared, library, liveSessions }),
+    ...presenceHandlers(parts),
     ...installer.handlers,
     ...inspectorHandlers({ ...shared, movesOf: (ref) => sessions.get(ref)?.moves }),
-    ...doctorHandlers({ ...shared, library, liveSessions, moved }),
-    ...workspaceHandlers(shared),
+    ...doctorHandlers(parts),
+    ...reviewHandlers(parts),
+    ...undoHandlers(parts),
+    ...handoffHandlers(parts),
+    ...usageHandlers(parts),
+    ...expiryHandlers(parts),
+    ...workspaceHandlers(parts),
 
     async 'session.isGone'({ agent, sessionId }) {
       const [found, { whole }] = await Promise.all([sessions.find(sessionId, agent), options.environment])
@@ -102,6 +114,7 @@ export function startHost(options: HostOptions): Host {
     },
 
     async 'host.shutdown'() {
+      closing.abort()
       await Promise.allSettled([liveSessions.shutdown(), installer.shutdown()])
       await Promise.allSettled([library.close(), data.flush()])
     },

@@ -29,6 +29,7 @@ function Shell() {
   useCommand('search', () => openDialog({ kind: 'search' }))
   useCommand('palette', () => openDialog({ kind: 'palette' }))
   useCommand('settings', () => openDialog({ kind: 'settings' }))
+  useCommand('usage', () => show({ kind: 'usage' }))
   useCommand('doctor', () => openDialog({ kind: 'doctor' }))
   useCommand('trafficLog', () => openDialog({ kind: 'traffic' }))
   useCommand('refresh', () => call('sessions.refresh'))

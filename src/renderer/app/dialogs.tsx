@@ -15,6 +15,8 @@ const SignInDialog = deferred(async () => (await import('../settings/sign-in-dia
 const InstallDialog = deferred(async () => (await import('../settings/install-dialog')).InstallDialog)
 const DoctorDialog = deferred(async () => (await import('../doctor/doctor-dialog')).DoctorDialog)
 const RepairDialog = deferred(async () => (await import('../doctor/repair-dialog')).RepairDialog)
+const ContinueDialog = deferred(async () => (await import('../handoff/continue-dialog')).ContinueDialog)
+const UndoDialog = deferred(async () => (await import('../undo/undo-dialog')).UndoDialog)
 
 export function Dialogs() {
   const dialogs = useNavigation((navigation) => navigation.dialogs)
@@ -41,6 +43,10 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
       return <RepairDialog {...dialog} onClose={onClose} />
     case 'rename':
       return <RenameDialog session={dialog.ref} title={dialog.title} onClose={onClose} />
+    case 'continue':
+      return <ContinueDialog session={dialog.session} onClose={onClose} />
+    case 'undo':
+      return <UndoDialog request={dialog.request} onClose={onClose} />
     case 'confirm':
       return <ConfirmDialog {...dialog} onClose={onClose} />
     case 'text':

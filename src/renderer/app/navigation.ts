@@ -1,5 +1,6 @@
 import { create } from 'zustand'
-import { refOf, type SessionRef } from '../../shared/session'
+import { refOf, type SessionRef, type SessionSummary } from '../../shared/session'
+import type { UndoRequest } from '../undo/request'
 import { call } from './ipc'
 import { report } from './toasts'
 
@@ -7,6 +8,7 @@ export type Screen =
   /** With `parent`, the session is a subagent's, opened from that screen. It can only be read. */
   | { kind: 'session'; ref: SessionRef; parent?: Screen }
   | { kind: 'new'; cwd?: string; agent?: string }
+  | { kind: 'usage' }
   | { kind: 'home' }
 
 export type Tab = 'transcript' | 'changes' | 'context'
@@ -17,6 +19,8 @@ export type DialogRequest =
   | { kind: 'sign-in' | 'install'; agent: string; onDone?: () => void }
   | { kind: 'repair'; from: string; to: string; onDone: () => void }
   | { kind: 'rename'; ref: SessionRef; title: string }
+  | { kind: 'continue'; session: SessionSummary }
+  | { kind: 'undo'; request: UndoRequest }
   | { kind: 'confirm'; title: string; text: string; label: string; action: () => void | Promise<void> }
   | { kind: 'text'; text: string }
   | { kind: 'image'; url: string }

@@ -1,8 +1,11 @@
 import { NewSession } from '../new-session/new-session'
 import { SessionScreen } from '../session/session-screen'
 import { warmUp } from '../transcript/warm-up'
+import { deferred } from '../ui/deferred'
 import { Home } from './home'
 import type { Screen } from './navigation'
+
+const UsageScreen = deferred(async () => (await import('../usage/usage-screen')).UsageScreen)
 
 warmUp()
 
@@ -12,6 +15,8 @@ export function Screens({ screen }: { screen: Screen }) {
       return <SessionScreen of={screen.ref} />
     case 'new':
       return <NewSession cwd={screen.cwd} agent={screen.agent} />
+    case 'usage':
+      return <UsageScreen />
     case 'home':
       return <Home />
   }

@@ -35,6 +35,7 @@ export function actionsOf(session: SessionSummary) {
     toggleHidden: () => toggle('hidden'),
     rename: abilities?.rename !== false && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
     fork: abilities?.fork !== false && (async () => showSession(await forkOf(session))),
+    continueIn: () => openDialog({ kind: 'continue', session }),
     disconnect: live && (() => call('chat.disconnect', ref)),
     async copyLink() {
       await call('system.copy', sessionLink(ref))
@@ -62,6 +63,7 @@ export function showSessionMenu(session: SessionSummary): void {
     ...(unread ? [{ label: t('rail.markRead'), action: () => markSessions([session], { unread: false }) }] : []),
     entry('rename'),
     entry('fork'),
+    entry('continueIn'),
     null,
     entry('copyLink'),
     entry('copyResumeCommand'),

@@ -24,6 +24,7 @@ export function Header({ session }: { session: SessionSummary }) {
   useCommand('toggleHidden', actions.toggleHidden)
   useCommand('rename', actions.rename)
   useCommand('fork', actions.fork)
+  useCommand('continueIn', actions.continueIn)
   useCommand('disconnect', actions.disconnect)
   const { goToTerminal, takeOver } = programActions(usePresence(sessionKey(session)))
   useCommand('goToTerminal', goToTerminal)

@@ -7,12 +7,17 @@ import type { Outcome } from '../problem'
 import { type ChatEvents, chatCalls } from './chat'
 import { type DesktopEvents, desktopCalls } from './desktop'
 import { doctorCalls } from './doctor'
+import { expiryCalls } from './expiry'
+import { handoffCalls } from './handoff'
 import type { HostOnlyEvents, hostOnlyCalls } from './host'
 import { type InspectorEvents, inspectorCalls } from './inspector'
 import { type InstallEvents, installCalls } from './install'
 import { type PresenceEvents, presenceCalls } from './presence'
+import { reviewCalls, type ReviewEvents } from './review'
 import { type SessionEvents, sessionCalls } from './sessions'
 import { trustCalls } from './trust'
+import { undoCalls, type UndoEvents } from './undo'
+import { usageCalls, type UsageEvents } from './usage'
 import { workspaceCalls } from './workspace'
 
 export const routedCalls = {
@@ -22,6 +27,11 @@ export const routedCalls = {
   ...trustCalls,
   ...workspaceCalls,
   ...inspectorCalls,
+  ...reviewCalls,
+  ...undoCalls,
+  ...handoffCalls,
+  ...usageCalls,
+  ...expiryCalls,
   ...doctorCalls,
   ...installCalls,
 }
@@ -29,7 +39,14 @@ export const routedCalls = {
 export const windowCalls = { ...routedCalls, ...desktopCalls }
 
 type Calls = typeof windowCalls & typeof hostOnlyCalls
-type RoutedEvents = SessionEvents & ChatEvents & PresenceEvents & InspectorEvents & InstallEvents
+type RoutedEvents = SessionEvents &
+  ChatEvents &
+  PresenceEvents &
+  InspectorEvents &
+  InstallEvents &
+  ReviewEvents &
+  UndoEvents &
+  UsageEvents
 
 export type CallName = keyof typeof windowCalls
 export type HostCallName = keyof typeof routedCalls | keyof typeof hostOnlyCalls

@@ -1,0 +1,64 @@
+/** The one place where git is started. */
+import { spawn } from 'node:child_process'
+import { Failure } from '../../../shared/problem'
+import { resolveCommand } from '../../commands'
+import type { Environment } from '../environment'
+
+export interface GitPlace {
+  cwd: string
+  env: Environment
+}
+
+export interface GitOptions {
+  /** Exit codes that are an answer. Any other is a failure. */
+  expect?: readonly number[]
+  input?: string | Uint8Array
+  /** Added to the place's. */
+  env?: Environment
+  signal?: AbortSignal
+}
+
+export interface GitResult {
+  code: number
+  stdout: Buffer
+  stderr: string
+}
+
+const maxOutputBytes = 256 * 1024 * 1024
+
+/** Inside a hook these name the hook's repository, and would send every command there. */
+const pointsElsewhere = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE)$/
+
+export async function runGit(place: GitPlace, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  const { expect = [0], input, signal } = options
+  const program = await resolveCommand('git', place.env)
+  if (!program) throw new Failure({ key: 'git.missing' })
+  const inherited = Object.entries(place.env).filter(([name]) => !pointsElsewhere.test(name))
+  const env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...options.env }
+  const child = spawn(program, ['-C', place.cwd, ...args], { env, signal, windowsHide: true })
+  // Git may exit without reading it all, and its exit code then says why.
+  child.stdin.on('error', () => {}).end(input)
+  const exited = new Promise<number>((resolve, reject) => {
+    child.on('error', reject).on('close', (code) => resolve(code ?? -1))
+  })
+  const [stdout, errors, code] = await Promise.all([bounded(child.stdout), bounded(child.stderr), exited])
+  const stderr = errors.toString()
+  if (expect.includes(code)) return { code, stdout, stderr }
+  throw new Failure({ key: 'git.failed', detail: (stderr || stdout.toString()).trim() })
+}
+
+/** What git printed, without the last line's end. */
+export async function gitText(place: GitPlace, args: readonly string[], options?: GitOptions): Promise<string> {
+  return (await runGit(place, args, options)).stdout.toString().replace(/\r?\n$/, '')
+}
+
+/** Leaving the loop closes the pipe, which ends git. */
+async function bounded(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of stream) {
+    if ((size += chunk.length) > maxOutputBytes) throw new Failure({ key: 'git.tooMuch' })
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}

@@ -1,0 +1,23 @@
+import type { Emit } from '../../shared/ipc'
+import type { Settings } from '../../shared/settings'
+import type { Environment } from './environment'
+import type { Library } from './library/library'
+import type { LiveSessions } from './live/live-sessions'
+import type { MovedFolders } from './sessions/moved-folders'
+import type { SessionList } from './sessions/session-list'
+
+/** What a host's features are built on. Each picks the parts that it needs. */
+export interface HostParts {
+  /** Where the host keeps its own files. */
+  folder: string
+  emit: Emit
+  settings(): Settings
+  /** The login shell's. */
+  environment(): Promise<Environment>
+  library: Library
+  liveSessions: LiveSessions
+  sessions: SessionList
+  moved: MovedFolders
+  /** Aborts when the host shuts down. */
+  closing: AbortSignal
+}

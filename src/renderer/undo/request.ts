@@ -1,0 +1,5 @@
+import type { SessionRef } from '../../shared/session'
+
+export interface UndoRequest {
+  ref: SessionRef
+}

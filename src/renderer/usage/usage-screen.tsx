@@ -1,0 +1,3 @@
+export function UsageScreen() {
+  return null
+}

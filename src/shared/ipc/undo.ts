@@ -1,0 +1,3 @@
+export const undoCalls = {}
+
+export interface UndoEvents {}

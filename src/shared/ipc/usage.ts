@@ -1,0 +1,3 @@
+export const usageCalls = {}
+
+export interface UsageEvents {}

@@ -1,0 +1,3 @@
+import type { copilot as english } from '../en/copilot'
+
+export const copilot: typeof english = {}

@@ -1,0 +1,3 @@
+import type { expiry as english } from '../en/expiry'
+
+export const expiry: typeof english = {}

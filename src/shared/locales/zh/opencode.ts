@@ -1,0 +1,3 @@
+import type { opencode as english } from '../en/opencode'
+
+export const opencode: typeof english = {}

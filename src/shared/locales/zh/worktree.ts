@@ -1,0 +1,3 @@
+import type { worktree as english } from '../en/worktree'
+
+export const worktree: typeof english = {}
