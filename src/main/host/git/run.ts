@@ -7,6 +7,8 @@ import type { Environment } from '../environment'
 export interface GitPlace {
   cwd: string
   env: Environment
+  /** Git's own variables, such as `GIT_DIR`, which are never taken from `env`. */
+  variables?: Environment
 }
 
 export interface GitOptions {
@@ -26,15 +28,22 @@ export interface GitResult {
 
 const maxOutputBytes = 256 * 1024 * 1024
 
-/** Inside a hook these name the hook's repository, and would send every command there. */
-const pointsElsewhere = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE)$/
+/** Inside a hook most of these name the hook's repository. The others change what a command reads or prints. */
+const notInherited =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w+_PATHSPECS)$/
 
 export async function runGit(place: GitPlace, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const { expect = [0], input, signal } = options
   const program = await resolveCommand('git', place.env)
   if (!program) throw new Failure({ key: 'git.missing' })
-  const inherited = Object.entries(place.env).filter(([name]) => !pointsElsewhere.test(name))
-  const env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...options.env }
+  const inherited = Object.entries(place.env).filter(([name]) => !notInherited.test(name))
+  const env = {
+    ...Object.fromEntries(inherited),
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_OPTIONAL_LOCKS: '0',
+    ...place.variables,
+    ...options.env,
+  }
   const child = spawn(program, ['-C', place.cwd, ...args], { env, signal, windowsHide: true })
   // Git may exit without reading it all, and its exit code then says why.
   child.stdin.on('error', () => {}).end(input)
