@@ -5,6 +5,7 @@ import type { AdapterProfile } from './adapter'
 import type { ContextSource } from './context'
 import type { Permissions } from './permissions'
 import type { SessionSource } from './source'
+import type { UsageSource } from './usage'
 
 export interface Agent extends AdapterProfile {
   id: string
@@ -15,6 +16,8 @@ export interface Agent extends AdapterProfile {
   wordsFor?(kind: 'mode' | 'model', value: string): string | undefined
   /** Its stored sessions. Without one, they are listed and read over ACP. */
   source?(environment: Environment): Promise<SessionSource>
+  /** Its model calls. Without one, the agent is left out of Usage. */
+  usage?(environment: Environment): Promise<UsageSource>
   /** Its terminal program does not put the screen back when a signal ends it. */
   leavesScreen?: boolean
   context?: ContextSource
