@@ -8,6 +8,8 @@ export interface FolderTrust {
   folder: string
   /** The terminal program would ask before it starts here. */
   asks: boolean
+  /** It does not ask because the user has told it that the folder is not to be trusted. */
+  distrusted?: boolean
   /** What the folder's own files would run or allow, with the file that says so. Untrusted text. */
   runs: { file: string; command: string }[]
   /** What the terminal program asks about one by one, also in a trusted folder. An answer covers only those it was given for. */

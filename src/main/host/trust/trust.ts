@@ -5,7 +5,7 @@
 import { join, relative } from 'node:path'
 import type { TrustedFolder } from '../../../shared/ipc/trust'
 import { unmasked } from '../../../shared/printable'
-import { Failure } from '../../../shared/problem'
+import { Failure, type Problem } from '../../../shared/problem'
 import type { Agent } from '../agents/agent'
 import type { FolderTrust } from '../agents/permissions'
 import { locateFolder } from '../agents/project-folder'
@@ -34,12 +34,14 @@ export class Trust {
     const { folder, asks, runs, approvals = [] } = await this.#examine(agent, cwd)
     const answer = this.list().find(isAnswerFor({ agent: agent.id, folder }))
     if (!asks || (answer && approvals.every((name) => answer.approvals?.includes(name)))) return
-    throw new Failure({
-      key: 'trust.needed',
-      values: { agent: agent.name, agentId: agent.id, folder, cwd },
-      detail: listed(runs),
-      remedies: ['trust'],
-    })
+    throw new Failure(question(agent, cwd, folder, runs))
+  }
+
+  /** The question to ask before Rejoin itself runs anything of the folder's, such as git's hooks, or else undefined. */
+  async questionBeforeRunning(agent: Agent, cwd: string): Promise<Problem | undefined> {
+    const { folder, asks, distrusted, runs } = await this.#examine(agent, cwd)
+    const isAnswered = this.list().some(isAnswerFor({ agent: agent.id, folder }))
+    return isAnswered || !(asks || distrusted) ? undefined : question(agent, cwd, folder, runs)
   }
 
   /** If the folder would now run other things than were `shown`, those that need approval are asked about again. */
@@ -63,6 +65,11 @@ export class Trust {
     const [permissions, env] = await Promise.all([agent.permissions?.(), this.#environmentOf(agent)])
     return permissions?.trust?.(cwd, env) ?? { folder: await mainFolder(cwd), asks: true, runs: [] }
   }
+}
+
+function question(agent: Agent, cwd: string, folder: string, runs: FolderTrust['runs']): Problem {
+  const values = { agent: agent.name, agentId: agent.id, folder, cwd }
+  return { key: 'trust.needed', values, detail: listed(runs), remedies: ['trust'] }
 }
 
 function listed(runs: FolderTrust['runs']): string | undefined {

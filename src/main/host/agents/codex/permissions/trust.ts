@@ -25,7 +25,12 @@ export async function trust(cwd: string, env: Environment): Promise<FolderTrust>
   const { root, trustedAs, level, isBare, own } = await readConfig(cwd, env)
   const asks = level === undefined && !isBare
   const runs = asks ? (await Promise.all(own.map(runsOf))).flat() : []
-  return { folder: trustedAs, asks, runs: runs.map(({ file, command }) => ({ file: relative(root, file), command })) }
+  return {
+    folder: trustedAs,
+    asks,
+    distrusted: level === 'untrusted',
+    runs: runs.map(({ file, command }) => ({ file: relative(root, file), command })),
+  }
 }
 
 async function runsOf({ file, config }: Layer): Promise<FolderTrust['runs']> {
