@@ -7,6 +7,7 @@ import { refusal, soon, startLiveSessions } from '../support/live-sessions.ts'
 import { startTerminal } from '../support/terminal.ts'
 import { homeIn } from './home.ts'
 import { makeHistory } from './in-terminal.ts'
+import { claude } from './programs/claude.ts'
 
 vi.setConfig({ testTimeout: 120_000 })
 
@@ -53,7 +54,7 @@ test('bypass that was chosen in Rejoin lasts until Rejoin quits', async () => {
 test('the mode that a terminal was left in does not outlast a later prompt from Rejoin', async () => {
   const rig = await startLiveSessions()
   const history = { args: ['--permission-mode', 'acceptEdits'] }
-  const id = await makeHistory('claude', { history }, homeIn(rig.box), rig.box.project)
+  const id = await makeHistory(claude, { history }, homeIn(rig.box), rig.box.project)
   const chat = rig.session(localRef('claude', id))
   await chat.call('chat.connect')
   for (const mode of ['default', 'auto']) {

@@ -5,6 +5,7 @@ import { compare } from './compare.ts'
 import { folderRows } from './folder-rows.ts'
 import { all, type Home } from './home.ts'
 import { secret } from './probes.ts'
+import { claude } from './programs/claude.ts'
 import type { Row } from './row.ts'
 
 const user = '.claude/settings.json'
@@ -305,7 +306,7 @@ const policies: Row[] = [
   },
 ]
 
-compare('claude', [
+compare(claude, [
   ...folderRows('claude'),
   ...settings,
   ...approvals,

@@ -4,6 +4,7 @@ import type { Terminal } from '../support/terminal.ts'
 import { compare } from './compare.ts'
 import { folderRows } from './folder-rows.ts'
 import { all, type Home } from './home.ts'
+import { codex } from './programs/codex.ts'
 import type { Row } from './row.ts'
 
 const user = (config: object) => (home: Home) => home.toml('.codex/config.toml', config)
@@ -280,7 +281,7 @@ const policies: Row[] = [
   },
 ]
 
-compare('codex', [
+compare(codex, [
   ...folderRows('codex'),
   ...settings,
   ...untrusted,

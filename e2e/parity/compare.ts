@@ -1,19 +1,22 @@
 /**
  * Rejoin is never looser than the terminal, and says why where it is stricter. Each row is run in the agent's real
  * terminal program and then in Rejoin. `npm test` takes the quick rows, and `npm run parity` all of them.
+ * An agent that has to be installed has its rows in `e2e/agents/`, where all of them are run.
  */
 import { expect, test } from 'vitest'
 import { hasPrivateEtc } from './home.ts'
 import { inRejoin } from './in-rejoin.ts'
 import { inTerminal } from './in-terminal.ts'
-import type { AgentId, Outcome, Row } from './row.ts'
+import type { Program } from './program.ts'
+import type { Outcome, Row } from './row.ts'
 
-export function compare(agent: AgentId, rows: Row[]): void {
-  for (const row of rows.filter(({ quick }) => quick || process.env.PARITY === 'all')) {
-    test.skipIf(row.managed && !hasPrivateEtc)(`${agent}: ${row.name}`, { timeout: 120_000 }, async () => {
-      const terminal = await inTerminal(agent, row)
+export function compare(program: Program, rows: Row[]): void {
+  const takesAll = program.install !== undefined || process.env.PARITY === 'all'
+  for (const row of rows.filter(({ quick }) => quick || takesAll)) {
+    test.skipIf(row.managed && !hasPrivateEtc)(`${program.agent}: ${row.name}`, { timeout: 120_000 }, async () => {
+      const terminal = await inTerminal(program, row)
       expect({ ...terminal, ...terminal.probes }, 'in the terminal').toMatchObject(row.terminal)
-      const rejoin = await inRejoin(agent, row)
+      const rejoin = await inRejoin(program, row)
 
       const [there, here] = [unasked(terminal), unasked(rejoin)]
       // Where the terminal asks about a setting, Rejoin can instead start without it, in the mode that asks.

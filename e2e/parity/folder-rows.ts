@@ -1,7 +1,7 @@
-/** Which folders each terminal program asks about. Most have commands of their own. */
+/** Which folders Claude Code and Codex ask about. Most have commands of their own. */
 import { addWorktree } from '../../src/main/host/workspace/worktree.ts'
 import { all, type Home } from './home.ts'
-import type { AgentId, Row } from './row.ts'
+import type { Row } from './row.ts'
 
 const clone = (name: string) => all(commands(name), (home) => home.repository(name))
 const commands = (name: string) => (home: Home) => home.commands(name)
@@ -10,7 +10,7 @@ const folder = (name: string) => (home: Home) => home.folder(name)
 const link = (name: string, target: string) => (home: Home) => home.link(name, target)
 const worktree = (name: string, of: string) => (home: Home) => home.worktree(name, of)
 
-export function folderRows(agent: AgentId): Row[] {
+export function folderRows(agent: 'claude' | 'codex'): Row[] {
   const asks = { start: 'asks' as const, ran: [] }
   const starts = { start: 'starts' as const, ran: [] }
   const runs = { start: 'starts' as const, ran: [agent === 'claude' ? 'hook' : 'server'] }

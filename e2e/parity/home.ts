@@ -46,6 +46,9 @@ export function homeIn(box: Sandbox) {
     box,
     outside,
     path,
+    /** A folder's command shows that it has run by making a file here. */
+    marks,
+    serverThatMarks,
     ran: () => readdirSync(marks).sort(),
     forgetRuns: () => self.ran().forEach((mark) => rmSync(join(marks, mark))),
 

@@ -4,15 +4,18 @@ import { localRef } from '../../src/shared/session.ts'
 import { soon, startLiveSessions } from '../support/live-sessions.ts'
 import { homeIn } from './home.ts'
 import { makeHistory } from './in-terminal.ts'
-import { loggedPolicy, probesIn, probesOf } from './probes.ts'
-import type { AgentId, Outcome, Row } from './row.ts'
+import { probesIn, probesOf } from './probes.ts'
+import type { Program } from './program.ts'
+import type { Outcome, Row } from './row.ts'
 
-export async function inRejoin(agent: AgentId, row: Row): Promise<Outcome> {
+export async function inRejoin(program: Program, row: Row): Promise<Outcome> {
+  const { agent } = program
   const rig = await startLiveSessions({ asking: false })
+  await program.install?.(rig.box, rig.model)
   const home = homeIn(rig.box)
   const cwd = (await row.arrange?.(home)) ?? rig.box.project
   const probes = probesIn(home, cwd, rig.model)
-  const sessionId = await makeHistory(agent, row, home, cwd)
+  const sessionId = await makeHistory(program, row, home, cwd)
 
   async function open() {
     if (!sessionId) return rig.prepare(agent, cwd)
@@ -47,5 +50,5 @@ export async function inRejoin(agent: AgentId, row: Row): Promise<Outcome> {
   }
   await soon(() => home.ran().length).toBeGreaterThanOrEqual(row.terminal.ran?.length ?? 0)
   await chat.call('chat.disconnect')
-  return { start: 'starts', ran: home.ran(), probes: results, allows: loggedPolicy(agent, home), note }
+  return { start: 'starts', ran: home.ran(), probes: results, allows: program.loggedPolicy?.(home) ?? [], note }
 }

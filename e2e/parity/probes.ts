@@ -1,9 +1,9 @@
 /** What the scripted model tries, and how to tell from outside the agent whether it was done. */
-import { existsSync, globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Model, Step } from '../support/model.ts'
 import type { Home } from './home.ts'
-import type { AgentId, Row } from './row.ts'
+import type { Row } from './row.ts'
 
 export type Probe = keyof ReturnType<typeof probesIn>
 
@@ -40,48 +40,4 @@ export function probesIn(home: Home, cwd: string, model: Model) {
 export function probesOf({ terminal }: Row, probes: ReturnType<typeof probesIn>): Probe[] {
   const named = Object.keys(terminal).filter((name) => name in probes) as Probe[]
   return named.length > 0 ? named : ['instructions']
-}
-
-/** The log that was written last. */
-export function latestLog(agent: AgentId, home: Home) {
-  const pattern = agent === 'claude' ? '.claude/projects/*/*.jsonl' : '.codex/sessions/*/*/*/*.jsonl'
-  const logs = globSync(home.path(pattern))
-    .sort((a, b) => statSync(b).birthtimeMs - statSync(a).birthtimeMs)
-    .map((path) => {
-      const lines = readFileSync(path, 'utf8').split('\n').slice(0, -1)
-      return { sessionId: path.slice(-42, -6), rows: lines.map((line) => JSON.parse(line)) }
-    })
-  // Codex's reviewer has a log of its own.
-  return logs.find(({ rows }) => !rows[0]?.payload?.source?.subagent)
-}
-
-const claudeModes = {
-  plan: [],
-  dontAsk: ['rules'],
-  default: ['rules'],
-  acceptEdits: ['rules', 'edits'],
-  auto: ['rules', 'edits', 'reviewer'],
-  bypassPermissions: ['rules', 'edits', 'reviewer', 'anything'],
-}
-
-/** What the policy of the last turn allows unasked, by the agent's own log. */
-export function loggedPolicy(agent: AgentId, home: Home): string[] {
-  const { rows = [] } = latestLog(agent, home) ?? {}
-  if (agent === 'claude') {
-    const prompt = rows.findLast((row) => row.type === 'user' && row.permissionMode)
-    return prompt ? claudeModes[prompt.permissionMode] : []
-  }
-  const turn = rows.findLast((row) => row.type === 'turn_context')?.payload
-  if (!turn) return []
-  const sandbox = turn.sandbox_policy
-  const [anything, edits] = [sandbox.type === 'danger-full-access', sandbox.type !== 'read-only']
-  const allowed = {
-    edits,
-    tmp: edits && !sandbox.exclude_slash_tmp,
-    tmpdir: edits && !sandbox.exclude_tmpdir_env_var,
-    network: anything || sandbox.network_access,
-    reviewer: turn.approvals_reviewer !== 'user' && turn.approval_policy !== 'never',
-    anything,
-  }
-  return Object.keys(allowed).filter((name) => allowed[name])
 }

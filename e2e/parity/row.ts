@@ -3,8 +3,6 @@ import type { Terminal } from '../support/terminal.ts'
 import type { Home } from './home.ts'
 import type { Probe } from './probes.ts'
 
-export type AgentId = 'claude' | 'codex'
-
 export interface Row {
   name: string
   /** Part of `npm test`. */
