@@ -56,6 +56,9 @@ const choices = z.object({
   agent: z.string(),
   cwd: z.string(),
   worktree: z.boolean().optional(),
+  /** The ref that the worktree starts from, and the name that the user typed for its branch. */
+  base: z.string().optional(),
+  branch: z.string().optional(),
   /** A worktree outlives a send that failed, and serves the next try. */
   madeWorktree: z.string().optional(),
   /** The session whose mode, model and effort the new one starts with. */
@@ -64,8 +67,23 @@ const choices = z.object({
 })
 export type Choices = z.infer<typeof choices>
 
+const commentedLines = z.object({
+  /** As the agent is to read it: relative to the session's folder, or absolute. */
+  path: z.string(),
+  /** `old` counts the lines of the file as it was before the change. */
+  side: z.enum(['old', 'new']),
+  from: z.int().positive(),
+  to: z.int().positive(),
+})
+export type CommentedLines = z.infer<typeof commentedLines>
+
+/** Without `lines`, it quotes a reply. */
+const comment = z.object({ id: z.string(), lines: commentedLines.optional(), quote: z.string(), text: z.string() })
+export type Comment = z.infer<typeof comment>
+
 export const draft = z.object({
   text: z.string(),
+  comments: z.array(comment).default([]),
   attachments: z.array(promptBlock).default([]),
   /** Messages that no log was known to have yet. One that is stored as bare content has no time to look for it by. */
   queued: z

@@ -44,8 +44,10 @@ export function mentionOf(path: string): string {
   return /\s/.test(path) ? `@"${path}"` : `@${path}`
 }
 
+type Typed = Pick<Message, 'text' | 'attachments'>
+
 /** The message with a new text. A file that was attached by a mention goes when the mention does. */
-export function retyped({ text: earlier, attachments }: Message, text: string): Message {
+export function retyped({ text: earlier, attachments }: Typed, text: string): Typed {
   const isDeleted = (block: PromptBlock) =>
     block.type === 'file' && earlier.includes(mentionOf(block.name)) && !text.includes(mentionOf(block.name))
   return {

@@ -7,7 +7,7 @@
  */
 import { create } from 'zustand'
 import type { LiveState } from '../../shared/live'
-import type { PromptBlock } from '../../shared/items'
+import { type PromptBlock, textOf } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import { refOfKey, type SessionRef, sessionKey } from '../../shared/session'
 import type { Choices, StoredMessage } from '../../shared/settings'
@@ -73,7 +73,8 @@ export async function attempt(key: string, action: () => Promise<unknown>): Prom
 /** Whether the box has this prompt, and nothing else. */
 export function holds(key: string, blocks: readonly PromptBlock[]): boolean {
   const [draft, prompt] = [draftOf(key), messageOf(blocks)]
-  return draft.text.trim() === prompt.text.trim() && draft.attachments.length === prompt.attachments.length
+  const wordsOf = (message: Message) => textOf(blocksOf(message)).trim()
+  return wordsOf(draft) === wordsOf(prompt) && draft.attachments.length === prompt.attachments.length
 }
 
 /** Adds a prompt to what is in a box, and puts the caret there. Its images must hold their bytes. */
@@ -148,11 +149,11 @@ function saveAll(): void {
 async function save(key: string): Promise<void> {
   // Saving first would overwrite what an earlier run left.
   await loadDraft(key)
-  const { text, attachments, sending, editing, choices } = draftOf(key)
+  const { text, comments, attachments, sending, editing, choices } = draftOf(key)
   const held = heldFor(key)
   const queued = [...held, ...sending.filter(({ id }) => !held.some((message) => message.id === id))]
   if (editing && !isEmpty(editing.aside)) queued.push({ ...aside, blocks: blocksOf(editing.aside) })
-  await writeDraft(key, { text, attachments, queued, editing: editing?.id, choices })
+  await writeDraft(key, { text, comments, attachments, queued, editing: editing?.id, choices })
 }
 
 addEventListener('beforeunload', saveAll)

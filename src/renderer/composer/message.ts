@@ -1,31 +1,38 @@
 /** A message as the user edits it, and as the agent takes it. */
 import { type PromptBlock, textOf } from '../../shared/items'
+import type { Comment } from '../../shared/settings'
+import { splitComments, withComments } from './comment-text'
 
 export interface Message {
   text: string
+  comments: Comment[]
   attachments: PromptBlock[]
 }
 
-export const emptyMessage: Message = { text: '', attachments: [] }
+export const emptyMessage: Message = { text: '', comments: [], attachments: [] }
 
-export function blocksOf({ text, attachments }: Message): PromptBlock[] {
+export function blocksOf({ text, comments, attachments }: Message): PromptBlock[] {
   // Leading blank lines go, but not the first line's indentation, which may be code.
-  const trimmed = text.trimEnd().replace(/^\s*\n/, '')
-  return trimmed ? [{ type: 'text', text: trimmed }, ...attachments] : attachments
+  const whole = withComments(text.trimEnd().replace(/^\s*\n/, ''), comments)
+  return whole ? [{ type: 'text', text: whole }, ...attachments] : attachments
 }
 
 export function messageOf(blocks: readonly PromptBlock[]): Message {
-  return { text: textOf(blocks), attachments: blocks.filter((block) => block.type !== 'text') }
+  return { ...splitComments(textOf(blocks)), attachments: blocks.filter((block) => block.type !== 'text') }
 }
 
-export function isEmpty({ text, attachments }: Message): boolean {
-  return attachments.length === 0 && !/\S/.test(text)
+export function isEmpty({ text, comments, attachments }: Message): boolean {
+  return attachments.length + comments.length === 0 && !/\S/.test(text)
 }
 
 /** All of every message, in order. A file that two of them attach is attached once. */
 export function merged(...messages: Message[]): Message {
   const texts = messages.map(({ text }) => text).filter((text) => /\S/.test(text))
-  return { text: texts.join('\n\n'), attachments: distinct(messages.flatMap(({ attachments }) => attachments)) }
+  return {
+    text: texts.join('\n\n'),
+    comments: messages.flatMap(({ comments }) => comments),
+    attachments: distinct(messages.flatMap(({ attachments }) => attachments)),
+  }
 }
 
 export function distinct(attachments: PromptBlock[]): PromptBlock[] {

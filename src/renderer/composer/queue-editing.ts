@@ -14,8 +14,8 @@ export function startEditing(live: LiveState, { id, blocks }: HeldMessage): void
   const key = sessionKey(live)
   void attempt(key, async () => {
     if (draftOf(key).editing || !(await call('chat.edit', { ...refOf(live), id, editing: true }))) return
-    const { text, attachments, editing } = draftOf(key)
-    if (!editing) editDraft(key, { ...messageOf(blocks), editing: { id, aside: { text, attachments } } })
+    const { text, comments, attachments, editing } = draftOf(key)
+    if (!editing) editDraft(key, { ...messageOf(blocks), editing: { id, aside: { text, comments, attachments } } })
     focusBox(key)
   })
 }

@@ -16,13 +16,13 @@ export async function readDraft(key: string): Promise<Draft> {
   const queued = [...halves.values()].flatMap((parts) =>
     parts.slice(0, 1).map((first) => ({ ...first, blocks: parts.flatMap(({ blocks }) => blocks) })),
   )
-  return { text: '', ...typed, attachments: rest?.attachments ?? [], queued }
+  return { text: '', comments: [], ...typed, attachments: rest?.attachments ?? [], queued }
 }
 
 export async function writeDraft(key: string, { attachments, queued, ...others }: Draft): Promise<void> {
   const half = (isText: boolean): StoredMessage[] =>
     queued.map((message) => ({ ...message, blocks: message.blocks.filter(({ type }) => (type === 'text') === isText) }))
-  const isEmpty = !others.text && attachments.length + queued.length === 0
+  const isEmpty = !others.text && others.comments.length + attachments.length + queued.length === 0
   await Promise.all([
     writeRest(key, { attachments, queued: half(false).filter(({ blocks }) => blocks.length > 0) }),
     call('drafts.set', { key, draft: isEmpty ? null : { ...others, queued: half(true) } }),

@@ -22,8 +22,9 @@ export function useRecall(draftKey: string, ref: SessionRef): (event: KeyboardEv
     if (!prompt) return
     const blocks = await withImageData(prompt, (locator) => call('session.image', { ...ref, locator }))
     if (!isSame(draftOf(draftKey), shown)) return
+    const logged = messageOf(blocks)
     // A text field turns CRLF into LF, and the comparison below has to hold.
-    const message = { ...messageOf(blocks), text: textOf(blocks).replaceAll(/\r\n?/g, '\n') }
+    const message = { ...logged, text: logged.text.replaceAll(/\r\n?/g, '\n') }
     recalled.current = { index, ...message }
     editDraft(draftKey, message)
   }
@@ -41,9 +42,9 @@ export function useRecall(draftKey: string, ref: SessionRef): (event: KeyboardEv
   }
 }
 
-function isSame({ text, attachments }: Message, other: Message): boolean {
-  const [ours, theirs] = [attachments, other.attachments]
-  return text === other.text && ours.length === theirs.length && ours.every((block, index) => block === theirs[index])
+function isSame(one: Message, other: Message): boolean {
+  const [ours = [], theirs = []] = [one, other].map(({ comments, attachments }) => [...comments, ...attachments])
+  return one.text === other.text && ours.length === theirs.length && ours.every((part, index) => part === theirs[index])
 }
 
 /** Newest first, each text once. */
