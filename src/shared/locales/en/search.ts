@@ -8,6 +8,7 @@ export const search = {
   folder: 'Folder',
   allFolders: 'All folders',
   results: 'Results',
+  whoEdited: 'Sessions that edited this file',
   progress: 'Searched {{searched}} of {{total}}',
   found_one: '1 session',
   found_other: '{{count}} sessions',

@@ -10,6 +10,7 @@ export const search: typeof english = {
   folder: '文件夹',
   allFolders: '所有文件夹',
   results: '结果',
+  whoEdited: '修改过此文件的会话',
   progress: '已搜索 {{searched}} / {{total}}',
   found_one: '1 个会话',
   found_other: '{{count}} 个会话',
