@@ -1,9 +1,11 @@
-import { defineConfig } from 'vitest/config'
+import { defaultExclude, defineConfig } from 'vitest/config'
 import { temporaryFolder } from './e2e/support/temporary.ts'
 
 export default defineConfig({
   test: {
     include: ['{src,e2e,bench,scripts}/**/*.test.{ts,tsx}'],
+    // These need the agents that `npm run agents` installs.
+    exclude: [...defaultExclude, 'e2e/agents/**'],
     env: temporaryFolder,
     testTimeout: 30_000,
     hookTimeout: 30_000,

@@ -9,6 +9,7 @@ import { textOf } from '../../src/shared/items.ts'
 import { settle } from '../../src/shared/problem.ts'
 import { sessionKey } from '../../src/shared/session.ts'
 import { settings as schema } from '../../src/shared/settings.ts'
+import type { CachedAgent } from './cached-agents.ts'
 import { type Scene, startModel } from './model.ts'
 import { processesIn } from './processes.ts'
 import { createSandbox } from './sandbox.ts'
@@ -43,14 +44,15 @@ export async function startLiveSessions({
   scenes = [] as Scene[],
   settings = {},
   asking = true,
+  cached = [] as CachedAgent[],
   host: overrides = {},
 } = {}) {
   const model = await startModel(scenes)
-  const box = createSandbox({ model, asking })
+  const box = createSandbox({ model, asking, cached })
   const library = createLibrary(box.env)
   const options = schema.parse(settings)
   // Agents that keep no answer of their own are trusted in the sandbox's project.
-  let trusted = ['dsh', 'wayward'].map((agent) => ({ agent, folder: box.project }))
+  let trusted = ['dsh', 'wayward', ...cached].map((agent) => ({ agent, folder: box.project }))
   const host = {
     library,
     trusted: { get: () => trusted, set: async (folders) => void (trusted = folders) },

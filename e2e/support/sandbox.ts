@@ -6,6 +6,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
+import { type CachedAgent, setUpCached } from './cached-agents.ts'
 
 const { resolve } = createRequire(import.meta.url)
 const modules = join(import.meta.dirname, '../../node_modules')
@@ -16,13 +17,15 @@ export interface SandboxOptions {
   model?: { url: string }
   /** False leaves the agents and their adapters off PATH, and writes no settings for them. */
   agents?: boolean
-  /** True configures both agents to ask before they act. By default they decide for themselves. */
+  /** True configures the agents to ask before they act. By default most decide for themselves. */
   asking?: boolean
+  /** More agents, for the tests in `e2e/agents/`. */
+  cached?: CachedAgent[]
 }
 
 export type Sandbox = ReturnType<typeof createSandbox>
 
-export function createSandbox({ model, agents = true, asking = false }: SandboxOptions = {}) {
+export function createSandbox({ model, agents = true, asking = false, cached = [] }: SandboxOptions = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'rejoin-')))
   const home = join(root, 'home')
   const project = join(home, 'project')
@@ -70,6 +73,8 @@ export function createSandbox({ model, agents = true, asking = false }: SandboxO
     write('.claude.json', JSON.stringify(claudeState(project)))
     if (asking) write('.claude/settings.json', JSON.stringify({ permissions: { defaultMode: 'default' } }))
   }
+
+  setUpCached(cached, { bin, env, write }, { url, asking, project })
 
   const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 5 })
   return { root, home, project, bin, env, write, remove }

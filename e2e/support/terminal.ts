@@ -20,8 +20,8 @@ import type { Sandbox } from './sandbox.ts'
 
 const patience = 30_000
 
-/** The line under each program's input, once it takes a prompt. Codex draws the input itself while it still loads. */
-export const readyForPrompt = /(?:⏸|⏵⏵) .* on\b|^ +GPT-.* · [~/]/m
+/** What each program shows by its input, once it takes a prompt. Codex draws the input itself while it still loads. */
+export const readyForPrompt = /(?:⏸|⏵⏵) .* on\b|^ +GPT-.* · [~/]|ctrl\+p commands|Type your message|\/ commands/m
 
 export const openQuestion = /^\s*[❯›] 1\. /m
 
@@ -71,6 +71,8 @@ export async function startTerminal(box: Sandbox, words: string[], { cwd = box.p
       const before = count(await self.screen())
       await tmux('set-buffer', '--', line, ';', 'paste-buffer', '-p', '-d')
       await self.until((screen) => count(screen) > before, line)
+      // Gemini CLI does the same for a moment after a paste, and shows no sign of when that is over.
+      if (words.includes('gemini')) await sleep(300)
       await self.press('Enter')
     },
 

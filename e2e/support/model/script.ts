@@ -30,7 +30,7 @@ export interface Speech {
 }
 
 /** One answer of the model. A step with an action is followed by the next step, or else by "Done.". */
-export type Step = Speech | (Speech & Action)
+export type Step = Speech | (Speech & Action) | Reply
 
 export interface Scene {
   /** Matched against the latest prompt. A string matches anywhere in it. */
@@ -45,7 +45,7 @@ export interface Call {
   input: object | string
 }
 
-/** A step as one API takes it. */
+/** A step as one API takes it. A script can give one too, to call a tool that only one agent has. */
 export interface Reply extends Speech {
   call?: Call
 }
@@ -63,9 +63,13 @@ export interface Question {
 export interface Dialect {
   read(body): Question
   /** One action can take several calls, each in a reply of its own. */
-  replies(action: Action, cwd: string): Reply[]
+  replies(action: Action, cwd: string, body): Reply[]
+  /** How a title is given. By default, in JSON. */
+  title?(title: string): string
   /** The server-sent events of a reply. */
-  events(reply: Reply, ids: { reply: string; call: string }, model: string): AsyncIterable<{ type: string }>
+  events(reply: Reply, ids: { reply: string; call: string }, model: string): AsyncIterable<object | string>
+  /** The answer to a request that does not stream, which is an agent's own aside and never a turn. */
+  whole?(text: string, body, path: string): object | undefined
 }
 
 export async function* chunksOf({ text = [], pace }: Speech): AsyncGenerator<string> {

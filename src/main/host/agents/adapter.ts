@@ -41,6 +41,8 @@ export interface LiveMerger {
 export interface AdapterProfile {
   /** The adapter's name on PATH. */
   program: string
+  /** What makes the program speak ACP. A command in Settings gets them only if it is this program with no arguments. */
+  args?: string[]
   /** The tested npm package, for agents whose adapter Rejoin can install. */
   package?: { name: string; version: string }
   /** For an agent that Rejoin does not install: the command that its makers publish. */

@@ -5,9 +5,12 @@ import type { Settings } from '../../../shared/settings'
 import type { Agent } from './agent'
 import { claude } from './claude'
 import { codex } from './codex'
+import { copilot } from './copilot'
 import { dsh } from './dsh'
+import { gemini } from './gemini'
+import { opencode } from './opencode'
 
-export const builtInAgents: readonly Agent[] = [claude, codex, dsh]
+export const builtInAgents: readonly Agent[] = [claude, codex, dsh, opencode, gemini, copilot]
 
 export function builtInAgent(id: string): Agent | undefined {
   return builtInAgents.find((agent) => agent.id === id)

@@ -1,5 +1,5 @@
 /** Finds an agent's adapter: the command in Settings, else the program on PATH, else the one that Rejoin installed. */
-import { basename } from 'node:path'
+import { basename, parse } from 'node:path'
 import type { AgentStatus } from '../../../shared/agents'
 import { Failure } from '../../../shared/problem'
 import type { Settings } from '../../../shared/settings'
@@ -35,8 +35,9 @@ export async function findLaunch(agent: Agent, host: LaunchHost): Promise<Found>
   // No shell reads the command, but people write it as they would for one.
   const expand = (word: string) => expandHome(word, homeOf(env))
   const command = await resolveCommand(chosen?.command ?? agent.program, env)
-  if (command)
-    return { source: chosen ? 'settings' : 'path', launch: { command, args: chosen?.args.map(expand) ?? [], env } }
+  const isBare = !chosen || (chosen.args.length === 0 && parse(chosen.command).name === agent.program)
+  const args = isBare ? (agent.args ?? []) : chosen.args.map(expand)
+  if (command) return { source: chosen ? 'settings' : 'path', launch: { command, args, env } }
   const installed = chosen ? undefined : await findInstalled(agent, host)
   if (!installed) throw missingAdapter(agent, chosen?.command ?? agent.program)
   return installed
@@ -46,7 +47,7 @@ export async function findLaunch(agent: Agent, host: LaunchHost): Promise<Found>
 export async function findInstalled(agent: Agent, host: LaunchHost): Promise<Found | undefined> {
   const [script, env] = await Promise.all([host.installedAdapter(agent.id), environmentOf(agent, host)])
   if (!script) return undefined
-  const args = ['--import', forgetRunAsNode, script]
+  const args = ['--import', forgetRunAsNode, script, ...(agent.args ?? [])]
   return {
     source: 'installed',
     launch: { command: process.execPath, args, script, env: { ...env, ELECTRON_RUN_AS_NODE: '1' } },
