@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Emit, Handlers, Host, HostCallName, HostListener } from '../../shared/ipc'
 import type { Settings } from '../../shared/settings'
-import { builtInAgents, listAgents } from './agents'
-import { agentEnvironments } from './agents/environment'
+import { builtInAgents, findAgent, listAgents } from './agents'
+import { agentEnvironment, agentEnvironments } from './agents/environment'
 import { doctorHandlers } from './doctor/handlers'
 import type { Environment } from './environment'
 import { expiryHandlers } from './expiry/handlers'
@@ -21,6 +21,7 @@ import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
 import { MovedFolders } from './sessions/moved-folders'
 import { SessionList } from './sessions/session-list'
+import { Trust } from './trust/trust'
 import { undoHandlers } from './undo/handlers'
 import { usageHandlers } from './usage/handlers'
 import { workspaceHandlers } from './workspace/handlers'
@@ -80,7 +81,21 @@ export function startHost(options: HostOptions): Host {
   sessions.onChange((patch) => emit('sessions.patch', patch))
   liveSessions.events.on('state', (_ref, _state, change) => emit('chat.changed', change))
 
-  const parts = { ...shared, folder, library, liveSessions, sessions, moved, closing: closing.signal }
+  const trust = new Trust(data.trusted, async (agent) => agentEnvironment(agent.id, settings, await variables))
+  const questionBeforeRunning = async (agent: string, cwd: string) =>
+    trust.questionBeforeRunning(findAgent(agent, settings), cwd)
+
+  const parts = {
+    ...shared,
+    folder,
+    library,
+    liveSessions,
+    sessions,
+    moved,
+    snapshots: { span: async () => undefined },
+    questionBeforeRunning,
+    closing: closing.signal,
+  }
   const handlers: Handlers<HostCallName> = {
     ...sessionHandlers({ ...parts, agentLists }),
     ...liveSessions.handlers,
