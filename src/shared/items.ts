@@ -17,7 +17,15 @@ export interface ImageBlock {
   name?: string
 }
 
-export type PromptBlock = { type: 'text'; text: string } | ImageBlock | { type: 'file'; name: string; uri?: string }
+export interface FileBlock {
+  type: 'file'
+  name: string
+  uri?: string
+  /** What the agent is given of a mentioned session. Only a message on its way has it, and no draft. */
+  brief?: string
+}
+
+export type PromptBlock = { type: 'text'; text: string } | ImageBlock | FileBlock
 
 export type ToolKind =
   | 'read'

@@ -1,6 +1,6 @@
 /** What Rejoin stores for the user. None of it is conversation. */
 import { z } from 'zod'
-import { optionChoice, promptBlock } from './ipc/chat'
+import { optionChoice, storedBlock } from './ipc/chat'
 import { sessionRef } from './ipc/session-ref'
 
 const command = z.object({
@@ -28,7 +28,10 @@ export const settings = z.object({
 })
 export type Settings = z.infer<typeof settings>
 
-export const marks = z.object({ pinned: z.boolean(), hidden: z.boolean(), unread: z.boolean() }).partial()
+/** `continuedIn` has the keys of the sessions that took over its work, oldest first. */
+export const marks = z
+  .object({ pinned: z.boolean(), hidden: z.boolean(), unread: z.boolean(), continuedIn: z.array(z.string()) })
+  .partial()
 export type Marks = z.infer<typeof marks>
 
 /** A `muted` folder's sessions raise no notification. */
@@ -47,7 +50,7 @@ export type AllMarks = z.infer<typeof allMarks>
 const storedMessage = z.object({
   id: z.string(),
   at: z.number(),
-  blocks: z.array(promptBlock),
+  blocks: z.array(storedBlock),
   to: sessionRef.optional(),
 })
 export type StoredMessage = z.infer<typeof storedMessage>
@@ -84,10 +87,10 @@ export type Comment = z.infer<typeof comment>
 export const draft = z.object({
   text: z.string(),
   comments: z.array(comment).default([]),
-  attachments: z.array(promptBlock).default([]),
+  attachments: z.array(storedBlock).default([]),
   /** Messages that no log was known to have yet. One that is stored as bare content has no time to look for it by. */
   queued: z
-    .array(storedMessage.or(z.array(promptBlock)))
+    .array(storedMessage.or(z.array(storedBlock)))
     .default([])
     .transform((messages) =>
       messages.map((message, index): StoredMessage => {

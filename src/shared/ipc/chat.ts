@@ -4,20 +4,28 @@ import type { AgentStatus, TrafficLine } from '../agents'
 import { type LiveState, type OptionChoice, type Outgoing } from '../live'
 import type { PromptBlock } from '../items'
 import type { SessionRef } from '../session'
+import { longestBrief } from '../session-mention'
 import type { StateChange } from '../state-change'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
 
-export const promptBlock = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text: z.string() }),
-  z.object({
-    type: z.literal('image'),
-    mimeType: z.string(),
-    data: z.string().optional(),
-    locator: z.string().optional(),
-    name: z.string().optional(),
-  }),
-  z.object({ type: z.literal('file'), name: z.string(), uri: z.string().optional() }),
+const textBlock = z.object({ type: z.literal('text'), text: z.string() })
+const imageBlock = z.object({
+  type: z.literal('image'),
+  mimeType: z.string(),
+  data: z.string().optional(),
+  locator: z.string().optional(),
+  name: z.string().optional(),
+})
+const fileBlock = z.object({ type: z.literal('file'), name: z.string(), uri: z.string().optional() })
+
+/** Leaves out a session's brief, which is conversation and so is never stored. */
+export const storedBlock = z.discriminatedUnion('type', [textBlock, imageBlock, fileBlock])
+
+const promptBlock = z.discriminatedUnion('type', [
+  textBlock,
+  imageBlock,
+  fileBlock.extend({ brief: z.string().max(longestBrief).optional() }),
 ]) satisfies z.ZodType<PromptBlock>
 
 const blocks = z.array(promptBlock).min(1)

@@ -1,6 +1,7 @@
-/** Both adapters write a prompt's attachments into the log as text. This turns them back into what the user attached. */
+/** A log has a prompt's files and sessions as text. This turns them back into what the user attached. */
 import { unescape } from 'node:querystring'
 import type { HistoryItem, PromptBlock } from '../../../../shared/items'
+import { splitBriefs } from '../../../../shared/session-mention'
 import { eventItem } from './items'
 
 const attachedFile = /^\[@([^\]\n]{1,500})\]\(([a-z][\w+.-]*:[^\s]{0,4000})\)(?=\n<context ref="|\n?$)/
@@ -11,6 +12,15 @@ export class Prompt {
   readonly #injected: { producer: string; text: string }[] = []
 
   addText(text: string): void {
+    const { words, sessions } = splitBriefs(text)
+    this.#addWords(words)
+    for (const { brief, ...session } of sessions) {
+      this.blocks.push(session)
+      this.inject('session-brief', brief)
+    }
+  }
+
+  #addWords(text: string): void {
     const [link = '', name, uri = ''] = attachedFile.exec(text) ?? []
     if (name !== undefined) this.blocks.push({ type: 'file', name: fileName(name, uri), uri })
     const rest = text.slice(link.length)
