@@ -106,6 +106,6 @@ test.each([
 })
 
 test('help is in the language of the locale', async () => {
-  expect((await rejoin(['search', '--help'])).stdout).toMatch(/^rejoin search <text>.*--tool-output/s)
+  expect((await rejoin(['search', '--help'])).stdout).toMatch(/^rejoin search <words>.*--tool-output/s)
   expect((await rejoin(['--help'], { LANG: 'zh_CN.UTF-8' })).stdout).toContain('列出会话')
 })

@@ -1,5 +1,6 @@
 /** What a subcommand is given, and what it gives back. */
 import type { Language, Translate } from '../../shared/locales'
+import { Failure } from '../../shared/problem'
 import type { AgentEnvironments } from '../host/agents/environment'
 import type { Environment } from '../host/environment'
 import type { Library } from '../host/library/library'
@@ -9,6 +10,12 @@ export const options = {
   agent: { type: 'string' },
   cwd: { type: 'string' },
   limit: { type: 'string' },
+  since: { type: 'string' },
+  until: { type: 'string' },
+  from: { type: 'string' },
+  edited: { type: 'string' },
+  phrase: { type: 'boolean' },
+  newest: { type: 'boolean' },
   active: { type: 'boolean' },
   'tool-output': { type: 'boolean' },
   context: { type: 'boolean' },
@@ -41,6 +48,9 @@ export interface Invocation {
   t: Translate
   out: Output
 }
+
+/** The command line itself is wrong, which exits with 2. */
+export class Misuse extends Failure {}
 
 /** Gives the exit code, 0 by default. A thrown `Failure` is printed as a sentence, and exits with 1. */
 export type Command = (invocation: Invocation) => Promise<number | void>

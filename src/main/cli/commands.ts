@@ -12,8 +12,8 @@ export const commands = {
   list: { operands: [0, 0], options: ['json', 'agent', 'cwd', 'limit', 'active'], load: () => import('./list') },
   show: { operands: [1, 1], options: ['json', 'agent', 'cwd', 'context'], load: () => import('./show') },
   search: {
-    operands: [1, Infinity],
-    options: ['json', 'agent', 'cwd', 'limit', 'tool-output'],
+    operands: [0, Infinity],
+    options: ['json', 'agent', 'cwd', 'limit', 'since', 'until', 'from', 'edited', 'phrase', 'newest', 'tool-output'],
     load: () => import('./search'),
   },
   doctor: { operands: [0, 0], options: ['json'], load: () => import('./doctor') },

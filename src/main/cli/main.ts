@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util'
 import { version } from '../../../package.json'
 import { type Language, type Translate, translator } from '../../shared/locales'
-import { Failure, toProblem } from '../../shared/problem'
+import { toProblem } from '../../shared/problem'
 import type { Settings } from '../../shared/settings'
 import { builtInAgents } from '../host/agents'
 import { agentEnvironments } from '../host/agents/environment'
@@ -10,11 +10,9 @@ import type { Environment } from '../host/environment'
 import { createLibrary } from '../host/library/create'
 import { dataFolder } from '../storage/data-folder'
 import { readSettings } from '../storage/user-data'
-import { type Flags, type OptionName, options } from './command'
+import { type Flags, Misuse, type OptionName, options } from './command'
 import { type CommandName, commands } from './commands'
 import { createOutput, sentence, type Streams } from './output'
-
-class Misuse extends Failure {}
 
 export async function main(args: string[], environment: Environment, streams: Streams): Promise<number> {
   const { value: settings, problem } = readSettings(dataFolder(environment))
