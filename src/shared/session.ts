@@ -35,12 +35,22 @@ export function localRef(agent: string, sessionId: string): SessionRef {
   return { machine: thisMachine, agent, sessionId }
 }
 
-/** A folder that the user has located. */
+/** Where a folder went. */
 export interface FolderMove {
   from: string
   to: string
   /** The session's log has been changed to name the new folder. */
   repaired?: boolean
+  /** It was a worktree, and has been merged. */
+  merged?: boolean
+}
+
+/** The git worktree that holds a folder, or held it. */
+export interface Worktree {
+  /** Its top folder. */
+  top: string
+  /** The same folder in the repository's main checkout. */
+  project: string
 }
 
 export interface SessionSummary extends SessionRef {
@@ -54,12 +64,18 @@ export interface SessionSummary extends SessionRef {
   updatedAt: number
   archived?: boolean
   folderMissing?: boolean
+  worktree?: Worktree
   /** How its folder came to be `cwd`, oldest first. The paths in its log may be from before any of them. */
   moves?: FolderMove[]
   /** Another program has the session open. */
   held?: boolean
   /** Something to know before reading or resuming, such as a log format that is too old. */
   hint?: Problem
+}
+
+/** The folder that a session is listed and counted under: a worktree's counts as its repository's. */
+export function projectOf({ cwd, worktree }: Pick<SessionSummary, 'cwd' | 'worktree'>): string {
+  return worktree?.project ?? cwd
 }
 
 /** A change to the list of sessions. Applied to an empty list, it is the whole list. */

@@ -3,10 +3,9 @@ import { Failure } from '../../shared/problem'
 import type { SessionSummary } from '../../shared/session'
 import { isWithin } from '../paths'
 import { readItems } from '../host/library/read-all'
-import { dataFolder } from '../storage/data-folder'
 import type { Command, Invocation } from './command'
 import { sentence } from './output'
-import { scopeOf } from './scope'
+import { placesOf, scopeOf } from './scope'
 
 export const run: Command = async (invocation) => {
   const { flags, library, language, t, out } = invocation
@@ -22,12 +21,9 @@ async function showContext(
   { flags, library, environment, byAgent, t, out }: Invocation,
 ): Promise<void> {
   const { contextReport, contextText } = await import('../host/inspector/report')
-  const { readMoves } = await import('../host/host-data')
-  const moved = readMoves(dataFolder(environment))
-  const session = moved.place(logged)
-  // The logs of a moved folder still name the old one.
-  const scope = moved.any() ? {} : { cwd: session.cwd }
-  const neighbours = session.cwd ? (await library.list(scope)).upserts.map((other) => moved.place(other)) : []
+  const [session = logged] = (await placesOf({}, environment)).place(logged)
+  const { scope, place } = await placesOf({ cwd: session.cwd }, environment)
+  const neighbours = session.cwd ? (await library.list(scope)).upserts.flatMap(place) : []
   const report = await contextReport(session, neighbours, environment, byAgent)
   if (flags.json) out.json(report)
   else out.line(contextText(report, t))

@@ -9,6 +9,7 @@ import { sessionKey } from '../../shared/session'
 import type { Desktop } from './desktop'
 import { fileName, menuLabel, plainLine } from './labels'
 import { existingPath, openInEditor } from './open-file'
+import { openEditorIn, openTerminalIn } from './open-folder'
 
 type SystemCall = Extract<CallName, `system.${string}`> | 'session.export'
 
@@ -28,6 +29,11 @@ export function systemHandlers({ data, preferences, window, machines, environmen
       if (reveal || !editor) shell.showItemInFolder(file)
       else await openInEditor(editor, file, line, await environment)
     },
+
+    'system.openEditor': async ({ cwd }) =>
+      openEditorIn(await existingPath(cwd, cwd), data.settings.value.editor, await environment),
+
+    'system.openTerminal': async ({ cwd }) => openTerminalIn(await existingPath(cwd, cwd), await environment),
 
     'system.pickFolder': async ({ start }) => {
       const { filePaths } = await dialog.showOpenDialog(await window.created, {

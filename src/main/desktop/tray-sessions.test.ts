@@ -25,8 +25,13 @@ test('lists ten sessions: the active ones, then the newest that are not hidden',
   const sessions = Array.from({ length: 30 }, (_, number) => session(number, { archived: number === 27 }))
   const statuses = { 2: 'waiting', 3: 'failed', 4: 'working', 25: 'idle' }
   const presences = new Map(Object.entries(statuses).map(([number, status]) => [`a:${number}`, { status }]))
-  const marked = { 'a:2': { hidden: true }, 'a:28': { hidden: true }, 'a:5': { unread: true } }
-  sessions[24].cwd = '/hidden'
+  const marked = {
+    'a:2': { hidden: true },
+    'a:28': { hidden: true },
+    'a:5': { unread: true },
+    'a:23': { pinned: true },
+  }
+  sessions[24].cwd = sessions[23].cwd = '/hidden'
   expect(
     labels(sessions, { presences, marks: { sessions: marked, folders: { '/hidden': { hidden: true } } } }),
   ).toEqual([

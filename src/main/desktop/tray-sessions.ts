@@ -1,5 +1,6 @@
 /** Which sessions the tray lists, and in what words. */
 import type { Translate } from '../../shared/locales'
+import { isHidden } from '../../shared/marks'
 import { needsUser, type Presence, standingOf, standings } from '../../shared/presence'
 import { refOf, type SessionKey, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
 import type { AllMarks } from '../../shared/settings'
@@ -26,8 +27,8 @@ export function traySessions({ sessions, presences, marks, agentName, t }: Sourc
   return sessions
     .map((session) => {
       const key = sessionKey(session)
-      const { hidden = marks.folders[session.cwd]?.hidden ?? session.archived, unread } = marks.sessions[key] ?? {}
-      const standing = standingOf(presences.get(key), unread)
+      const hidden = session.archived || isHidden(key, session, marks)
+      const standing = standingOf(presences.get(key), marks.sessions[key]?.unread)
       const rank = standing ? standings.indexOf(standing) : standings.length
       return { session, standing, rank, hidden, needed: needsUser(presences.get(key)) }
     })

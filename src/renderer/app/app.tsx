@@ -7,7 +7,7 @@ import { useCommand } from './commands'
 import { call } from './ipc'
 import { openDialog, show, useNavigation } from './navigation'
 import { usePreferences } from './preferences'
-import { useSessions } from './sessions'
+import { folderForNew, useSessions } from './sessions'
 import { ToastStack } from './toast-stack'
 
 // The list is painted while the rest of the window's code loads.
@@ -24,7 +24,7 @@ function Shell() {
   useCommand('newSession', () => {
     const current = screen.kind === 'session' ? useSessions.getState().byKey.get(sessionKey(screen.ref)) : undefined
     useNavigation.setState({ dialogs: [] })
-    show({ kind: 'new', agent: current?.agent, cwd: current?.folderMissing ? undefined : current?.cwd })
+    show({ kind: 'new', agent: current?.agent, cwd: current && folderForNew(current) })
   })
   useCommand('search', () => openDialog({ kind: 'search' }))
   useCommand('palette', () => openDialog({ kind: 'palette' }))

@@ -17,6 +17,7 @@ const DoctorDialog = deferred(async () => (await import('../doctor/doctor-dialog
 const RepairDialog = deferred(async () => (await import('../doctor/repair-dialog')).RepairDialog)
 const ContinueDialog = deferred(async () => (await import('../handoff/continue-dialog')).ContinueDialog)
 const UndoDialog = deferred(async () => (await import('../undo/undo-dialog')).UndoDialog)
+const MergeDialog = deferred(async () => (await import('../worktree/merge-dialog')).MergeDialog)
 
 export function Dialogs() {
   const dialogs = useNavigation((navigation) => navigation.dialogs)
@@ -47,6 +48,8 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
       return <ContinueDialog session={dialog.session} onClose={onClose} />
     case 'undo':
       return <UndoDialog request={dialog.request} onClose={onClose} />
+    case 'merge':
+      return <MergeDialog session={dialog.session} onClose={onClose} />
     case 'confirm':
       return <ConfirmDialog {...dialog} onClose={onClose} />
     case 'text':

@@ -19,7 +19,7 @@ export type DialogRequest =
   | { kind: 'sign-in' | 'install'; agent: string; onDone?: () => void }
   | { kind: 'repair'; from: string; to: string; onDone: () => void }
   | { kind: 'rename'; ref: SessionRef; title: string }
-  | { kind: 'continue'; session: SessionSummary }
+  | { kind: 'continue' | 'merge'; session: SessionSummary }
   | { kind: 'undo'; request: UndoRequest }
   | { kind: 'confirm'; title: string; text: string; label: string; action: () => void | Promise<void> }
   | { kind: 'text'; text: string }

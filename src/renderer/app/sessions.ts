@@ -36,8 +36,12 @@ export function applyListPatch({ upserts, removed, hints, complete }: ListPatch)
   useSessions.setState({ byKey, hints, complete })
 }
 
-/** The folders that have sessions and still exist, most recently used first. */
+/** The folders that have sessions and still exist, most recently used first. A worktree is another task's, and is left out. */
 export function recentFolders(sessions: Iterable<SessionSummary>): string[] {
-  const usable = [...sessions].filter(({ cwd, folderMissing }) => cwd && !folderMissing)
-  return [...new Set(usable.sort((a, b) => b.updatedAt - a.updatedAt).map(({ cwd }) => cwd))]
+  const newestFirst = [...sessions].sort((a, b) => b.updatedAt - a.updatedAt)
+  return [...new Set(newestFirst.flatMap((session) => folderForNew(session) ?? []))]
+}
+
+export function folderForNew({ cwd, folderMissing, worktree }: SessionSummary): string | undefined {
+  return worktree?.project ?? (folderMissing || cwd === '' ? undefined : cwd)
 }

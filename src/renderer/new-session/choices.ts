@@ -2,12 +2,15 @@
 import { useEffect, useState } from 'react'
 import type { PromptBlock } from '../../shared/items'
 import type { Choices } from '../../shared/settings'
+import { call } from '../app/ipc'
 import { show, useNavigation } from '../app/navigation'
 import { mentionedFile } from '../composer/attachments'
 import { draftOf, editDraft, loadDraft, newSessionKey, useDraft } from '../composer/drafts'
 import { isEmpty } from '../composer/message'
 
 type Place = Pick<Choices, 'agent' | 'cwd'>
+
+const noWorktree = { madeWorktree: undefined, branch: undefined }
 
 /** `suggested` holds until the user has chosen or typed something. Undefined until the stored draft is known. */
 export function useChoices(suggested: Place): Choices | undefined {
@@ -37,7 +40,7 @@ export function useChoices(suggested: Place): Choices | undefined {
 export function choose(before: Choices, change: Partial<Choices>): void {
   const { agent = before.agent, cwd = before.cwd } = change
   const forAgent = agent === before.agent ? {} : { options: [], like: undefined }
-  const forFolder = cwd === before.cwd ? {} : { like: undefined, worktree: undefined, madeWorktree: undefined }
+  const forFolder = cwd === before.cwd ? {} : { like: undefined, worktree: undefined, base: undefined, ...noWorktree }
   editDraft(newSessionKey, {
     choices: { ...before, ...forAgent, ...forFolder, ...change },
     attachments: movedMentions(draftOf(newSessionKey).attachments, before, cwd),
@@ -48,7 +51,7 @@ export function choose(before: Choices, change: Partial<Choices>): void {
 export function spendChoices(): void {
   const draft = draftOf(newSessionKey)
   const isInUse = !isEmpty(draft) || useNavigation.getState().screen.kind === 'new'
-  const choices = isInUse ? draft.choices && { ...draft.choices, madeWorktree: undefined } : undefined
+  const choices = isInUse ? draft.choices && { ...draft.choices, ...noWorktree } : undefined
   editDraft(newSessionKey, { choices })
 }
 
@@ -67,4 +70,13 @@ export function movedMentions(blocks: PromptBlock[], { cwd, madeWorktree = cwd }
     const isMention = [cwd, madeWorktree].some((folder) => mentionedFile(folder, block.name).uri === block.uri)
     return isMention ? mentionedFile(to, block.name) : block
   })
+}
+
+/** A file that is in no commit is not in the worktree, so its mention stays with the original. */
+export async function mentionsIn(worktree: string, blocks: PromptBlock[], choices: Choices): Promise<PromptBlock[]> {
+  const paths = blocks.flatMap((block) => (block.type === 'file' ? block.name : []))
+  const lacking = await call('workspace.lacking', { cwd: worktree, paths })
+  return blocks.flatMap((block) =>
+    movedMentions([block], choices, block.type === 'file' && lacking.includes(block.name) ? choices.cwd : worktree),
+  )
 }

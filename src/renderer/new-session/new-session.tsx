@@ -1,12 +1,13 @@
 /** Starting a session. Agent and folder follow the most recent session, until the draft has its own. */
-import { FolderOpen, GitBranch } from 'lucide-react'
+import { FolderOpen } from 'lucide-react'
 import { useEffect, useMemo, useState } from 'react'
 import { useStore } from 'zustand'
 import type { SessionOption } from '../../shared/live'
-import type { PromptBlock } from '../../shared/items'
+import { type PromptBlock, textOf } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import { type SessionRef, sessionKey } from '../../shared/session'
 import type { Choices } from '../../shared/settings'
+import { branchNameFrom } from '../../shared/worktrees'
 import { useCommand } from '../app/commands'
 import { call } from '../app/ipc'
 import { showSession, useNavigation } from '../app/navigation'
@@ -32,11 +33,11 @@ import { Button, IconButton } from '../ui/button'
 import { baseName, shortPath } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Select } from '../ui/select'
-import { Switch } from '../ui/switch'
 import { useAsync } from '../ui/use-async'
-import { choose, movedMentions, spendChoices, useChoices } from './choices'
+import { choose, mentionsIn, movedMentions, spendChoices, useChoices } from './choices'
 import { FreshSession } from './fresh-session'
 import { useRecent } from './use-recent'
+import { WorktreeBranch, WorktreeSwitch } from './worktree-choice'
 
 export function NewSession(wanted: { cwd?: string; agent?: string }) {
   const agents = usePreferences((preferences) => preferences.agents)
@@ -52,7 +53,7 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
   const { agent, cwd, like } = choices
   const agents = usePreferences((preferences) => preferences.agents)
   const screen = useNavigation((navigation) => navigation.screen)
-  const { value: isRepository } = useAsync(cwd, async () => cwd !== '' && call('workspace.isRepository', { cwd }))
+  const { value: bases } = useAsync(cwd, async () => cwd !== '' && call('worktree.bases', { cwd }))
 
   // Another folder has its own configuration, so only the options that the user picked are carried there.
   const fresh = useMemo(
@@ -110,9 +111,11 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
     // No worktree is made for an agent that cannot start, or from a folder that is not trusted.
     const ref = await fresh.in((choices.worktree && choices.madeWorktree) || cwd)
     if (!choices.worktree) return to(ref, movedMentions(blocks, choices, cwd))
-    const madeWorktree = choices.madeWorktree ?? (await call('workspace.addWorktree', { cwd }))
+    const { base, branch } = choices
+    const request = { cwd, base, branch: branch ?? branchNameFrom(textOf(blocks)), isTyped: branch !== undefined }
+    const madeWorktree = choices.madeWorktree ?? (await call('worktree.add', request))
     choose(choices, { madeWorktree })
-    return to(await fresh.in(madeWorktree), movedMentions(blocks, choices, madeWorktree))
+    return to(await fresh.in(madeWorktree), await mentionsIn(madeWorktree, blocks, choices))
   }
 
   function sent(ref: SessionRef) {
@@ -158,18 +161,11 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
               {t('composer.new.browse')}
             </Button>
           )}
-          {isRepository && (
-            <label title={t('composer.new.worktreeHint')} className="flex items-center gap-1.5 px-1 text-sm text-soft">
-              <GitBranch aria-hidden size={14} />
-              {t('composer.new.worktree')}
-              <Switch
-                checked={choices.worktree === true}
-                disabled={busy}
-                onChange={(worktree) => change({ worktree })}
-              />
-            </label>
-          )}
+          {bases && <WorktreeSwitch choices={choices} disabled={busy} onChange={change} />}
         </div>
+        {bases && choices.worktree && (
+          <WorktreeBranch choices={choices} bases={bases} disabled={busy} onChange={change} />
+        )}
         <MessageBox
           draftKey={draftKey}
           cwd={cwd}

@@ -1,5 +1,7 @@
 /** Turns the sessions into the rail's flat list: the active ones first, then the pinned ones, then folders by their newest session. */
+import { isHidden } from '../../shared/marks'
 import type { Standing } from '../../shared/presence'
+import { projectOf } from '../../shared/session'
 import type { AllMarks, Marks } from '../../shared/settings'
 import type { Listed } from '../app/sessions'
 
@@ -14,6 +16,11 @@ export const pinnedGroup = '\0pinned'
 
 export function isFolder(group: string): boolean {
   return group !== activeGroup && group !== pinnedGroup && group !== ''
+}
+
+/** A worktree is there to be removed, so its going is no loss. */
+export function isLost({ folderMissing, worktree }: Listed): boolean {
+  return folderMissing === true && !worktree
 }
 
 export interface RailFilter {
@@ -39,7 +46,7 @@ const screenful = 30
 
 export function matching(
   newestFirst: readonly Listed[],
-  { sessions: marks, folders }: AllMarks,
+  marks: AllMarks,
   filter: RailFilter,
   prominent: ReadonlySet<string>,
   nameOf: (agent: string) => string,
@@ -54,8 +61,7 @@ export function matching(
   return newestFirst.filter((session) => {
     if (filter.agent && session.agent !== filter.agent) return false
     const { key } = session
-    const isHidden = marks[key]?.hidden ?? (folders[session.cwd]?.hidden && !marks[key]?.pinned)
-    const putAway = (session.archived && !filter.archived) || (isHidden && !filter.hidden)
+    const putAway = (session.archived && !filter.archived) || (!filter.hidden && isHidden(key, session, marks))
     if (putAway && !prominent.has(key)) return false
     if (words.length === 0) return true
     const text =
@@ -70,7 +76,7 @@ export function railEntries(
   { groups, prominent }: RailLayout,
   filtering: boolean,
 ): RailEntry[] {
-  const grouped = Map.groupBy(sessions, (session) => (marks[session.key]?.pinned ? pinnedGroup : session.cwd))
+  const grouped = Map.groupBy(sessions, (session) => (marks[session.key]?.pinned ? pinnedGroup : projectOf(session)))
   const limit = Math.max(newestPerFolder, Math.ceil(screenful / grouped.size))
   return [...grouped]
     .sort(([a], [b]) => Number(b === pinnedGroup) - Number(a === pinnedGroup))
@@ -79,7 +85,7 @@ export function railEntries(
       const whole = state === 'whole' || (state === undefined && (group === pinnedGroup || members.length <= limit + 1))
       const open = state !== 'closed'
       const shown = members.filter(({ key }, index) => whole || prominent.has(key) || (open && index < limit))
-      const missing = group !== pinnedGroup && members.some((session) => session.folderMissing)
+      const missing = group !== pinnedGroup && members.some(isLost)
       const rest = open ? members.length - shown.length : 0
       return [
         { kind: 'group', key: `group:${group}`, group, count: members.length, open, missing },

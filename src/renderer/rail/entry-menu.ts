@@ -1,3 +1,4 @@
+import { projectOf } from '../../shared/session'
 import type { FolderMarks } from '../../shared/settings'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
@@ -26,13 +27,15 @@ function markAllRead(sessions: Listed[]): MenuEntry {
 
 function showFolderMenu(cwd: string, missing: boolean): void {
   const { byKey, folders } = useSessions.getState()
-  const sessions = [...byKey.values()].filter((session) => session.cwd === cwd)
+  const sessions = [...byKey.values()].filter((session) => projectOf(session) === cwd)
   const { hidden = false, muted = false } = folders[cwd] ?? {}
   const setting = (marks: FolderMarks) => () => call('marks.setFolder', { folder: cwd, marks })
   showContextMenu([
     missing
       ? { label: t('common.remedy.locate-folder'), action: () => locateFolder(cwd) }
       : { label: t('rail.newHere'), action: () => startSessionIn({ cwd }) },
+    { label: t('command.openEditor'), action: !missing && (() => call('system.openEditor', { cwd })) },
+    { label: t('command.openTerminal'), action: !missing && (() => call('system.openTerminal', { cwd })) },
     {
       label: t('common.revealFile'),
       action: !missing && (() => call('system.openPath', { path: cwd, cwd, reveal: true })),

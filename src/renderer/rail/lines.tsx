@@ -12,13 +12,14 @@ import {
 } from 'lucide-react'
 import { memo } from 'react'
 import { type Presence, type Standing, standingOf } from '../../shared/presence'
+import { projectOf } from '../../shared/session'
 import { agentName, say, t } from '../app/preferences'
 import { usePresence } from '../app/presences'
 import { type Listed, useSessions } from '../app/sessions'
 import { AgentMark } from '../ui/agent-mark'
 import { describeCall } from '../ui/describe-call'
 import { baseName, relativeTime, shortPath } from '../ui/format'
-import { activeGroup, isFolder, pinnedGroup, type RailEntry } from './entries'
+import { activeGroup, isFolder, isLost, pinnedGroup, type RailEntry } from './entries'
 
 export function GroupLine({
   entry: { group, count, open, missing },
@@ -72,8 +73,9 @@ export const SessionLine = memo(function SessionLine({ session: listed, now, det
   const marks = useSessions((sessions) => sessions.marks[key])
   const standing = standingOf(presence, marks?.unread)
   const time = presence && presence.status !== 'idle' && presence.since > 0 ? presence.since : session.updatedAt
-  const folder = session.folderMissing ? t('rail.folderMissing') : baseName(cwd)
-  const aside = detailed ? folder : usualBranch.test(branch ?? '') ? undefined : branch
+  const folder = isLost(session) ? t('rail.folderMissing') : baseName(projectOf(session))
+  const told = usualBranch.test(branch ?? '') ? undefined : branch
+  const aside = detailed ? folder : (told ?? (session.worktree && baseName(session.worktree.top)))
   const tooltip = [title, [agentName(session.agent), shortPath(cwd), branch].filter(Boolean).join(' · ')]
   return (
     <div title={tooltip.filter(Boolean).join('\n')} className="flex min-w-0 flex-1 flex-col justify-center px-2">

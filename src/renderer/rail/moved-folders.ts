@@ -9,7 +9,10 @@ import { report } from '../app/toasts'
 
 export async function locateFolder(from: string, onMoved?: () => void): Promise<void> {
   const to = await call('system.pickFolder', {})
-  if (!to) return
+  if (to) proposeMove(from, to, onMoved)
+}
+
+export function proposeMove(from: string, to: string, onMoved?: () => void): void {
   openDialog({ kind: 'repair', from, to, onDone: () => void call('folders.move', { from, to }).then(onMoved, report) })
 }
 
@@ -36,7 +39,7 @@ function correct({ from, to: was }: FolderMove, to: string | undefined, label: s
 /** The move that brought a session to where it is, if that can be changed. */
 export function lastMove({ moves }: SessionSummary): FolderMove | undefined {
   const move = moves?.at(-1)
-  return move?.repaired ? undefined : move
+  return move?.repaired || move?.merged ? undefined : move
 }
 
 export function movesAmong(sessions: Iterable<SessionSummary>): (FolderMove & { count: number })[] {

@@ -1,3 +1,4 @@
+import { isHidden } from '../../shared/marks'
 import { needsUser } from '../../shared/presence'
 import type { SessionRef } from '../../shared/session'
 import { usePresences } from '../app/presences'
@@ -9,7 +10,7 @@ export function nextActive(selected: string | undefined): SessionRef | undefined
   const { byKey, marks, folders } = useSessions.getState()
   const presences = usePresences.getState()
   const active = activeSessions({ byKey, presences, marks }, '').filter(
-    ({ session: { key, cwd } }) => needsUser(presences[key]) || !(marks[key]?.hidden ?? folders[cwd]?.hidden),
+    ({ session }) => needsUser(presences[session.key]) || !isHidden(session.key, session, { sessions: marks, folders }),
   )
   const pressing = active.filter(({ standing }) => standing !== 'working')
   const round = (pressing.length > 0 ? pressing : active).map(({ session }) => session)

@@ -1,4 +1,4 @@
-import { Search, Settings, SquarePen } from 'lucide-react'
+import { ChartColumn, Search, Settings, SquarePen } from 'lucide-react'
 import { shortcuts } from '../../shared/commands'
 import { needsUser } from '../../shared/presence'
 import { keysLabel, runCommand, useCommand } from '../app/commands'
@@ -55,6 +55,7 @@ export function Rail() {
         {(
           [
             ['search', Search],
+            ['usage', ChartColumn],
             ['settings', Settings],
             ['newSession', SquarePen],
           ] as const

@@ -10,6 +10,7 @@ import { t } from '../app/preferences'
 import { usePresences } from '../app/presences'
 import { useSessions } from '../app/sessions'
 import { confirm } from '../app/toasts'
+import { startSessionIn } from '../new-session/choices'
 import { programActions } from '../presence/actions'
 import { showContextMenu } from '../ui/context-menu'
 import { forkOf } from './fork'
@@ -29,6 +30,8 @@ export function actionsOf(session: SessionSummary) {
   const abilities = live?.phase.kind === 'idle' || live?.phase.kind === 'working' ? live.abilities : undefined
   const isThis = (other: SessionRef) => sessionKey(other) === sessionKey(ref)
   const toggle = (mark: 'pinned' | 'hidden') => markSessions([ref], { [mark]: !marksOf(session)[mark] })
+  const { cwd } = session
+  const hasFolder = cwd !== '' && !session.folderMissing
   return {
     ...programActions(usePresences.getState()[sessionKey(ref)]),
     togglePinned: () => toggle('pinned'),
@@ -36,6 +39,9 @@ export function actionsOf(session: SessionSummary) {
     rename: abilities?.rename !== false && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
     fork: abilities?.fork !== false && (async () => showSession(await forkOf(session))),
     continueIn: () => openDialog({ kind: 'continue', session }),
+    openEditor: hasFolder && (() => call('system.openEditor', { cwd })),
+    openTerminal: hasFolder && (() => call('system.openTerminal', { cwd })),
+    mergeWorktree: hasFolder && session.worktree && (() => openDialog({ kind: 'merge', session })),
     disconnect: live && (() => call('chat.disconnect', ref)),
     async copyLink() {
       await call('system.copy', sessionLink(ref))
@@ -57,6 +63,8 @@ export function showSessionMenu(session: SessionSummary): void {
   const actions = actionsOf(session)
   const { pinned, hidden, unread } = marksOf(session)
   const entry = (id: keyof typeof actions, label = t(`command.${id}`)) => ({ label, action: actions[id] })
+  const { agent, cwd } = session
+  const newHere = { label: t('worktree.newSessionHere'), action: () => startSessionIn({ agent, cwd, worktree: false }) }
   showContextMenu([
     entry('togglePinned', t(pinned ? 'session.unpin' : 'session.pin')),
     entry('toggleHidden', t(hidden ? 'session.unhide' : 'session.hide')),
@@ -64,6 +72,10 @@ export function showSessionMenu(session: SessionSummary): void {
     entry('rename'),
     entry('fork'),
     entry('continueIn'),
+    null,
+    entry('openEditor'),
+    entry('openTerminal'),
+    ...(actions.mergeWorktree ? [newHere, entry('mergeWorktree')] : []),
     null,
     entry('copyLink'),
     entry('copyResumeCommand'),

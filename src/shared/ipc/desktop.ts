@@ -47,6 +47,8 @@ export const desktopCalls = {
   'system.openPath': takes(
     z.object({ path: z.string(), cwd: z.string(), line: z.number().optional(), reveal: z.boolean().optional() }),
   ).gives(),
+  'system.openEditor': takes(z.object({ cwd: z.string().min(1) })).gives(),
+  'system.openTerminal': takes(z.object({ cwd: z.string().min(1) })).gives(),
   'system.pickFolder': takes(z.object({ start: z.string().optional() })).gives<string | undefined>(),
   /** Shows a native menu at the pointer, and gives the id of the chosen entry. A null entry is a separator. */
   'system.contextMenu': takes(

@@ -131,12 +131,12 @@ export class Catalog {
     await this.catchUp(scope.agent)
     const listed = (await this.listed(scope)).slice(0, limit)
     for (const { list, entry } of listed) await list.refine(entry)
-    const cwds = listed.map(({ entry }) => entry.summary?.cwd ?? '')
-    await this.checkMarks(cwds, scope.agent)
+    const cwds = new Set(listed.map(({ entry }) => entry.summary?.cwd ?? ''))
+    const [presences] = await Promise.all([this.presences(), ...Array.from(cwds, (cwd) => this.#folders.check(cwd))])
     const upserts = listed.flatMap(({ list, entry: { session, summary } }) =>
       summary ? [this.describe(list.agent, session, summary)] : [],
     )
-    return { upserts, hints: this.hints(), presences: await this.presences() }
+    return { upserts, hints: this.hints(), presences }
   }
 
   /** What each live session is doing at this moment, of those that have been listed. */
@@ -146,12 +146,8 @@ export class Catalog {
   }
 
   /** Looks up the marks that are otherwise filled in afterwards. */
-  async checkMarks(cwds: Iterable<string>, agent?: string): Promise<void> {
-    const sections = this.#sectionsOf(agent)
-    await Promise.all([
-      ...Array.from(new Set(cwds), (cwd) => this.#folders.check(cwd)),
-      ...sections.map(({ holdings }) => holdings.check()),
-    ])
+  async checkMarks(cwds: string[], agent: string): Promise<void> {
+    await Promise.all([...cwds.map((cwd) => this.#folders.check(cwd)), this.#section(agent)?.holdings.check()])
   }
 
   entry({ agent, sessionId }: SessionRef): Entry | undefined {
@@ -165,9 +161,9 @@ export class Catalog {
       agent,
       sessionId,
       ...summary,
+      ...this.#folders.marksOf(summary.cwd),
       updatedAt: timeOf({ session: stored, summary }),
     }
-    if (this.#folders.isMissing(summary.cwd)) session.folderMissing = true
     if (this.#section(agent)?.holdings.held.has(sessionId)) session.held = true
     return session
   }

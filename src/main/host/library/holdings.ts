@@ -32,6 +32,8 @@ interface Seen {
   listed?: StoredSession
   revision: string
   rows: Row[]
+  /** The ids of its last subagents, once a wait has needed them. */
+  subagents?: string[]
   presence: Presence
 }
 
@@ -130,25 +132,30 @@ export class Holdings {
     const session = await source.locate(sessionId, listed)
     if (!session) return undefined
     const { revision } = session
-    const rows = revision === earlier?.revision ? earlier.rows : await this.#tailOf(session)
+    const unchanged = revision === earlier?.revision ? earlier : undefined
+    const rows = unchanged?.rows ?? (await this.#tailOf(session))
     const presence = presenceOf(localRef(agent, sessionId), { holder, rows, ...(await programOf(holder)) })
-    const call = lacksCall(presence) ? await this.#callOfSubagent(session) : undefined
+    const subagents = lacksCall(presence) ? (unchanged?.subagents ?? (await this.#subagentsOf(session))) : undefined
+    const call = subagents && (await this.#waitingCall(subagents))
     const whole = call ? { ...presence, call } : presence
     return {
       holder,
       listed,
       revision,
       rows,
+      subagents,
       presence: isDeepStrictEqual(whole, earlier?.presence) && earlier ? earlier.presence : whole,
     }
   }
 
-  async #callOfSubagent(session: StoredSession): Promise<Presence['call']> {
-    const { source } = this.#list
-    const rows = foldRows((await source.page(session, undefined, stepBudget.most)).items)
-    const ids = rows.flatMap((row) => (row.type === 'tool_call' && row.childSessionId) || [])
-    for (const id of ids.slice(-mostSubagents)) {
-      const child = await source.locate(id)
+  async #subagentsOf(session: StoredSession): Promise<string[]> {
+    const rows = foldRows((await this.#list.source.page(session, undefined, stepBudget.most)).items)
+    return rows.flatMap((row) => (row.type === 'tool_call' && row.childSessionId) || []).slice(-mostSubagents)
+  }
+
+  async #waitingCall(subagents: string[]): Promise<Presence['call']> {
+    for (const id of subagents) {
+      const child = await this.#list.source.locate(id)
       const { call } = child ? doingIn(await this.#tailOf(child), 'waiting') : {}
       if (call) return call
     }

@@ -15,7 +15,7 @@ import { folderMove } from '../../../shared/ipc/sessions'
 const followed = z.object({
   /** The folder that its log named before the first move. */
   folder: z.string(),
-  moves: z.array(folderMove),
+  moves: z.array(folderMove.extend({ merged: z.boolean().optional() })),
   /** Where picks that were taken back had put it. A log names the folder of its last turn, which may be one of these. */
   wrong: z.array(z.string()).optional(),
 })
@@ -61,7 +61,9 @@ export class MovedFolders {
     if (!known && moves.length === 0) return logged
     if (moves.length !== known?.moves.length) this.#follow(key, { folder: start, ...known, moves })
     const cwd = afterMoves(start, moves)
-    return { ...logged, cwd, moves, folderMissing: cwd === logged.cwd ? logged.folderMissing : !this.#exists(cwd) }
+    if (cwd === logged.cwd) return { ...logged, moves }
+    const { worktree: _, ...session } = logged
+    return { ...session, cwd, moves, folderMissing: !this.#exists(cwd) }
   }
 
   locate(from: string, to: string): Promise<void> {
@@ -97,6 +99,16 @@ export class MovedFolders {
       const earlier = this.#followed.get(key)?.moves.filter(({ repaired }) => repaired) ?? []
       this.#follow(key, { folder, moves: [...earlier, { from, to, repaired: true }] })
     }
+  }
+
+  /** These sessions, as they are placed now, ran in a worktree that has been merged into the checkout `to`. */
+  noteMerge(sessions: SessionSummary[], from: string, to: string): Promise<void> {
+    for (const session of sessions) {
+      const key = sessionKey(session)
+      const known = this.#followed.get(key) ?? { folder: session.cwd, moves: [] }
+      this.#follow(key, { ...known, moves: [...known.moves, { from, to, merged: true }] })
+    }
+    return this.#save()
   }
 
   /** A fork's log can name the folder that its original had, while it runs where that went. */

@@ -15,6 +15,7 @@ import {
   type SessionRef,
   type SessionSummary,
 } from '../../../shared/session'
+import { Folders } from '../library/folders'
 import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
 import type { MovedFolders } from './moved-folders'
@@ -32,6 +33,8 @@ export class SessionList {
   /** To the folder that each runs in. */
   readonly #connected = new Map<SessionKey, string>()
   readonly #joined = new Map<SessionKey, SessionSummary>()
+  /** Of the sessions that no store has. */
+  readonly #folders = new Folders(() => this.#publish(this.unstored().map(sessionKey)))
   #storeHints: Record<string, Problem> = {}
   readonly #agentHints = new Map<string, Problem>()
   #complete = false
@@ -97,6 +100,7 @@ export class SessionList {
     if (hint) this.#agentHints.set(agent, hint)
     else this.#agentHints.delete(agent)
     this.#publish([...earlier, ...added.map(sessionKey)])
+    void this.#folders.checkAll()
   }
 
   /** Whether some of the agent's sessions may be missing from the list, because they could not be read. */
@@ -148,7 +152,8 @@ export class SessionList {
     const upserts: SessionSummary[] = []
     const removed: SessionKey[] = []
     for (const key of new Set(keys)) {
-      const source = this.#stored.get(key) ?? this.#reported.get(key) ?? this.#started.get(key)
+      const unstored = this.#reported.get(key) ?? this.#started.get(key)
+      const source = this.#stored.get(key) ?? (unstored && { ...unstored, ...this.#folders.marksOf(unstored.cwd) })
       if (source) {
         const summary = this.#complement(source)
         this.#joined.set(key, summary)

@@ -1,24 +1,23 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Handlers } from '../../../shared/ipc'
 import type { workspaceCalls } from '../../../shared/ipc/workspace'
-import type { Environment } from '../environment'
+import type { HostParts } from '../parts'
 import { OnDemand } from '../threads/on-demand'
+import { worktreeHandlers } from '../worktrees/handlers'
 import type { Files } from './file-worker'
 // oxlint-disable-next-line import/default -- the bundler makes this export
 import start from './file-worker?nodeWorker'
-import { addWorktree, isRepository } from './worktree'
 
 /** The index of a large repository takes tens of megabytes, so it does not outlast its use by long. */
 const lingerMs = 120_000
 
-interface Host {
-  environment(): Promise<Environment>
-}
-
-export function workspaceHandlers({ environment }: Host): Handlers<keyof typeof workspaceCalls> {
+export function workspaceHandlers(host: HostParts): Handlers<keyof typeof workspaceCalls> {
+  const { environment } = host
   const files = new OnDemand<Files>({ start, environment, lingerMs, crash: { key: 'common.threadCrashed' } })
   return {
     'workspace.findFiles': ({ cwd, text }) => files.call('find', cwd, text),
-    'workspace.isRepository': async ({ cwd }) => isRepository(cwd, await environment()),
-    'workspace.addWorktree': async ({ cwd }) => addWorktree(cwd, await environment()),
+    'workspace.lacking': ({ cwd, paths }) => paths.filter((path) => !existsSync(join(cwd, path))),
+    ...worktreeHandlers(host),
   }
 }

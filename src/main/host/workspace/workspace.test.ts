@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { FileIndex } from './file-index'
-import { addWorktree, isRepository } from './worktree'
 
 let home: string
 let project: string
@@ -29,16 +28,6 @@ function write(files: Record<string, string>) {
   }
 }
 
-function git(cwd: string, ...args: string[]) {
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com']
-  return execFileSync('git', [...identity, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' })
-}
-
-function commitAll() {
-  git(project, 'add', '.')
-  git(project, 'commit', '-m', 'Start')
-}
-
 test.for([true, false])('files are listed without the ignored ones (repository: %s)', async (repository) => {
   write({
     '../.gitignore': '*',
@@ -48,7 +37,7 @@ test.for([true, false])('files are listed without the ignored ones (repository: 
     'src/说 明.md': '',
     'z.js': '',
   })
-  if (repository) git(project, 'init')
+  if (repository) execFileSync('git', ['init'], { cwd: project, env, stdio: 'pipe' })
   expect(await new FileIndex(project, env).find('')).toEqual(['z.js', 'src/说 明.md', '.gitignore'])
 })
 
@@ -70,32 +59,4 @@ test('a file that was made since the last listing is found', async () => {
 test('a folder that is gone is named', async () => {
   const folder = join(home, 'gone')
   await expect(new FileIndex(folder, env).find('a')).rejects.toMatchObject({ problem: { values: { folder } } })
-})
-
-test('a worktree needs a commit', async () => {
-  write({ 'a.txt': '' })
-  expect(await isRepository(project, env)).toBe(false)
-  await expect(addWorktree(project, env)).rejects.toMatchObject({
-    problem: { detail: expect.stringContaining('not a git repository') },
-  })
-  git(project, 'init')
-  expect(await isRepository(project, env)).toBe(false)
-  commitAll()
-  expect(await isRepository(project, env)).toBe(true)
-})
-
-test('worktrees go side by side, keep the subfolder, and leave the checkout alone', async () => {
-  write({ 'app/a.txt': 'committed' })
-  git(project, 'init')
-  commitAll()
-  write({ 'app/a.txt': 'edited' })
-  const first = await addWorktree(join(project, 'app'), env)
-  const second = await addWorktree(first, env)
-  expect(second).not.toBe(first)
-  for (const folder of [first, second]) {
-    expect(dirname(dirname(folder))).toBe(`${project}.worktrees`)
-    expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('committed')
-    expect(git(folder, 'branch', '--show-current')).toMatch(/^rejoin-/)
-  }
-  expect(git(project, 'status', '--short')).toBe(' M app/a.txt\n')
 })

@@ -32,6 +32,9 @@ export const desktop = {
   },
   file: {
     missing: '{{path}} does not exist. It may have been moved or deleted.',
+    chooseEditor: 'No editor was found. Name its command in Settings.',
+    chooseTerminal: 'No terminal was found. Set TERMINAL to its command in your shell’s profile.',
+    noTerminal: 'The terminal “{{command}}” could not be started.',
     noEditor: 'The editor “{{command}}” could not be started. Check its command in Settings.',
     notExported: 'The session could not be written to {{path}}. Choose another place.',
   },

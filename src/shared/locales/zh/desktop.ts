@@ -31,6 +31,9 @@ export const desktop: typeof english = {
   },
   file: {
     missing: '{{path}} 不存在，可能已被移动或删除。',
+    chooseEditor: '没有找到编辑器。请在设置中填写它的命令。',
+    chooseTerminal: '没有找到终端。请在 shell 配置文件中把 TERMINAL 设为它的命令。',
+    noTerminal: '无法启动终端“{{command}}”。',
     noEditor: '无法启动编辑器“{{command}}”。请在设置中检查它的命令。',
     notExported: '无法将会话写入 {{path}}。请另选一个位置。',
   },
