@@ -39,6 +39,7 @@ export const folderMove = z.object({
   from: folder,
   to: folder,
   repaired: z.boolean().optional(),
+  merged: z.boolean().optional(),
 }) satisfies z.ZodType<FolderMove>
 
 export const sessionCalls = {
