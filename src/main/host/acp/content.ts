@@ -2,6 +2,7 @@
 import { basename } from 'node:path'
 import type { ContentBlock } from '@agentclientprotocol/sdk/unstable'
 import type { ImageBlock, PromptBlock } from '../../../shared/items'
+import { briefText } from '../../../shared/session-mention'
 import type { Prompt } from '../agents/logs/prompt'
 
 export function toContent(block: PromptBlock): ContentBlock {
@@ -11,6 +12,7 @@ export function toContent(block: PromptBlock): ContentBlock {
     case 'image':
       return { type: 'image', mimeType: block.mimeType, data: block.data ?? '' }
     case 'file':
+      if (block.brief !== undefined) return { type: 'text', text: briefText(block) }
       return block.uri
         ? { type: 'resource_link', name: block.name, uri: block.uri }
         : { type: 'text', text: block.name }

@@ -1,29 +1,45 @@
 /** A session's options and quota, as the window shows them. */
 import type * as acp from '@agentclientprotocol/sdk/unstable'
 import type { Choice, QuotaMeter, SessionOption } from '../../../shared/live'
+import { fields, records, string } from '../agents/logs/json'
+import type { Adapter } from './adapter'
 
 /** Stands for the modes of an agent that has no config options, which are set with `session/set_mode`. */
 export const modesOption = 'session/set_mode'
 
-export function optionsOf({ configOptions, modes }: acp.ResumeSessionResponse): SessionOption[] {
-  const options = (configOptions ?? []).map(toOption)
-  if (!modes || options.some(({ id, category }) => category === 'mode' || id === 'mode')) return options
-  const choices = modes.availableModes.map((mode) => toChoice({ ...mode, value: mode.id }))
-  // Without a name, the window words it by its category.
-  return [
-    ...options,
-    { id: modesOption, name: '', category: 'mode', type: 'select', value: modes.currentModeId, choices },
-  ]
+/** Likewise for `models`, which ACP had in a draft and some agents still send. */
+const modelsOption = 'session/set_model'
+
+export function optionsOf(answer: acp.ResumeSessionResponse): SessionOption[] {
+  return withConfig([...modesOf(answer), ...modelsOf(answer)], answer.configOptions ?? [])
 }
 
-/** Config options always come as a whole set, which leaves the modes as they were. */
+/** Config options always come as a whole set. The modes and models stay, unless a config option has them too. */
 export function withConfig(options: readonly SessionOption[], config: acp.SessionConfigOption[]): SessionOption[] {
-  return [...config.map(toOption), ...options.filter(({ id }) => id === modesOption)]
+  const configured = config.map(toOption)
+  const others = options.filter(({ id }) => id === modesOption || id === modelsOption)
+  return [...configured, ...others.filter((other) => !configured.some((option) => doubles(option, other)))]
+}
+
+/** Asks the agent, and gives what that does to the session's options. */
+export async function changeOption(
+  adapter: Adapter,
+  sessionId: string,
+  { id, value }: Pick<SessionOption, 'id' | 'value'>,
+): Promise<(options: readonly SessionOption[]) => SessionOption[]> {
+  if (id === modesOption || id === modelsOption) {
+    const chosen = { [id === modesOption ? 'modeId' : 'modelId']: String(value) }
+    await adapter.ask((agent) => agent.request<unknown>(id as string, { sessionId, ...chosen }))
+    return (options) => withValue(options, id, String(value))
+  }
+  const typed = typeof value === 'boolean' ? { type: 'boolean' as const, value } : { value }
+  const request = { sessionId, configId: id, ...typed }
+  const { configOptions } = await adapter.ask((agent) => agent.request('session/set_config_option', request))
+  return (options) => withConfig(options, configOptions)
 }
 
 export function withMode(options: readonly SessionOption[], value: string): SessionOption[] {
-  const mode = selectOf(options, 'mode')
-  return options.map((option) => (option === mode ? { ...mode, value } : option))
+  return withValue(options, selectOf(options, 'mode')?.id, value)
 }
 
 /** A mode that is only shown, as an option with one choice. Modes that the adapter offers come first. */
@@ -38,6 +54,38 @@ export function selectOf(options: readonly SessionOption[], category: 'mode' | '
   return options
     .filter((option) => option.type === 'select')
     .find((option) => (option.category ?? option.id) === category)
+}
+
+function withValue(options: readonly SessionOption[], id: string | undefined, value: string): SessionOption[] {
+  return options.map((option) => (option.id === id && option.type === 'select' ? { ...option, value } : option))
+}
+
+/** An agent may also use its modes for something else, such as how hard it thinks. */
+function doubles(option: SessionOption, other: SessionOption): boolean {
+  if (option.category === other.category || option.id === other.category) return true
+  const [values, otherValues] = [option, other].map((one) =>
+    one.type === 'select' ? JSON.stringify(one.choices.map(({ value }) => value).sort()) : undefined,
+  )
+  return values === otherValues && option.value === other.value
+}
+
+/** Without a name, the window words an option by its category. */
+function modesOf({ modes }: acp.ResumeSessionResponse): SessionOption[] {
+  if (!modes) return []
+  const choices = modes.availableModes.map((mode) => toChoice({ ...mode, value: mode.id }))
+  return [{ id: modesOption, name: '', category: 'mode', type: 'select', value: modes.currentModeId, choices }]
+}
+
+function modelsOf(answer: acp.ResumeSessionResponse): SessionOption[] {
+  const { currentModelId, availableModels } = fields(fields(answer).models)
+  const choices = records(availableModels).flatMap((model) => {
+    const value = string(model.modelId)
+    return value ? { value, name: string(model.name) ?? value, description: string(model.description) } : []
+  })
+  const value = string(currentModelId)
+  return value && choices.length > 0
+    ? [{ id: modelsOption, name: '', category: 'model', type: 'select', value, choices }]
+    : []
 }
 
 function toOption(option: acp.SessionConfigOption): SessionOption {

@@ -5,6 +5,7 @@ import { type HistoryItem, type PromptBlock } from '../../../shared/items'
 import { oneLine } from '../../../shared/printable'
 import { Failure } from '../../../shared/problem'
 import { localRef, type SessionSummary } from '../../../shared/session'
+import { titleWithoutBrief } from '../../../shared/session-mention'
 import { fields, records, string, time } from '../agents/logs/json'
 import { findPrompt } from '../feed/prompts'
 import { capabilitiesOf } from './abilities'
@@ -26,7 +27,12 @@ export async function listSessions(adapter: Adapter): Promise<SessionSummary[]> 
       const [sessionId, cwd = '', title] = [row.sessionId, row.cwd, row.title].map(string)
       const updatedAt = time(row.updatedAt) ?? 0
       if (sessionId)
-        sessions.set(sessionId, { ...localRef(agent, sessionId), cwd, title: oneLine(title) || undefined, updatedAt })
+        sessions.set(sessionId, {
+          ...localRef(agent, sessionId),
+          cwd,
+          title: oneLine(title && titleWithoutBrief(title)) || undefined,
+          updatedAt,
+        })
     }
     cursor = page.nextCursor ?? undefined
   }

@@ -144,7 +144,7 @@ function resultOf(
   const raw = typeof update.rawOutput === 'string' ? update.rawOutput : undefined
   return known({
     prose: (isPlan && text) || undefined,
-    output: isPlan ? undefined : (raw ?? (text ? unfenced(text) : structuredOutput(update.rawOutput))),
+    output: isPlan ? undefined : raw || (text ? unfenced(text) : (raw ?? structuredOutput(update.rawOutput))),
     images: images.length > 0 ? images : undefined,
     diffs: diffs.length > 0 && !tracked.diffed ? diffs : undefined,
   })

@@ -43,6 +43,13 @@ export interface AdapterProfile {
   program: string
   /** What makes the program speak ACP. A command in Settings gets them only if it is this program with no arguments. */
   args?: string[]
+  /**
+   * Paths of which one exists once the agent has been used. An agent that names any is hidden, and its source is not
+   * loaded, unless one exists, its program is on PATH or Settings has a command for it.
+   */
+  signs?(environment: Environment): string[]
+  /** What its adapter is known not to offer, for the menus until it has been started and asked. */
+  lacks?: ('rename' | 'fork')[]
   /** The tested npm package, for agents whose adapter Rejoin can install. */
   package?: { name: string; version: string }
   /** For an agent that Rejoin does not install: the command that its makers publish. */

@@ -24,7 +24,8 @@ export function agentEnvironment(agent: string, settings: CommandSettings, inher
   return environment
 }
 
-/** Of the built-in agents, which are the ones whose files Rejoin reads. */
+/** Of the built-in agents, whose files Rejoin reads. One that may be absent is in it only for a command in Settings. */
 export function agentEnvironments(settings: CommandSettings, inherited: Environment): AgentEnvironments {
-  return Object.fromEntries(builtInAgents.map(({ id }) => [id, agentEnvironment(id, settings, inherited)]))
+  const agents = builtInAgents.filter(({ id, signs }) => !signs || chosenCommand(id, settings))
+  return Object.fromEntries(agents.map(({ id }) => [id, agentEnvironment(id, settings, inherited)]))
 }
