@@ -33,8 +33,9 @@ export async function changeOption(
     return (options) => withValue(options, id, String(value))
   }
   const typed = typeof value === 'boolean' ? { type: 'boolean' as const, value } : { value }
-  const request = { sessionId, configId: id, ...typed }
-  const { configOptions } = await adapter.ask((agent) => agent.request('session/set_config_option', request))
+  const { configOptions } = await adapter.ask((agent) =>
+    agent.request('session/set_config_option', { sessionId, configId: id, ...typed }),
+  )
   return (options) => withConfig(options, configOptions)
 }
 

@@ -74,6 +74,8 @@ export interface AdapterProfile {
   editedText?(input: Record<string, unknown>, current: string): string | undefined
   /** Whether an update is untrue or of no use in Rejoin. */
   ignores?(update: SessionUpdate): boolean
+  /** The mode that an update announces in words, for an adapter that sends no `current_mode_update`. */
+  modeIn?(update: SessionUpdate): string | undefined
   /** What an update says about the turn. ACP has no word for a turn that the agent starts by itself. */
   turnSignal?(update: SessionUpdate): 'started' | 'ended' | 'failed' | undefined
   /** Says what a call does in the words of the agent's log reader, so that both sources give the same row. */

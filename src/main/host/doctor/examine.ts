@@ -62,9 +62,9 @@ function agentFindings({ id: agent, name, source, login, problem }: AgentStatus 
 /** Locating a folder settles it, unless the agent's own files have to be repaired too. */
 function goneFolders(agent: string, sessions: SessionSummary[], moved: MovedFolders, needsRepair: boolean): Finding[] {
   const unsettled = sessions.flatMap((logged) => {
-    const { cwd, folderMissing } = moved.place(logged)
+    const { cwd, folderMissing, worktree } = moved.place(logged)
     if (needsRepair && cwd !== logged.cwd && !folderMissing) return { folder: logged.cwd, to: cwd }
-    return folderMissing ? { folder: needsRepair ? logged.cwd : cwd, to: undefined } : []
+    return folderMissing && !worktree ? { folder: needsRepair ? logged.cwd : cwd, to: undefined } : []
   })
   return Array.from(
     Map.groupBy(unsettled, ({ folder }) => folder),
