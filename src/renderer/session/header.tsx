@@ -1,17 +1,16 @@
 import { ArrowLeft, Ellipsis, PanelLeft, TextSearch, Unplug } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
 import { shortcuts } from '../../shared/commands'
-import { sessionKey, type SessionSummary } from '../../shared/session'
+import type { SessionSummary } from '../../shared/session'
 import { useLiveState } from '../app/live'
 import { runCommand, useCommand } from '../app/commands'
 import { show, showTab, type Tab, useNavigation, useParentScreen } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
-import { usePresence } from '../app/presences'
 import { Outline } from '../inspector/outline'
-import { programActions } from '../presence/actions'
 import { Button, IconButton } from '../ui/button'
 import { shortPath } from '../ui/format'
-import { actionsOf, showSessionMenu } from './actions'
+import { showSessionMenu } from './actions'
+import { useSessionCommands } from './use-commands'
 
 const tabs: Tab[] = ['transcript', 'changes', 'context']
 
@@ -19,19 +18,7 @@ export function Header({ session }: { session: SessionSummary }) {
   const live = useLiveState(session)
   const railOpen = useNavigation((navigation) => navigation.railOpen)
   const parent = useParentScreen()
-  const actions = actionsOf(session)
-  useCommand('togglePinned', actions.togglePinned)
-  useCommand('toggleHidden', actions.toggleHidden)
-  useCommand('rename', actions.rename)
-  useCommand('fork', actions.fork)
-  useCommand('continueIn', actions.continueIn)
-  useCommand('disconnect', actions.disconnect)
-  const { goToTerminal, takeOver } = programActions(usePresence(sessionKey(session)))
-  useCommand('goToTerminal', goToTerminal)
-  useCommand('takeOver', takeOver)
-  useCommand('copyLink', actions.copyLink)
-  useCommand('copyResumeCommand', actions.copyResumeCommand)
-  useCommand('export', actions.export)
+  useSessionCommands(session)
   return (
     <header className="@container flex h-12 shrink-0 items-center gap-1 border-b px-2">
       {!railOpen && (
