@@ -1,7 +1,8 @@
-/** What an agent's terminal program would ask about or refuse. Rejoin is never looser. Both questions only read files. */
+/** What an agent's terminal program would ask about or refuse. Rejoin is never looser. Its questions only read files. */
 import type { Problem } from '../../../shared/problem'
 import type { SessionSetup } from '../../../shared/session'
 import type { Environment } from '../environment'
+import type { Freedom } from './freedom'
 
 export interface FolderTrust {
   /** The real path that an answer covers, such as the repository of a worktree. */
@@ -19,6 +20,8 @@ export interface FolderTrust {
 /** What a session that is carried on has run with. */
 export interface Earlier extends SessionSetup {
   forks: boolean
+  /** Of the session that is resumed. */
+  sessionId?: string
 }
 
 export interface ModeChoice {
@@ -33,6 +36,8 @@ export interface Start {
   cwd: string
   /** Added to the adapter's environment. */
   env?: Environment
+  /** Modes that are not offered, since in them the adapter would pass over the user's own rules. */
+  withheld?: string[]
   /** `own` is the mode in which the adapter has opened the session. */
   choose(own: string | undefined): ModeChoice
 }
@@ -42,4 +47,6 @@ export interface Permissions {
   trust?(cwd: string, env: Environment): Promise<FolderTrust>
   /** How to open a session in a folder that may be used, for an adapter that would not do as its terminal program does. */
   start?(cwd: string, env: Environment, earlier?: Earlier): Promise<Start>
+  /** What a session does unasked in a mode, or with none on offer. Undefined where that is unknown or not on the scale. */
+  freedom?(mode: string | undefined, cwd: string, env: Environment): Freedom | undefined | Promise<Freedom | undefined>
 }
