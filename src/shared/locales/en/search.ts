@@ -20,6 +20,8 @@ export const search = {
     tool: 'Tool',
     other: 'Summary',
   },
+  badDay: '“{{value}}” is no day. Give {{option}} a date such as 2026-03-01, or 7d for the last seven days.',
+  backwardDays: 'The last day is before the first.',
   position: '{{position}} of {{count}}',
   counting: 'Counting…',
   noMatch: 'No match',

@@ -22,6 +22,8 @@ export const search: typeof english = {
     tool: '工具',
     other: '摘要',
   },
+  badDay: '“{{value}}”不是有效的日期。请为 {{option}} 提供 2026-03-01 这样的日期，或用 7d 表示最近七天。',
+  backwardDays: '结束日期早于开始日期。',
   position: '{{position}} / {{count}}',
   counting: '正在计数…',
   noMatch: '无匹配',
