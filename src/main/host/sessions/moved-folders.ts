@@ -15,7 +15,7 @@ import { folderMove } from '../../../shared/ipc/sessions'
 const followed = z.object({
   /** The folder that its log named before the first move. */
   folder: z.string(),
-  moves: z.array(folderMove.extend({ merged: z.boolean().optional() })),
+  moves: z.array(folderMove),
   /** Where picks that were taken back had put it. A log names the folder of its last turn, which may be one of these. */
   wrong: z.array(z.string()).optional(),
 })

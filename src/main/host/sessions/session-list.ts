@@ -103,6 +103,13 @@ export class SessionList {
     void this.#folders.checkAll()
   }
 
+  /** Adds sessions that were started in an earlier run. What any source knows of one counts first. */
+  recall(sessions: SessionSummary[]): void {
+    const unknown = sessions.filter((summary) => !this.#joined.has(sessionKey(summary)))
+    for (const summary of unknown) this.#started.set(sessionKey(summary), summary)
+    if (unknown.length > 0) this.#publish(unknown.map(sessionKey))
+  }
+
   /** Whether some of the agent's sessions may be missing from the list, because they could not be read. */
   mayLack(agent: string): boolean {
     const hint = this.#agentHints.get(agent) ?? this.#storeHints[agent]
