@@ -11,6 +11,7 @@ export type Remedy =
   | 'retry'
   | 'reconnect'
   | 'fork'
+  | 'continue'
   | 'trust'
   | 'sign-in'
   | 'install'

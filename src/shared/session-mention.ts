@@ -50,14 +50,14 @@ export function splitBriefs(text: string): { words: string; sessions: FileBlock[
   return { words: sessions.length > 0 ? words.trimEnd() : words, sessions }
 }
 
-/** For a title that an agent has cut from the start of a prompt, wherever the cut fell. */
+/** For a title that an agent has taken from a prompt, wherever it cut that off. Empty if it is all brief. */
 export function titleWithoutBrief(title: string): string {
-  const start = title.lastIndexOf('<')
-  if (start < 0) return title
-  const isCut =
-    `<${tag} `.startsWith(title.slice(start).replace(/(?:…|\.{3})$/, '')) && /\s/.test(title.charAt(start - 1))
-  const whole = title.indexOf(`<${tag} `)
-  return whole >= 0 || isCut ? title.slice(0, whole >= 0 ? whole : start).trimEnd() : title
+  if (!title.includes('<')) return title
+  const start = title.indexOf(`<${tag} `)
+  if (start >= 0) return title.slice(0, start).trimEnd()
+  if (title.includes(`</${tag}>`)) return ''
+  const [end, begun] = /\s(<[a-z-]*)(?:…|\.{3})?$/.exec(title) ?? []
+  return end && begun && `<${tag}`.startsWith(begun) ? title.slice(0, -end.length).trimEnd() : title
 }
 
 /** Text of a session's, made unable to end its brief, or to have an agent attach the file that it names after an `@`. */

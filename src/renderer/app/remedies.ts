@@ -28,6 +28,8 @@ export function remedyAction(
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':
       return session && (() => forkInstead(session))
+    case 'continue':
+      return session && (() => openDialog({ kind: remedy, session }))
     case 'trust': {
       const question = { agent: String(values?.agentId), cwd: String(values?.cwd), shown: detail }
       return () => call('trust.grant', question).then(trusted)

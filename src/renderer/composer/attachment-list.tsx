@@ -1,9 +1,12 @@
 import { FileText, X } from 'lucide-react'
 import { memo } from 'react'
 import type { ImageBlock, PromptBlock } from '../../shared/items'
+import { mentionedSession } from '../../shared/session-mention'
+import { call } from '../app/ipc'
 import { openDialog } from '../app/navigation'
 import { t } from '../app/preferences'
-import { editDraft, useDraft } from './drafts'
+import { AgentMark } from '../ui/agent-mark'
+import { attempt, editDraft, useDraft } from './drafts'
 import { focusBox } from './focus'
 
 export const AttachmentList = memo(function AttachmentList({ draftKey }: { draftKey: string }) {
@@ -17,14 +20,7 @@ export const AttachmentList = memo(function AttachmentList({ draftKey }: { draft
     <ul aria-label={t('composer.attach.list')} className="flex max-h-24 flex-wrap gap-1.5 overflow-y-auto px-3 pt-2.5">
       {attachments.map((block, index) => (
         <li key={index} className="flex h-7 max-w-64 items-center gap-1.5 rounded-md border bg-sunken pl-1 text-sm">
-          {block.type === 'image' ? (
-            <Thumbnail image={block} />
-          ) : (
-            <FileText aria-hidden size={14} className="ml-0.5 shrink-0 text-faint" />
-          )}
-          <span className="truncate" title={nameOf(block)}>
-            {nameOf(block)}
-          </span>
+          <Attached draftKey={draftKey} block={block} />
           <button
             type="button"
             aria-label={t('composer.attach.remove', { name: nameOf(block) })}
@@ -38,6 +34,37 @@ export const AttachmentList = memo(function AttachmentList({ draftKey }: { draft
     </ul>
   )
 })
+
+function Attached({ draftKey, block }: { draftKey: string; block: PromptBlock }) {
+  const name = nameOf(block)
+  const session = mentionedSession(block)
+  if (session) {
+    const showBrief = async () => openDialog({ kind: 'text', text: await call('handoff.brief', session) })
+    return (
+      <button
+        type="button"
+        title={t('handoff.showBrief', { name })}
+        className="ml-0.5 flex min-w-0 cursor-pointer items-center gap-1.5 underline-offset-2 hover:underline"
+        onClick={() => void attempt(draftKey, showBrief)}
+      >
+        <AgentMark agent={session.agent} />
+        <span className="truncate">{name}</span>
+      </button>
+    )
+  }
+  return (
+    <>
+      {block.type === 'image' ? (
+        <Thumbnail image={block} />
+      ) : (
+        <FileText aria-hidden size={14} className="ml-0.5 shrink-0 text-faint" />
+      )}
+      <span className="truncate" title={name}>
+        {name}
+      </span>
+    </>
+  )
+}
 
 function Thumbnail({ image }: { image: ImageBlock }) {
   const url = `data:${image.mimeType};base64,${image.data}`

@@ -40,6 +40,12 @@ export function matchingCommands(commands: readonly SlashCommand[], typed: strin
     .sort((a, b) => rank(a) - rank(b))
 }
 
+/** Parts `cart.js:4-9` into what is looked for and its lines, also while those are half typed. */
+export function splitLines(query: string): { name: string; lines: string } {
+  const [typed = '', from, to] = /(?<=.)(?::|#L)(?:(\d+)(?:-L?(\d*))?)?$/.exec(query) ?? []
+  return { name: query.slice(0, query.length - typed.length), lines: from ? `:${from}${to ? `-${to}` : ''}` : '' }
+}
+
 export function mentionOf(path: string): string {
   return /\s/.test(path) ? `@"${path}"` : `@${path}`
 }

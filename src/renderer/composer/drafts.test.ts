@@ -1,9 +1,12 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { emptyTranscript, fold } from '../../shared/fold'
 import { draft as draftSchema } from '../../shared/settings'
 
 const ref = { machine: '.', agent: 'any', sessionId: 'one' }
 const key = 'any:one'
 const image = { type: 'image', mimeType: 'image/png', data: 'AAAA' } as const
+const mention = { type: 'file', name: 'Earlier', uri: 'rejoin://session/two?agent=any' } as const
+const comment = { lines: { path: 'src/cart.js', side: 'new', from: 4, to: 5 }, quote: '+a\n+b', text: 'Why?' }
 const held = (id: string, status = 'queued', ...more) => ({
   id,
   at: 1,
@@ -16,10 +19,12 @@ let calls: [name: string, input: { key?: string }][]
 /** The ids of the messages that the host holds or the log has. */
 let arrived: string[]
 let answerSend: () => unknown
+let answerBrief: () => unknown
 
 beforeEach(() => {
   vi.useFakeTimers()
   ;[disk, calls, arrived, answerSend] = [new Map(), [], [], () => new Promise(() => {})]
+  answerBrief = () => ({ value: 'What happened' })
   vi.stubGlobal('addEventListener', () => {})
   const answers = {
     'drafts.set': (input) => void disk.set(input.key, input.draft ? draftSchema.parse(input.draft) : undefined),
@@ -30,6 +35,7 @@ beforeEach(() => {
   }
   const call = async (name: string, input: never) => {
     calls.push([name, input])
+    if (name === 'handoff.brief') return answerBrief()
     return name === 'chat.send'
       ? answerSend()
       : { value: answers[name]?.(input) ?? (name.startsWith('chat') || undefined) }
@@ -47,7 +53,12 @@ async function start() {
   await vi.runAllTimersAsync()
   vi.resetModules()
   const { useLiveStates } = await import('../app/live')
-  const parts = { ...(await import('./drafts')), ...(await import('./outbox')), ...(await import('./queue-editing')) }
+  const parts = {
+    ...(await import('./drafts')),
+    ...(await import('./outbox')),
+    ...(await import('./queue-editing')),
+    ...(await import('./comments')),
+  }
   return {
     ...parts,
     async host(...messages) {
@@ -162,4 +173,105 @@ test('typing does not write the images again', async () => {
     await vi.runAllTimersAsync()
   }
   expect([calls.length, JSON.stringify(calls).includes(image.data)]).toEqual([3, false])
+})
+
+const sent = () => calls.filter(([name]) => name === 'chat.send').map(([, { blocks }]) => blocks)
+
+test('comments outlive a restart, a failed send and a crash on the way, and go in one text with their lines', async () => {
+  const first = await start()
+  first.editComment(key, first.addComment(key, { ...comment, text: '' }), comment.text)
+  first.removeComment(key, first.addComment(key, { quote: 'Gone', text: '' }))
+
+  const second = await start()
+  expect((await second.box()).comments).toMatchObject([comment])
+  answerSend = () => ({ problem: { key: 'chat.held' } })
+  second.send('Please')
+  expect(await second.box()).toMatchObject({ text: 'Please', comments: [comment] })
+  answerSend = () => new Promise(() => {})
+  second.send('Please')
+  expect(await second.box()).toMatchObject({ text: '', comments: [] })
+
+  expect(await (await start()).box()).toMatchObject({ text: 'Please', comments: [comment] })
+  expect(sent()[0]).toEqual([{ type: 'text', text: 'Please\n\nComment on src/cart.js:4-5\n> +a\n> +b\n\nWhy?' }])
+})
+
+test('a mentioned session goes with its brief, is not overtaken meanwhile, and is stored without it', async () => {
+  const app = await start()
+  const reading = Promise.withResolvers()
+  answerBrief = () => reading.promise
+  app.editDraft(key, { attachments: [mention] })
+  app.send('first')
+  app.send('second')
+  await app.box()
+  reading.resolve({ value: 'What happened' })
+  await app.box()
+  const briefed = { ...mention, brief: 'What happened' }
+  expect(sent()).toMatchObject([[{ text: 'first' }, briefed], [{ text: 'second' }]])
+  await app.host(held('queued', 'queued', briefed))
+  expect(JSON.stringify([...disk])).toContain(mention.uri)
+  expect(JSON.stringify([...disk])).not.toContain('What happened')
+  await app.host(held('queued', 'returned', briefed))
+  expect((await app.box()).attachments).toEqual([mention])
+})
+
+test.for(['stopped', 'unreadable'])('a message comes back unsent when reading its session is %s', async (how) => {
+  const app = await start()
+  const reading = Promise.withResolvers()
+  answerBrief = () => reading.promise
+  app.editDraft(key, { attachments: [mention] })
+  app.send('hello')
+  if (how === 'stopped') app.stopSending(key)
+  reading.resolve(how === 'stopped' ? { value: '' } : { problem: { key: 'session.unknown' } })
+  const { text, attachments, problem } = await app.box()
+  expect([text, attachments, sent()]).toEqual(['hello', [mention], []])
+  expect(problem?.key).toBe(how === 'stopped' ? undefined : 'handoff.unreadable')
+})
+
+test('an edited message keeps the session that it mentions', async () => {
+  const app = await start()
+  const message = held('queued', 'queued', { ...mention, brief: 'Old' })
+  const state = await app.host(message)
+  app.startEditing(state, message)
+  await app.box()
+  app.finishEditing(state, false)
+  await app.box()
+  const [, edit] = calls.findLast(([name]) => name === 'chat.edit')
+  expect(edit).toMatchObject({ editing: false, blocks: [{ text: 'queued' }, { brief: 'What happened' }] })
+})
+
+test('after a crash, an edited message comes back in its place in the queue', async () => {
+  const app = await start()
+  app.editDraft(key, { text: 'mine' })
+  app.startEditing(await app.host(held('first'), held('second'), held('third')), held('second'))
+  await app.box()
+  app.editDraft(key, { text: 'edited' })
+  expect((await (await start()).box()).text).toBe('first\n\nedited\n\nthird\n\nmine')
+})
+
+test('a Retry that is refused twice leaves its prompt in the box once', async () => {
+  const app = await start()
+  const { retryAfter } = await import('../transcript/prompt-actions')
+  const { useView } = await import('../session/view')
+  const failed = { type: 'turn_result', id: 'end', stopReason: 'failed' }
+  const items = [
+    { ...held('again'), type: 'user' },
+    { type: 'event', event: failed },
+  ]
+  useView.setState({ ref, transcript: fold(emptyTranscript, items) })
+  answerSend = () => ({ problem: { key: 'chat.held' } })
+  await retryAfter(failed)
+  await retryAfter(failed)
+  expect([sent().length, (await app.box()).text]).toEqual([2, 'again'])
+})
+
+test('the choices of a started session stay for a second draft, but not its worktree', async () => {
+  const app = await start()
+  const { spendChoices } = await import('../new-session/choices')
+  const choices = { agent: 'any', cwd: '/work', worktree: true, options: [{ id: 'mode', value: 'plan' }] }
+  app.editDraft('new', { text: 'the next one', choices: { ...choices, madeWorktree: '/made' } })
+  spendChoices()
+  expect(app.draftOf('new').choices).toEqual(choices)
+  app.editDraft('new', { text: '' })
+  spendChoices()
+  expect(app.draftOf('new').choices).toBeUndefined()
 })

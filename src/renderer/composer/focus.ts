@@ -4,7 +4,7 @@ import { create } from 'zustand'
 
 const useWanted = create<{ key?: string }>(() => ({}))
 
-/** Puts the caret in the box of this draft, now or as soon as it is on screen. */
+/** Puts the caret in the box of this draft, or of the comment with this id, now or as soon as it is on screen. */
 export function focusBox(key: string): void {
   useWanted.setState({ key })
 }

@@ -1,4 +1,4 @@
-/** The frame around a draft: its attachments, its text, and a row of controls. */
+/** The frame around a draft: its comments, attachments and text, and a row of controls. */
 import { clsx } from 'clsx'
 import { ArrowUp, Paperclip } from 'lucide-react'
 import { type ClipboardEvent, type ReactNode, useRef } from 'react'
@@ -8,6 +8,7 @@ import { agentName, t } from '../app/preferences'
 import { IconButton } from '../ui/button'
 import { AttachmentList } from './attachment-list'
 import { attachmentsFrom, checkSendable } from './attachments'
+import { CommentList } from './comment-list'
 import { attempt, draftOf, editDraft, useDraft } from './drafts'
 import { focusBox } from './focus'
 import { distinct, isEmpty } from './message'
@@ -65,6 +66,7 @@ export function MessageBox({ agent, offer, options, actions, onSend, ...input }:
         dragging ? 'border-dashed border-accent' : 'border-line-strong has-[textarea:focus]:border-accent/60',
       )}
     >
+      <CommentList draftKey={draftKey} />
       <AttachmentList draftKey={draftKey} />
       <MessageInput
         {...input}

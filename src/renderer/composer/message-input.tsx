@@ -32,7 +32,7 @@ export function MessageInput({ draftKey, cwd, placeholder, commands, onConnect, 
   const [position, setPosition] = useState(0)
   const [awaited, setAwaited] = useState(false)
   const token = typed?.text === text ? tokenAt(text, typed.caret) : undefined
-  const suggestions = useSuggestions(text, token, cwd, commands, onConnect)
+  const suggestions = useSuggestions(draftKey, text, token, cwd, commands, onConnect)
   const entries = suggestions?.entries ?? []
   const active = Math.min(position, entries.length - 1)
 

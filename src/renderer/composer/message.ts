@@ -1,5 +1,6 @@
 /** A message as the user edits it, and as the agent takes it. */
 import { type PromptBlock, textOf } from '../../shared/items'
+import { withoutBrief } from '../../shared/session-mention'
 import type { Comment } from '../../shared/settings'
 import { splitComments, withComments } from './comment-text'
 
@@ -18,7 +19,10 @@ export function blocksOf({ text, comments, attachments }: Message): PromptBlock[
 }
 
 export function messageOf(blocks: readonly PromptBlock[]): Message {
-  return { ...splitComments(textOf(blocks)), attachments: blocks.filter((block) => block.type !== 'text') }
+  return {
+    ...splitComments(textOf(blocks)),
+    attachments: blocks.filter((block) => block.type !== 'text').map(withoutBrief),
+  }
 }
 
 export function isEmpty({ text, comments, attachments }: Message): boolean {

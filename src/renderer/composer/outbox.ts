@@ -3,9 +3,11 @@ import type { LiveState, HeldMessage, Outgoing } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import { refOf, type SessionRef } from '../../shared/session'
+import { TaskQueue } from '../../shared/task-queue'
 import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
 import { report } from '../app/toasts'
+import { withBriefs } from './briefs'
 import { draftKeyOf, draftOf, editDraft, loadDraft, saveNow } from './drafts'
 import { blocksOf, emptyMessage, merged, messageOf } from './message'
 
@@ -23,6 +25,9 @@ export interface Delivery {
 
 /** Messages that are back in a box. A refusal and the session's state can each be the first to say so. */
 const givenBack = new Set<string>()
+
+/** By draft, so that no message overtakes one that waits for a session to be read. */
+const briefings = new Map<string, TaskQueue>()
 
 export function to(ref: SessionRef, blocks: PromptBlock[]): Addressed {
   return { ref: refOf(ref), blocks }
@@ -50,7 +55,11 @@ export async function sendBlocks(
   editDraft(key, { sending: [...others(), message], problem: undefined })
   saveNow(key)
   try {
-    const { ref, blocks: addressed } = await address(blocks)
+    const briefing = briefings.get(key) ?? new TaskQueue()
+    briefings.set(key, briefing)
+    const briefed = await briefing.run(() => withBriefs(blocks))
+    if (!draftOf(key).sending.includes(message)) return
+    const { ref, blocks: addressed } = await address(briefed)
     if (!draftOf(key).sending.includes(message)) return
     editDraft(key, { sending: draftOf(key).sending.map((other) => (other.id === id ? { ...other, to: ref } : other)) })
     await call('chat.send', { ...ref, ...message, blocks: addressed, steer })

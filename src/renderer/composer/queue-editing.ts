@@ -2,6 +2,7 @@
 import type { LiveState, HeldMessage } from '../../shared/live'
 import { refOf, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
+import { needsBrief, withBriefs } from './briefs'
 import { attempt, draftOf, editDraft, saveNow } from './drafts'
 import { focusBox } from './focus'
 import { blocksOf, merged, messageOf } from './message'
@@ -31,7 +32,13 @@ export function finishEditing(live: LiveState, steer: boolean): void {
   const goes = steer || live.messages.some(({ id, status }) => id === editing.id && status === 'paused')
   editDraft(key, { ...editing.aside, editing: undefined })
   void attempt(key, async () => {
-    const isQueued = await call('chat.edit', { ...message, editing: false, blocks })
+    // The host has the new words while the sessions that they mention are read.
+    if (blocks.some(needsBrief)) await call('chat.edit', { ...message, editing: true, blocks })
+    const briefed = await withBriefs(blocks).catch(async (error: unknown) => {
+      if (await call('chat.withdraw', message)) editDraft(key, merged(edited, draftOf(key)))
+      throw error
+    })
+    const isQueued = await call('chat.edit', { ...message, editing: false, blocks: briefed })
     if (!isQueued) editDraft(key, merged(edited, draftOf(key)))
     saveNow(key)
     if (isQueued && goes) await call('chat.run', { ...message, steer })

@@ -1,4 +1,4 @@
-import { Clock, CornerDownRight, Pencil, Play, X } from 'lucide-react'
+import { Clock, CornerDownRight, Pencil, Play, Undo2, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { LiveState, HeldMessage } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
@@ -11,6 +11,7 @@ import { Spinner } from '../ui/spinner'
 import { nameOf } from './attachment-list'
 import { attempt, useDraft } from './drafts'
 import { focusBox } from './focus'
+import { blocksOf, isEmpty } from './message'
 import { cancelEditing, isWaiting, startEditing } from './queue-editing'
 
 const list = 'max-h-[18vh] shrink-0 divide-y overflow-y-auto rounded-lg border bg-sunken'
@@ -85,7 +86,20 @@ function Actions({ live, message }: { live: LiveState; message: HeldMessage }) {
   )
 }
 
-/** The messages that have left the box while their agent is still starting or stopping. */
+/** What waits while the box holds a queued message: what was in it before, and messages that have come back since. */
+export function Aside({ draftKey }: { draftKey: string }) {
+  const aside = useDraft(draftKey, (draft) => draft.editing?.aside)
+  if (!aside || isEmpty(aside)) return null
+  return (
+    <ul aria-label={t('composer.queue.aside')} aria-live="polite" className={list}>
+      <Line blocks={blocksOf(aside)} icon={<Undo2 aria-hidden size={14} className="shrink-0 text-faint" />}>
+        <span className="shrink-0 pr-2.5 text-faint">{t('composer.queue.afterEdit')}</span>
+      </Line>
+    </ul>
+  )
+}
+
+/** The messages that have left the box while their agent starts or stops, or a session that they mention is read. */
 export function Sending({ messages }: { messages: readonly { id: string; blocks: PromptBlock[] }[] }) {
   if (messages.length === 0) return null
   return (

@@ -1,14 +1,17 @@
-/** Everything below the transcript. It reads the transcript only for the plan and usage, so streaming never renders it. */
+/** Everything below the transcript. It reads the transcript only for the plan, usage and a failure, so streaming never renders it. */
 import type { KeyboardEvent } from 'react'
+import { useShallow } from 'zustand/shallow'
 import { type LiveState, type SessionOption } from '../../shared/live'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { useLiveState } from '../app/live'
 import { keysLabel, useCommand } from '../app/commands'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
+import { ContinueNotes } from '../handoff/continue-notes'
 import { Requests } from '../requests/requests'
 import { jumpToEnd } from '../session/jump'
 import { Folder } from '../ui/path-link'
+import { needsBrief } from './briefs'
 import { Connecting } from './connecting'
 import { attempt, draftOf, useDraft } from './drafts'
 import { focusBox } from './focus'
@@ -17,10 +20,11 @@ import { isEmpty } from './message'
 import { MessageBox } from './message-box'
 import { Meters } from './meters'
 import { OptionBar } from './option-bar'
-import { sendDraft, to } from './outbox'
+import { sendDraft, stopSending, to } from './outbox'
 import { PlanDock } from './plan-dock'
-import { Queue, Sending } from './queue'
+import { Aside, Queue, Sending } from './queue'
 import { cancelEditing, finishEditing, isWaiting, startEditing } from './queue-editing'
+import { ReplyComment } from './reply-comment'
 import { SessionProblem } from './session-problem'
 import { StopButton } from './stop-button'
 import { StoredSetup } from './stored-setup'
@@ -33,15 +37,23 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
   const live = useLiveState(session)
   const recall = useRecall(key, ref)
   const editing = useDraft(key, (draft) => draft.editing !== undefined)
+  const briefing = useDraft(
+    key,
+    useShallow(({ sending }) => sending.filter((message) => !message.to && message.blocks.some(needsBrief))),
+  )
   const phase = live?.phase.kind
   const connected = phase === 'idle' || phase === 'working' || phase === 'stopping' ? live : undefined
   // A failed session comes back with the options that it had.
   const options = live?.options.length && phase !== 'connecting' && phase !== 'closed' && optionsInForce(live)
   const due = live?.messages.filter(({ status }) => status === 'due') ?? []
-  const running = phase === 'connecting' || phase === 'working' || phase === 'stopping' || due.length > 0
+  const running =
+    phase === 'connecting' || phase === 'working' || phase === 'stopping' || due.length + briefing.length > 0
   const cwd = live?.cwd || session.cwd
 
-  const stop = () => void attempt(key, () => call('chat.stop', ref))
+  function stop() {
+    stopSending(key)
+    void attempt(key, () => call('chat.stop', ref))
+  }
   useCommand('stop', running && stop)
 
   function send({ steer }: { steer: boolean }) {
@@ -88,9 +100,12 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         {live && <ForceNote live={live} />}
         {connected && <TurnNotes live={connected} onStop={stop} onChange={setOption} />}
         {live && <Queue live={live} />}
-        {phase !== 'working' && <Sending messages={due} />}
+        <Aside draftKey={key} />
+        <Sending messages={phase === 'working' ? briefing : [...due, ...briefing]} />
         <SessionProblem session={session} live={live} retry={retry} connect={connect} />
+        <ContinueNotes session={session} />
       </div>
+      <ReplyComment draftKey={key} />
       <MessageBox
         draftKey={key}
         cwd={cwd}

@@ -5,6 +5,7 @@ import { type SessionSummary, sessionKey } from '../../shared/session'
 import { usePresence } from '../app/presences'
 import { ProgramNote } from '../presence/program-note'
 import { ProblemNote } from '../ui/problem-note'
+import { RemovedNote } from '../worktree/removed-note'
 import { draftOf, editDraft, useDraft } from './drafts'
 
 interface Props {
@@ -40,7 +41,8 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
     if (!isHeld && draftOf(key).problem?.key === 'chat.held') editDraft(key, { problem: undefined })
   }, [key, isHeld])
 
-  const standing = failure || refusal ? undefined : standingNote(session)
+  const removed = session.folderMissing && session.worktree
+  const standing = failure || refusal || removed ? undefined : standingNote(session)
   return (
     <>
       {failure && <ProblemNote problem={named(failure)} {...subject} />}
@@ -48,6 +50,7 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
         <ProblemNote problem={named(refusal)} onDismiss={() => editDraft(key, { problem: undefined })} {...subject} />
       )}
       {standing && <ProblemNote tone={session.folderMissing ? 'waiting' : 'quiet'} problem={standing} {...subject} />}
+      {removed && <RemovedNote cwd={session.cwd} worktree={removed} />}
       {presence?.program && <ProgramNote presence={presence} program={presence.program} />}
     </>
   )

@@ -1,4 +1,5 @@
 import { t } from '../app/preferences'
+import { AgentMark } from '../ui/agent-mark'
 import type { Suggestion, Suggestions } from './use-suggestions'
 
 interface Props extends Suggestions {
@@ -29,7 +30,7 @@ export function SuggestionList({ id, entries, note, active, onPick }: Props) {
     >
       {entries.map((entry, index) => (
         <div
-          key={entry.text}
+          key={entry.attachment?.uri ?? entry.text}
           id={`${id}-${index}`}
           ref={index === active ? reveal : undefined}
           role="option"
@@ -41,6 +42,11 @@ export function SuggestionList({ id, entries, note, active, onPick }: Props) {
             onPick(entry)
           }}
         >
+          {entry.agent && (
+            <span className="self-center">
+              <AgentMark agent={entry.agent} />
+            </span>
+          )}
           <span className="max-w-2/3 shrink-0 truncate font-medium">{entry.label}</span>
           {entry.hint && <span className="max-w-1/4 shrink-0 truncate font-mono text-xs text-soft">{entry.hint}</span>}
           <span className="truncate text-sm text-soft">{entry.description}</span>

@@ -1,12 +1,18 @@
-import { useEffect, useState } from 'react'
+import { useEffect, useMemo, useState } from 'react'
 import type { SlashCommand } from '../../shared/live'
-import type { PromptBlock } from '../../shared/items'
+import type { FileBlock } from '../../shared/items'
 import { type Outcome, settle } from '../../shared/problem'
+import { sessionBlock } from '../../shared/session-mention'
 import { call } from '../app/ipc'
 import { say, t } from '../app/preferences'
-import { baseName } from '../ui/format'
+import { useSessions } from '../app/sessions'
+import { baseName, fullTime } from '../ui/format'
 import { mentionedFile } from './attachments'
-import { invocation, matchingCommands, mentionOf, type Token } from './completion'
+import { invocation, matchingCommands, mentionOf, splitLines, type Token } from './completion'
+import { matchingSessions } from './session-matches'
+
+/** Sessions come after this many files, where they are still in sight. */
+const filesFirst = 4
 
 export interface Suggestion {
   /** Replaces the word at the caret. */
@@ -14,7 +20,9 @@ export interface Suggestion {
   label: string
   hint?: string
   description: string
-  attachment?: PromptBlock
+  attachment?: FileBlock
+  /** Whose session it is. */
+  agent?: string
   /** Runs instead, and leaves the word as it is. */
   action?: () => void
 }
@@ -29,14 +37,18 @@ export interface Suggestions {
 
 /** `commands` is undefined until the agent has said which it has. */
 export function useSuggestions(
+  draftKey: string,
   text: string,
   token: Token | undefined,
   cwd: string,
   commands: readonly SlashCommand[] | undefined,
   connect: (() => void) | undefined,
 ): Suggestions | undefined {
-  const files = useFiles(cwd, token?.kind === 'file' ? token.query : undefined)
-  if (token?.kind !== 'command') return files
+  const sought = token?.kind === 'file' ? splitLines(token.query) : undefined
+  const files = useFiles(cwd, sought?.name, sought?.lines ?? '')
+  const sessions = useSessionEntries(draftKey, cwd, sought?.lines === '' ? sought.name : '')
+  if (token?.kind !== 'command')
+    return files && { ...files, entries: files.entries.toSpliced(filesFirst, 0, ...sessions) }
   const typed = text.slice(token.start, token.end)
   if (!commands) {
     const offer = connect ? [{ text: '', label: t('composer.complete.connect'), description: '', action: connect }] : []
@@ -50,7 +62,7 @@ export function useSuggestions(
 }
 
 /** The last answer stays on screen until the next is there, so the list does not flicker. */
-function useFiles(cwd: string, query: string | undefined): Suggestions | undefined {
+function useFiles(cwd: string, query: string | undefined, lines: string): Suggestions | undefined {
   const [found, setFound] = useState<{ cwd: string; query: string; outcome: Outcome<string[]> }>()
   useEffect(() => {
     if (query === undefined || !cwd) return undefined
@@ -67,10 +79,23 @@ function useFiles(cwd: string, query: string | undefined): Suggestions | undefin
   const stale = found.query !== query
   if ('problem' in found.outcome) return { entries: [], note: say(found.outcome.problem), stale }
   const entries = found.outcome.value.map((path): Suggestion => ({
-    text: mentionOf(path),
-    label: baseName(path),
+    text: mentionOf(path) + lines,
+    label: baseName(path) + lines,
     description: path.slice(0, -baseName(path).length),
     attachment: mentionedFile(cwd, path),
   }))
   return { entries, note: t('composer.complete.noFiles'), stale }
+}
+
+function useSessionEntries(draftKey: string, cwd: string, query: string): Suggestion[] {
+  const listed = useSessions(({ byKey }) => (query ? byKey : undefined))
+  const marks = useSessions((sessions) => (query ? sessions.marks : undefined))
+  return useMemo(() => {
+    const others = listed?.values().filter(({ key }) => key !== draftKey && !marks?.[key]?.hidden)
+    return matchingSessions(others ?? [], query, cwd).map((session): Suggestion => {
+      const attachment = sessionBlock(session, session.title ?? '')
+      const description = [baseName(session.cwd), fullTime(session.updatedAt)].filter(Boolean).join(' · ')
+      return { text: mentionOf(attachment.name), label: attachment.name, description, attachment, agent: session.agent }
+    })
+  }, [listed, marks, draftKey, cwd, query])
 }

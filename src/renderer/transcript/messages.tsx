@@ -13,7 +13,7 @@ interface Props {
 
 export function AgentMessage({ row, streaming }: Props) {
   return (
-    <div className="group/message relative -mr-6 py-2 pr-6">
+    <div data-reply className="group/message relative -mr-6 py-2 pr-6">
       <Markdown text={row.text} field="text" streaming={streaming && row.continues} />
       <CopyButton
         text={row.text}

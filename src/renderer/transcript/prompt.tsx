@@ -1,14 +1,17 @@
 import { clsx } from 'clsx'
 import { File, Pencil } from 'lucide-react'
 import { use } from 'react'
-import { textOf } from '../../shared/items'
+import { type FileBlock, textOf } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import type { UserRow } from '../../shared/rows'
 import { sessionKey } from '../../shared/session'
+import { mentionedSession } from '../../shared/session-mention'
 import { useLiveStates } from '../app/live'
-import { t } from '../app/preferences'
+import { showSession } from '../app/navigation'
+import { agentName, t } from '../app/preferences'
 import { report } from '../app/toasts'
 import { useView } from '../session/view'
+import { AgentMark } from '../ui/agent-mark'
 import { IconButton } from '../ui/button'
 import { Clipped } from '../ui/clipped'
 import { CopyButton } from '../ui/copy-button'
@@ -44,8 +47,8 @@ export function Prompt({ row }: { row: UserRow }) {
         <Images images={row.blocks.filter((block) => block.type === 'image')} />
         {files.length > 0 && (
           <div className="flex flex-wrap gap-1.5">
-            {files.map(({ name, uri }, index) => (
-              <FileChip key={index} name={name} uri={uri} index={index} />
+            {files.map((file, index) => (
+              <FileChip key={index} file={file} index={index} />
             ))}
           </div>
         )}
@@ -69,19 +72,30 @@ export function Prompt({ row }: { row: UserRow }) {
   )
 }
 
-function FileChip({ name, uri, index }: { name: string; uri?: string; index: number }) {
+/** That of a session leads to it. */
+function FileChip({ file, index }: { file: FileBlock; index: number }) {
   const sought = useSought(`file:${index}`)
-  return (
-    <div
-      title={uri}
+  const session = mentionedSession(file)
+  const chip = clsx(
+    'flex items-center gap-1 rounded-md bg-hover px-1.5 py-0.5 text-sm text-soft',
+    !sought && 'max-w-64',
+  )
+  const name = <span className={sought ? 'wrap-anywhere' : 'truncate'}>{file.name}</span>
+  return session ? (
+    <button
+      type="button"
+      title={t('handoff.openSession', { agent: agentName(session.agent) })}
       data-sought={sought?.nth}
-      className={clsx(
-        'flex items-center gap-1 rounded-md bg-hover px-1.5 py-0.5 text-sm text-soft',
-        !sought && 'max-w-64',
-      )}
+      className={clsx(chip, 'cursor-pointer hover:text-ink')}
+      onClick={() => showSession(session)}
     >
+      <AgentMark agent={session.agent} />
+      {name}
+    </button>
+  ) : (
+    <div title={file.uri} data-sought={sought?.nth} className={chip}>
       <File aria-hidden size={12} className="shrink-0" />
-      <span className={sought ? 'wrap-anywhere' : 'truncate'}>{name}</span>
+      {name}
     </div>
   )
 }

@@ -1,5 +1,6 @@
 /** Codex's titles, which it appends to `session_index.jsonl`. The last row for a thread wins. */
 import { oneLine } from '../../../../shared/printable'
+import { titleWithoutBrief } from '../../../../shared/session-mention'
 import { openBytes } from '../logs/bytes'
 import { logFileAt } from '../logs/files'
 import { string } from '../logs/json'
@@ -20,7 +21,7 @@ export class Titles {
     this.#refresh()
     const title = this.#titles.get(threadId)
     this.#given.set(threadId, title)
-    return oneLine(title) || undefined
+    return titleWithoutBrief(oneLine(title)) || undefined
   }
 
   /** The sessions whose title is no longer the one that they were given. */

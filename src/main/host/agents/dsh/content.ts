@@ -1,6 +1,5 @@
 /** The blocks of a dsh message. Types that Rejoin does not know are left out. */
 import type { ImageBlock, PromptBlock } from '../../../../shared/items'
-import { splitBriefs, withoutBrief } from '../../../../shared/session-mention'
 import { fields, records, string, type Fields } from '../logs/json'
 
 export function textIn(content: unknown, type: 'text' | 'reasoning' = 'text'): string {
@@ -14,20 +13,14 @@ export function imagesIn(content: unknown): ImageBlock[] {
 }
 
 export function promptBlocks(content: unknown): PromptBlock[] {
-  return records(content).flatMap((block): PromptBlock | PromptBlock[] => {
+  return records(content).flatMap((block): PromptBlock | [] => {
     const { attachmentId, mediaType, name } = fields(block.attachment)
-    if (block.type === 'text') return wordsAndSessions(string(block.text) ?? '')
+    if (block.type === 'text') return { type: 'text', text: string(block.text) ?? '' }
     if (block.type === 'file') return { type: 'file', name: string(name) ?? '' }
     if (block.type !== 'image') return []
     const mimeType = string(mediaType) ?? ''
     return { type: 'image', mimeType, locator: `${string(attachmentId)} ${mimeType}`, name: string(name) }
   })
-}
-
-function wordsAndSessions(text: string): PromptBlock[] {
-  const { words, sessions } = splitBriefs(text)
-  const typed = words || sessions.length === 0 ? [{ type: 'text' as const, text: words }] : []
-  return [...typed, ...sessions.map(withoutBrief)]
 }
 
 /** Undefined unless the locator names an attachment by its hash, so that it can lead nowhere else. */

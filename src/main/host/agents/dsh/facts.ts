@@ -3,6 +3,7 @@
  * only as far as the first title, and later looks carry on from where the one before stopped.
  */
 import { oneLine } from '../../../../shared/printable'
+import { splitBriefs, titleWithoutBrief } from '../../../../shared/session-mention'
 import { Slices } from '../../slices'
 import { checksum } from '../logs/history'
 import { fields, records, string } from '../logs/json'
@@ -56,7 +57,7 @@ export function lastTurnTime(log: Log): number | undefined {
 
 function learn(facts: Facts, { type, data, fault }: LogRow): void {
   if (fault) facts.damaged = true
-  if (type === 'session/title') facts.title = oneLine(string(data.title)) || facts.title
+  if (type === 'session/title') facts.title = titleWithoutBrief(oneLine(string(data.title))) || facts.title
   if (type === 'sandbox/mode') facts.mode = string(data.mode)
   if (type === 'request/header' || type === 'model/selection') {
     const config = type === 'request/header' ? fields(fields(data.header).config) : data
@@ -67,6 +68,6 @@ function learn(facts: Facts, { type, data, fault }: LogRow): void {
   const messages = type === 'user/message' ? [data] : type === 'agent/inbox/spliced' ? records(data.inserted) : []
   for (const prompt of messages.filter(isPrompt)) {
     facts.prompted = true
-    facts.firstPrompt ??= oneLine(textIn(prompt.content)) || undefined
+    facts.firstPrompt ??= oneLine(splitBriefs(textIn(prompt.content)).words) || undefined
   }
 }

@@ -17,6 +17,7 @@ import {
   findUndelivered,
   wasRejected,
 } from './causes'
+import { Prompt } from '../logs/prompt'
 import { imagesIn, isPrompt, promptBlocks, textIn } from './content'
 import { number, fields, records, string, type Fields } from '../logs/json'
 import { maxFrameBytes } from './frames'
@@ -31,16 +32,22 @@ const bookkeeping =
 export function itemsOf(row: LogRow, earlier: Earlier): HistoryItem[] {
   if (row.fault) return [eventItem(faultNotice(row.id, row.fault))]
   if (fields(row.raw.surfaceOp).op === 'replace') return []
-  if (row.type === 'user/message' && isPrompt(row.data)) return [promptItem(row.data, row.at, row.id)]
+  if (row.type === 'user/message' && isPrompt(row.data)) return promptItems(row.data, row.at, row.id)
   const prompts = row.type === 'turn/end' ? findUndelivered(earlier) : []
   return [
-    ...prompts.map(({ message, at }) => promptItem(message, at, row.id)),
+    ...prompts.flatMap(({ message, at }) => promptItems(message, at, row.id)),
     ...eventsOf(row, earlier).map((event) => eventItem(event, row.at)),
   ]
 }
 
-function promptItem(message: Fields, at: number | undefined, fallbackId: string): HistoryItem {
-  return { type: 'user', id: string(message.id) ?? fallbackId, at, blocks: promptBlocks(message.content) }
+function promptItems(message: Fields, at: number | undefined, fallbackId: string): HistoryItem[] {
+  const prompt = new Prompt()
+  for (const block of promptBlocks(message.content)) {
+    if (block.type === 'text') prompt.addText(block.text)
+    else prompt.blocks.push(block)
+  }
+  const id = string(message.id) ?? fallbackId
+  return prompt.blocks.length > 0 ? prompt.items(id, at) : [{ type: 'user', id, at, blocks: [] }]
 }
 
 function eventsOf({ type, id, at, data, raw }: LogRow, earlier: Earlier): ChatStreamEvent[] {

@@ -1,6 +1,7 @@
-/** A log has a prompt's files and sessions as text. This turns them back into what the user attached. */
+/** A log has a prompt's files, its sessions and Rejoin's note as text. This tells them from the user's words again. */
 import { unescape } from 'node:querystring'
 import type { HistoryItem, PromptBlock } from '../../../../shared/items'
+import { splitNote } from '../../../../shared/note'
 import { splitBriefs } from '../../../../shared/session-mention'
 import { eventItem } from './items'
 
@@ -12,12 +13,14 @@ export class Prompt {
   readonly #injected: { producer: string; text: string }[] = []
 
   addText(text: string): void {
-    const { words, sessions } = splitBriefs(text)
+    const { words: message, note } = splitNote(text)
+    const { words, sessions } = splitBriefs(message)
     this.#addWords(words)
     for (const { brief, ...session } of sessions) {
       this.blocks.push(session)
       this.inject('session-brief', brief)
     }
+    this.inject('Rejoin', note)
   }
 
   #addWords(text: string): void {

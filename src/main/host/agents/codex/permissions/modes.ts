@@ -1,4 +1,5 @@
 /** The adapter's modes. Each plain one is a fixed policy, whatever the settings say. A named profile is a mode too. */
+import type { Freedom } from '../../freedom'
 import type { Fields } from '../../logs/json'
 
 /** From the strictest. */
@@ -26,6 +27,18 @@ export function stricter(one: string | undefined, other: string | undefined): st
   if (one === 'read-only' || other === 'agent-full-access') return one
   if (other === 'read-only' || one === 'agent-full-access') return other
   return [one, other].every((mode) => plainModes.includes(mode ?? '')) ? 'workspace-write' : undefined
+}
+
+/** A named profile can be anything, and so is not on the scale. */
+const freedoms = new Map<unknown, Freedom>([
+  ['read-only', 'asks'],
+  ['workspace-write', 'runs'],
+  ['agent', 'runs'],
+  ['agent-full-access', 'everything'],
+])
+
+export function freedom(mode: string | undefined): Freedom | undefined {
+  return freedoms.get(mode)
 }
 
 /** The plain mode with a policy's sandbox and reviewer. Only full access never asks, and nothing else has no sandbox. */
