@@ -2,15 +2,14 @@
  * Paths come from agents, so a file is never handed to the system to open, which could run it.
  * It goes to the editor that the user named, as one absolute argument.
  */
-import { once } from 'node:events'
 import { access } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { resolve } from 'node:path'
-import { Failure, messageOf } from '../../shared/problem'
+import { resolve, win32 } from 'node:path'
+import { Failure } from '../../shared/problem'
 import { splitWords } from '../../shared/words'
-import { requireCommand } from '../commands'
 import type { Environment } from '../host/environment'
 import { expandHome } from '../paths'
+import { startApart } from './start-apart'
 
 export async function existingPath(path: string, cwd: string): Promise<string> {
   const absolute = resolve(cwd, expandHome(path, homedir()))
@@ -21,24 +20,29 @@ export async function existingPath(path: string, cwd: string): Promise<string> {
   return absolute
 }
 
-/** `{file}` and `{line}` in the editor's arguments are filled in. Without `{file}`, the path comes last. */
+/** How well-known editors are told of a line, by the name of their command. */
+const atLine: [RegExp, string[]][] = [
+  [/^(code|code-insiders|code-oss|codium|cursor|windsurf)$/, ['--goto', '{file}:{line}']],
+  [/^(zed|zeditor|subl|sublime_text)$/, ['{file}:{line}']],
+  [
+    /^(idea|webstorm|pycharm|goland|clion|rider|phpstorm|rubymine|rustrover|kate|mate)(64)?$/,
+    ['--line', '{line}', '{file}'],
+  ],
+  [/^(gvim|mvim|emacs|emacsclient|gedit)$/, ['+{line}', '{file}']],
+]
+
 export async function openInEditor(editor: string, path: string, line: number, env: Environment): Promise<void> {
+  const [command = '', ...args] = editorWords(editor, path, line)
+  await startApart(command, args, { env }, 'desktop.file.noEditor')
+}
+
+/** `{file}` and `{line}` are filled in. Without `{file}` the path comes last, with its line for an editor that is known. */
+export function editorWords(editor: string, path: string, line: number): string[] {
   const [command = '', ...words] = splitWords(editor)
-  const template = words.some((word) => word.includes('{file}')) ? words : [...words, '{file}']
-  const args = template.map((word) => word.replaceAll('{line}', String(line)).replaceAll('{file}', () => path))
-  const { spawn } = await import('cross-spawn')
-  try {
-    const child = spawn(await requireCommand(command, env), args, {
-      cwd: homedir(),
-      env,
-      detached: true,
-      stdio: 'ignore',
-      windowsHide: true,
-    })
-    await once(child, 'spawn')
-    child.on('error', () => {}).unref()
-  } catch (error) {
-    const detail = messageOf(error)
-    throw new Failure({ key: 'desktop.file.noEditor', values: { command }, detail, remedies: ['settings'] })
-  }
+  const has = (place: string) => words.some((word) => word.includes(place))
+  const name = win32.parse(command).name.toLowerCase()
+  // The first line is also where a folder is opened.
+  const known = line > 1 && !has('{line}') ? atLine.find(([names]) => names.test(name))?.[1] : undefined
+  const template = has('{file}') ? words : [...words, ...(known ?? ['{file}'])]
+  return [command, ...template.map((word) => word.replaceAll('{line}', String(line)).replaceAll('{file}', () => path))]
 }

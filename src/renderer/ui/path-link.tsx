@@ -1,10 +1,12 @@
 import { clsx } from 'clsx'
 import { createContext, type ReactNode, use } from 'react'
 import { afterMoves } from '../../shared/inspector/paths'
+import type { CallInput } from '../../shared/ipc'
+import { toProblem } from '../../shared/problem'
 import type { FolderMove } from '../../shared/session'
 import { call } from '../app/ipc'
-import { t } from '../app/preferences'
-import { report } from '../app/toasts'
+import { t, usePreferences } from '../app/preferences'
+import { confirm, report } from '../app/toasts'
 import { showContextMenu } from './context-menu'
 import { shortPath } from './format'
 
@@ -25,7 +27,7 @@ interface Props {
 export function PathLink({ path: logged, line, className, children }: Props) {
   const path = afterMoves(logged, use(Moves))
   const cwd = use(Folder)
-  const open = (reveal?: boolean) => call('system.openPath', { path, cwd, line, reveal })
+  const open = (reveal?: boolean) => openPath({ path, cwd, line, reveal })
   return (
     <button
       type="button"
@@ -44,4 +46,18 @@ export function PathLink({ path: logged, line, className, children }: Props) {
       {children ?? shortPath(path, cwd)}
     </button>
   )
+}
+
+/** Agents often name a file by the end of its path. That will do where only one file of the folder ends so. */
+async function openPath(request: CallInput<'system.openPath'>): Promise<void> {
+  const { path, cwd, line, reveal } = request
+  await call('system.openPath', request).catch(async (error: unknown) => {
+    if (toProblem(error).key !== 'desktop.file.missing') throw error
+    const found = await call('workspace.findFiles', { cwd, text: path }).catch(() => [])
+    const [only, ...others] = found.filter((file) => file.endsWith(`/${path}`))
+    if (only === undefined || others.length > 0) throw error
+    await call('system.openPath', { ...request, path: only })
+  })
+  const { editor } = usePreferences.getState().settings
+  if (line !== undefined && !reveal && !editor.trim()) confirm({ key: 'common.noEditor' })
 }

@@ -2,8 +2,10 @@ import { Fragment, memo, type ReactNode } from 'react'
 import type { MarkdownNode } from '../../../shared/markdown-tree'
 import { t } from '../../app/preferences'
 import { CodeBlock } from '../code-block'
+import { PathLink } from '../path-link'
 import { Link } from './link'
 import { Run } from './long-runs'
+import { placesIn } from './places'
 
 interface Props {
   node: MarkdownNode
@@ -32,11 +34,31 @@ function drawText(text: string, run: Run): ReactNode {
       ))
 }
 
-function draw(node: MarkdownNode, outer: Run, addresses?: RegExp): ReactNode {
+/** Makes a link of each line of a file that the text names. */
+function drawPlaces(text: string, run: Run, isCode = false): ReactNode {
+  const places = placesIn(text, isCode)
+  if (places.length === 0) return drawText(text, run)
+  const links = places.map(({ start, end, path, line }, index) => (
+    <Fragment key={start}>
+      {drawText(text.slice(places[index - 1]?.end, start), run)}
+      <PathLink path={path} line={line} className="text-accent">
+        {drawText(text.slice(start, end), run)}
+      </PathLink>
+    </Fragment>
+  ))
+  return (
+    <>
+      {links}
+      {drawText(text.slice(places.at(-1)?.end), run)}
+    </>
+  )
+}
+
+function draw(node: MarkdownNode, outer: Run, addresses?: RegExp, isInLink = false): ReactNode {
   const { type, text, href = '' } = node
   const run = /^(?:paragraph|heading|typed|t[dh])$/.test(type) ? new Run() : outer
   const inner = node.children.map((child, index) => {
-    const drawn = draw(child, run, addresses)
+    const drawn = draw(child, run, addresses, isInLink || type === 'link')
     return typeof drawn === 'string' ? drawn : <Fragment key={index}>{drawn}</Fragment>
   })
   switch (type) {
@@ -82,7 +104,7 @@ function draw(node: MarkdownNode, outer: Run, addresses?: RegExp): ReactNode {
     case 's':
       return <del>{inner}</del>
     case 'code_inline':
-      return <code>{drawText(text, run)}</code>
+      return <code>{isInLink ? drawText(text, run) : drawPlaces(text, run, true)}</code>
     case 'break':
       return (
         <>
@@ -99,7 +121,7 @@ function draw(node: MarkdownNode, outer: Run, addresses?: RegExp): ReactNode {
         </>
       )
     case 'text':
-      return drawText(text, run)
+      return isInLink ? drawText(text, run) : drawPlaces(text, run)
     default: {
       const Element = type
       return <Element>{inner}</Element>
