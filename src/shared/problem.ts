@@ -9,6 +9,7 @@ export interface Sentence {
 /** A next step that the window can offer as a button. */
 export type Remedy =
   | 'retry'
+  | 'connect'
   | 'reconnect'
   | 'fork'
   | 'continue'

@@ -24,6 +24,7 @@ export function remedyAction(
   switch (remedy) {
     case 'retry':
       return retry
+    case 'connect':
     case 'reconnect':
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':

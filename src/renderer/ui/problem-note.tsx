@@ -23,7 +23,8 @@ interface Props extends Subject {
 /** What happened, its source's own words, and a button for each next step. */
 export function ProblemNote({
   problem,
-  tone: given = 'failed',
+  // Having to connect first is no fault.
+  tone: given = problem.remedies?.includes('connect') ? 'quiet' : 'failed',
   announce = given === 'failed',
   onDismiss,
   ...subject

@@ -25,6 +25,7 @@ export const common = {
   time: { now: 'now', seconds: '{{count}}s', minutes: '{{count}}m', hours: '{{count}}h', days: '{{count}}d' },
   remedy: {
     retry: 'Retry',
+    connect: 'Connect',
     reconnect: 'Reconnect',
     fork: 'Fork instead',
     continue: 'Continue in…',

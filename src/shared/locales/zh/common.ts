@@ -27,6 +27,7 @@ export const common: typeof english = {
   time: { now: '刚刚', seconds: '{{count}}秒', minutes: '{{count}}分钟', hours: '{{count}}小时', days: '{{count}}天' },
   remedy: {
     retry: '重试',
+    connect: '连接',
     reconnect: '重新连接',
     fork: '改为分叉',
     continue: '换个智能体继续…',
