@@ -1,5 +1,4 @@
 /** Giving one session's work to another. */
-import { z } from 'zod'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
 
