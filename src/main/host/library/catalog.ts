@@ -66,6 +66,8 @@ export class Catalog {
         {
           changed: (sessionId) => {
             const entry = list.entries.get(sessionId)
+            // Asked now, the disk has mostly answered by the time of the patch.
+            if (this.#listener && entry?.summary) this.#folders.marksOf(entry.summary.cwd)
             if (only && entry && isListedIn(only.scope, entry)) timesInScope.push(timeOf(entry))
             this.#touch(section, sessionId)
           },
