@@ -10,7 +10,7 @@ import type { Capabilities } from '../acp/abilities'
 import type { Adapter, SessionListener } from '../acp/adapter'
 import { toContent } from '../acp/content'
 import { limits } from '../limits'
-import { modesOption, quotaOf, withConfig, withMode } from '../acp/options'
+import { changeOption, quotaOf, withConfig, withMode } from '../acp/options'
 import type { Lease } from '../acp/pool'
 import { ItemRecord } from '../acp/record'
 import { isWork, type LiveRecord, type TurnOutcome } from '../feed/feed'
@@ -155,17 +155,9 @@ export class AgentSession implements SessionListener {
     void settle(() => this.adapter.ask((agent) => agent.notify('session/cancel', { sessionId: this.sessionId })))
   }
 
-  async setOption(configId: string, value: string | boolean): Promise<void> {
-    const { sessionId, adapter } = this
-    if (configId === modesOption) {
-      await adapter.ask((agent) => agent.request('session/set_mode', { sessionId, modeId: String(value) }))
-      return this.learn({ options: withMode(this.facts.options, String(value)) })
-    }
-    const typed = typeof value === 'boolean' ? { type: 'boolean' as const, value } : { value }
-    const answer = await adapter.ask((agent) =>
-      agent.request('session/set_config_option', { sessionId, configId, ...typed }),
-    )
-    this.learn({ options: withConfig(this.facts.options, answer.configOptions) })
+  async setOption(id: string, value: string | boolean): Promise<void> {
+    const change = await changeOption(this.adapter, this.sessionId, { id, value })
+    this.learn({ options: change(this.facts.options) })
   }
 
   /** Ends the turn, closes the session and gives the adapter back, each with a time limit. */

@@ -1,6 +1,6 @@
 /** All live sessions, and all else that takes an adapter. Failures are thrown as `Failure`s. */
 import type { EventEmitter } from 'node:events'
-import type { LiveState } from '../../../shared/live'
+import type { Abilities, LiveState } from '../../../shared/live'
 import type { Handlers } from '../../../shared/ipc'
 import type { chatCalls } from '../../../shared/ipc/chat'
 import type { trustCalls } from '../../../shared/ipc/trust'
@@ -21,6 +21,8 @@ export interface LiveEvents {
   /** Sent as they are added to the record. */
   items: [ref: SessionRef, items: HistoryItem[]]
   turnEnded: [ref: SessionRef, reason: StopReason]
+  /** What an agent's adapter has just said that it can do. */
+  abilities: [agent: string, abilities: Partial<Abilities>]
 }
 
 interface BySession<T> {
@@ -50,8 +52,8 @@ export interface LiveSessions {
   setup(ref: SessionRef): Promise<SessionSetup>
   /** Whether the agent has an adapter running, which makes asking it cheap. */
   isRunning(agent: string): boolean
-  /** `session/list`, to the last page. */
-  list(agent: string): Promise<SessionSummary[]>
+  /** `session/list`, to the last page: of one `folder`, or also of the `known` ones if the agent lists by folder. */
+  list(agent: string, scope?: { folder: string } | { known: string[] }): Promise<SessionSummary[]>
   /** `_session/read`, as whole messages. */
   read(ref: SessionRef): Promise<HistoryItem[]>
   /** Releases the sessions of agents that are no longer in the settings. */
