@@ -7,6 +7,7 @@ import { basename } from 'node:path'
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 import type { z } from 'zod'
 import { messageOf, type Problem } from '../../shared/problem'
+import { editJson } from './edit-json'
 import { type Entries, isEntries, nodeAt, type Place } from './json-tree'
 
 /** Raise it when a stored shape changes in a way that defaults cannot cover. */
@@ -22,10 +23,13 @@ export interface Reading<T> {
   problem?: Problem
 }
 
+/** Turns an older shape into today's, and gives back the same object if there is none. */
+export type Upgrade = (content: Entries) => Entries
+
 const mistakesShown = 10
 
 /** `schema` has to accept an empty object, which stands for a missing file. */
-export function readStored<T>(path: string, schema: z.ZodType<T>): Reading<T> {
+export function readStored<T>(path: string, schema: z.ZodType<T>, upgrade?: Upgrade): Reading<T> {
   const nothing = (rest: Partial<Reading<T>>) => ({ value: schema.parse({}), dropped: [], ...rest })
   let text: string
   try {
@@ -43,7 +47,10 @@ export function readStored<T>(path: string, schema: z.ZodType<T>): Reading<T> {
     const values = { path, line: lineAt(text, parsed.offset) }
     return nothing({ problem: { key: 'desktop.storage.syntax', values, detail: parsed.cause } })
   }
-  const { version = formatVersion, ...fields } = parsed.content
+  const content = upgrade?.(parsed.content) ?? parsed.content
+  // The file itself follows with the next save, which starts from this text.
+  if (content !== parsed.content) text = editJson(text, parsed.content, content, [])
+  const { version = formatVersion, ...fields } = content
   const { value, mistakes } = salvage(fields, schema)
   const dropped = mistakes.map(({ entry }) => entry)
   if (Number(version) === formatVersion) return { value, text, dropped, problem: describe(mistakes, path, text) }

@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { settings } from '../../shared/settings'
 import { builtInAgents } from '../host/agents'
+import { type Entries, isEntries } from './json-tree'
 
 const command = settings.shape.commands.unwrap().valueType
 const customAgent = settings.shape.customAgents.unwrap().element
@@ -22,3 +23,22 @@ const customAgents = z.array(customAgent.strict()).superRefine(
 export const settingsFile = settings
   .extend({ commands: z.record(z.string(), command.strict()).default({}), customAgents: customAgents.default([]) })
   .strict()
+
+/** A file can have these as custom agents, from before they were built in. */
+const formerPresets = new Set(['opencode', 'gemini', 'copilot'])
+
+/** Makes such an agent's command that of the built-in one. All else that is stored goes by the id, which stays. */
+export function upgradeSettings(content: Entries): Entries {
+  const { customAgents: listed, commands = {} } = content
+  if (!Array.isArray(listed) || !isEntries(commands)) return content
+  const moved: Entries = {}
+  const others = listed.filter((agent: unknown) => {
+    const { id, name: _, ...itsCommand } = isEntries(agent) ? agent : ({} as Entries)
+    if (typeof id !== 'string' || !formerPresets.has(id) || id in commands || id in moved) return true
+    moved[id] = itsCommand
+    return false
+  })
+  return others.length === listed.length
+    ? content
+    : { ...content, customAgents: others, commands: { ...commands, ...moved } }
+}

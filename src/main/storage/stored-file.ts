@@ -12,7 +12,7 @@ import { Failure, messageOf, type Problem } from '../../shared/problem'
 import { TaskQueue } from '../../shared/task-queue'
 import { editJson } from './edit-json'
 import { merge } from './merge'
-import { formatVersion, type Reading, readStored } from './read-stored'
+import { formatVersion, type Reading, readStored, type Upgrade } from './read-stored'
 import { replaceFile } from './replace-file'
 
 interface Options {
@@ -21,6 +21,7 @@ interface Options {
    * not be read in full is first set aside.
    */
   whole?: boolean
+  upgrade?: Upgrade
 }
 
 export class StoredFile<T extends object> {
@@ -28,6 +29,7 @@ export class StoredFile<T extends object> {
   readonly #schema: z.ZodType<T>
   readonly #onProblem: (problem: Problem) => void
   readonly #whole: boolean
+  readonly #upgrade?: Upgrade
   readonly #queue = new TaskQueue()
   #value: T
   /** The value without the changes that are still to be saved. */
@@ -36,12 +38,18 @@ export class StoredFile<T extends object> {
   #problem?: Problem
   #pending?: 'write' | 'delete'
 
-  constructor(path: string, schema: z.ZodType<T>, onProblem: (problem: Problem) => void, { whole }: Options = {}) {
+  constructor(
+    path: string,
+    schema: z.ZodType<T>,
+    onProblem: (problem: Problem) => void,
+    { whole, upgrade }: Options = {},
+  ) {
     this.#path = path
     this.#schema = schema
     this.#onProblem = onProblem
     this.#whole = whole ?? false
-    const { value, dropped, problem } = readStored(path, schema)
+    this.#upgrade = upgrade
+    const { value, dropped, problem } = readStored(path, schema, upgrade)
     this.#value = this.#saved = value
     this.#dropped = dropped
     this.#report(problem)
@@ -86,7 +94,7 @@ export class StoredFile<T extends object> {
    */
   async reload(): Promise<string | undefined> {
     await this.#queue.run(() => {
-      const { value, text, dropped, problem } = readStored(this.#path, this.#schema)
+      const { value, text, dropped, problem } = readStored(this.#path, this.#schema, this.#upgrade)
       this.#report(problem)
       const isKnown = (place: unknown) => this.#dropped.some((known) => isDeepStrictEqual(known, place))
       if (text === undefined || !dropped.every(isKnown)) return
@@ -122,7 +130,7 @@ export class StoredFile<T extends object> {
   }
 
   #edited(value: T): string {
-    const { value: found, text, dropped, problem } = readStored(this.#path, this.#schema)
+    const { value: found, text, dropped, problem } = readStored(this.#path, this.#schema, this.#upgrade)
     if (text === '') return print(value)
     if (text !== undefined) return editJson(text, found, merge(this.#saved, value, found), dropped)
     const line = problem?.values?.line
@@ -132,7 +140,7 @@ export class StoredFile<T extends object> {
 
   async #setAsideIfDamaged(target: string): Promise<void> {
     // It is read once more because it may have been mended or removed since.
-    if (this.#problem && readStored(target, this.#schema).problem) {
+    if (this.#problem && readStored(target, this.#schema, this.#upgrade).problem) {
       const aside = `${target}.damaged-${Date.now()}`
       await rename(target, aside)
       this.#onProblem({ key: 'desktop.storage.setAside', values: { path: this.#path, aside: basename(aside) } })

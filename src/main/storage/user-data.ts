@@ -8,7 +8,7 @@ import { sessionRef } from '../../shared/ipc/session-ref'
 import { thisMachine } from '../../shared/session'
 import { type AllMarks, allMarks, draft, type Settings } from '../../shared/settings'
 import { type Reading, readStored } from './read-stored'
-import { settingsFile } from './settings-file'
+import { settingsFile, upgradeSettings } from './settings-file'
 import { StoredFile } from './stored-file'
 
 const windowState = z.object({
@@ -35,7 +35,7 @@ export class UserData {
   constructor(folder: string, onProblem: (problem: Problem) => void) {
     this.#folder = folder
     this.#onProblem = onProblem
-    this.settings = new StoredFile(join(folder, 'settings.json'), settingsFile, onProblem)
+    this.settings = new StoredFile(join(folder, 'settings.json'), settingsFile, onProblem, { upgrade: upgradeSettings })
     this.marks = new StoredFile(join(folder, 'marks.json'), allMarks, onProblem)
     this.window = new StoredFile(join(folder, 'window.json'), windowState, onProblem, { whole: true })
   }
@@ -65,5 +65,5 @@ export class UserData {
 
 /** For the command line, which changes none of the app's files. */
 export function readSettings(folder: string): Reading<Settings> {
-  return readStored(join(folder, 'settings.json'), settingsFile)
+  return readStored(join(folder, 'settings.json'), settingsFile, upgradeSettings)
 }
