@@ -29,6 +29,7 @@ export function Permission({ request: { call, options, subagent }, agent, more, 
     return {
       label: option.name,
       primary: hasKeys && option.kind === 'allow_once',
+      allows: option.kind.startsWith('allow'),
       keys: hasKeys ? keysByKind[option.kind] : undefined,
       onChoose: () => onAnswer({ type: 'option', optionId: option.id }),
     }

@@ -43,7 +43,7 @@ export function Requests({ live }: { live: LiveState }) {
         more={more}
         title={t('composer.request.url', { agent })}
         buttons={[
-          { label: t('composer.request.open'), primary: true, onChoose: () => void attempt(key, open) },
+          { label: t('composer.request.open'), primary: true, allows: true, onChoose: () => void attempt(key, open) },
           { label: t('composer.request.decline'), onChoose: () => onAnswer({ type: 'decline' }) },
         ]}
       >

@@ -2,6 +2,7 @@ import { type ReactNode, use } from 'react'
 import { lineDiff } from '../../shared/diff-lines'
 import type { ToolCall } from '../../shared/items'
 import { t } from '../app/preferences'
+import { besideDiffs } from './beside-diffs'
 import { Clipped } from './clipped'
 import { Code } from './code-block'
 import { CopyButton } from './copy-button'
@@ -16,7 +17,8 @@ import { TerminalOutput } from './terminal-output'
  * What would only repeat the rest is left out, unless it holds the match that is sought.
  */
 export function ToolDetails({ call, children }: { call: ToolCall; children?: ReactNode }) {
-  const { command, prose, input = {}, diffs = [], output, status } = call
+  const { command, prose, diffs = [], output, status } = call
+  const input = besideDiffs(call.input ?? {}, diffs)
   const field = use(Sought)?.field
   const paths = [...new Set(call.paths)].filter(
     (path) => (!command || field === `path:${path}`) && !diffs.some((diff) => diff.path === path),
