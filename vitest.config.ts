@@ -2,6 +2,10 @@ import { defaultExclude, defineConfig } from 'vitest/config'
 import { temporaryFolder } from './e2e/support/temporary.ts'
 
 export default defineConfig({
+  // Only the bundler can make threads.
+  plugins: [
+    { name: 'no-threads', load: (id) => (id.endsWith('?nodeWorker') ? 'export default undefined' : undefined) },
+  ],
   test: {
     include: ['{src,e2e,bench,scripts}/**/*.test.{ts,tsx}'],
     // These need the agents that `npm run agents` installs.

@@ -1,5 +1,8 @@
 import type { Problem } from './problem'
 
+export const agentActions = ['rename', 'fork', 'forkAtPrompt', 'resumeCommand'] as const
+export type AgentAction = (typeof agentActions)[number]
+
 /** An agent, as the window sees it. */
 export interface AgentInfo {
   id: string
@@ -7,6 +10,14 @@ export interface AgentInfo {
   custom: boolean
   /** An SVG path to be stroked, on a grid of 16. */
   mark?: string
+  /** What it is known not to do. All else is offered, and a refusal is explained. */
+  lacks?: AgentAction[]
+}
+
+export interface AgentChoice {
+  agents: AgentInfo[]
+  /** Built in, but not on the machine. They are offered only where an agent is added. */
+  absentAgents: AgentInfo[]
 }
 
 export interface SignInMethod {

@@ -5,6 +5,7 @@ import { type TrustedFolder, trustedFolder } from '../../shared/ipc/trust'
 import type { Problem } from '../../shared/problem'
 import { readStored } from '../storage/read-stored'
 import { StoredFile } from '../storage/stored-file'
+import { begunFile, BegunSessions } from './sessions/begun-sessions'
 import { foldersFile, MovedFolders } from './sessions/moved-folders'
 
 const chosenModel = z.object({ model: z.string().optional(), effort: z.string().optional(), at: z.number() })
@@ -18,6 +19,8 @@ const trustFile = z.object({ folders: z.array(trustedFolder).default([]) })
 
 export class HostData {
   readonly folders: StoredFile<z.infer<typeof foldersFile>>
+  readonly begun: BegunSessions
+  readonly #begun: StoredFile<z.infer<typeof begunFile>>
   readonly #modes: StoredFile<z.infer<typeof modesFile>>
   readonly #trust: StoredFile<z.infer<typeof trustFile>>
 
@@ -39,11 +42,13 @@ export class HostData {
   constructor(folder: string, onProblem: (problem: Problem) => void) {
     this.folders = new StoredFile(join(folder, 'folders.json'), foldersFile, onProblem)
     this.#modes = new StoredFile(join(folder, 'modes.json'), modesFile, onProblem, { whole: true })
+    this.#begun = new StoredFile(join(folder, 'begun.json'), begunFile, onProblem, { whole: true })
+    this.begun = new BegunSessions(this.#begun)
     this.#trust = new StoredFile(join(folder, 'trust.json'), trustFile, onProblem)
   }
 
   async flush(): Promise<void> {
-    await Promise.allSettled([this.folders, this.#modes, this.#trust].map((file) => file.flush()))
+    await Promise.allSettled([this.folders, this.#begun, this.#modes, this.#trust].map((file) => file.flush()))
   }
 
   #choose(part: 'sessions' | 'models', key: string, value: string | ChosenModel | undefined): void {

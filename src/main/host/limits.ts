@@ -34,6 +34,12 @@ export const limits = {
   logPoll: 100,
   /** Between looks for another program, while a session without a lock is at work. */
   holderPoll: 500,
+  /** Sessions whose id and folder are stored, for agents that only ACP can list. */
+  begunSessions: 2000,
+  /** Folders that an agent is asked about, if it lists only one at a time. */
+  foldersAsked: 200,
+  /** Released sessions whose rows stay in memory, for agents that can be read only by connecting. */
+  recentHistories: 20,
   trafficLines: 2000,
   trafficLineLength: 2000,
 }

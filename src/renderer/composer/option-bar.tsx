@@ -14,18 +14,22 @@ interface Props {
 /** ACP's own categories come first, so that the same thing is in the same place for every agent. */
 const categories = ['mode', 'model', 'thought_level']
 
+function nameOf({ name, category }: SessionOption): string {
+  return name || t(category === 'model' ? 'chat.model' : 'composer.mode')
+}
+
 function rank({ category = '', type }: SessionOption): number {
   return categories.includes(category) ? categories.indexOf(category) : categories.length + Number(type === 'boolean')
 }
 
-/** Several options can be at "Default" side by side, and the word alone says neither which it is nor what it stands for. */
+/** Several options can be at "Default" or "Off" side by side, and the word alone says neither which it is nor what it stands for. */
 function spelledOut(choice: Choice, option: SessionOption): Choice {
-  if (!/^default\b/i.test(choice.name)) return choice
+  if (!/^(default\b|(on|off)$)/i.test(choice.name)) return choice
   const { description = '' } = choice
   const namesModel = option.category === 'model' && description !== '' && description.length <= 24
   return namesModel
     ? { ...choice, name: t('composer.defaultModel', { model: description }), description: undefined }
-    : { ...choice, name: t('composer.namedChoice', { option: option.name || t('composer.mode'), choice: choice.name }) }
+    : { ...choice, name: t('composer.namedChoice', { option: nameOf(option), choice: choice.name }) }
 }
 
 export function OptionBar({ options, onChange }: Props) {
@@ -36,7 +40,7 @@ export function OptionBar({ options, onChange }: Props) {
         <Select
           key={option.id}
           quiet
-          label={option.name || t('composer.mode')}
+          label={nameOf(option)}
           value={option.value}
           choices={option.choices.map((choice) => spelledOut(choice, option))}
           className="max-w-56"

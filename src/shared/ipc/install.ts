@@ -1,10 +1,13 @@
-/** Installing an agent's adapter. */
+/** Which agents a machine has, and installing an agent's adapter. */
 import { z } from 'zod'
+import type { AgentChoice } from '../agents'
 import { takes } from './declare'
 
 const agent = z.object({ agent: z.string() })
 
 export const installCalls = {
+  /** Those of the programs that are on the login shell's PATH. */
+  'agents.onPath': takes(z.object({ programs: z.array(z.string().regex(/^[\w.-]+$/)).max(100) })).gives<string[]>(),
   /** The npm package of an agent's adapter, and where it would go. */
   'install.plan': takes(agent).gives<{ name: string; version: string; folder: string }>(),
   /** Starts the install, or joins the one under way. Gives false if it was cancelled. */
@@ -13,5 +16,6 @@ export const installCalls = {
 }
 
 export interface InstallEvents {
+  'agents.changed': AgentChoice
   'install.progress': { agent: string; bytes: number }
 }

@@ -1,7 +1,9 @@
 /** Starts adapters when they are needed, shares them as far as each agent allows, and ends them with their last use. */
+import { EventEmitter } from 'node:events'
 import { Failure, toProblem } from '../../../shared/problem'
 import type { Launch } from '../agents/adapter'
 import type { Agent } from '../agents/agent'
+import { type Capabilities, capabilitiesOf } from './abilities'
 import type { Adapter, AdapterOptions } from './adapter'
 import { ProcessTrees } from '../processes/trees'
 import { environmentOf, findInstalled, findLaunch, type Found, type LaunchHost } from '../processes/launch'
@@ -20,16 +22,25 @@ interface Entry {
   adapter: Adapter
   /** Sessions with the same key share the adapter. */
   key?: string
+  /** The command that it was started by, and its variables. */
+  origin: string
+  /** It was started for a question, and gets no session. */
+  isLent: boolean
   leases: number
 }
 
+/** For `borrow`: an adapter that has no session at all. */
+export const anySession = Symbol('any session')
+
 export class Pool {
+  readonly events = new EventEmitter<{ ready: [agent: string, can: Capabilities] }>()
   readonly traffic = new Traffic()
   readonly trees = new ProcessTrees()
   readonly #host: LaunchHost
   readonly #entries = new Set<Entry>()
   /** Commands whose adapter was too old, and which Rejoin's own copy has stood in for. */
   readonly #passedOver = new Set<string>()
+  readonly #capabilities = new Map<string, Capabilities>()
   #closed = false
 
   constructor(host: LaunchHost) {
@@ -38,6 +49,11 @@ export class Pool {
 
   isRunning(agent: string): boolean {
     return this.#running().some(({ adapter }) => adapter.agent.id === agent)
+  }
+
+  /** What the agent's adapter last said that it can do. */
+  capabilities(agent: string): Capabilities | undefined {
+    return this.#capabilities.get(agent)
   }
 
   /** What the agent's adapter is started with. */
@@ -53,24 +69,34 @@ export class Pool {
       // After a change in Settings, new sessions get a new adapter.
       const key = agent.sharing === 'session' ? undefined : JSON.stringify([agent.id, folder, launch])
       const shared = () => this.#running().find((entry) => key !== undefined && entry.key === key)
-      return this.#take(shared, agent, launch, { key, cwd: folder })
+      return this.#take(shared, agent, launch, { key, cwd: folder, origin: JSON.stringify(found) })
     })
   }
 
   /** Lends an adapter for a question. It will not be one that has the session `avoiding` open. */
-  async borrow<T>(agent: Agent, work: (adapter: Adapter) => Promise<T>, avoiding = ''): Promise<T> {
-    const usable = ({ adapter }: Entry) => adapter.agent.id === agent.id && !adapter.hasOpen(avoiding)
-    const isNew = !this.#running().some(usable)
-    const lease = await this.#recentEnough(agent, undefined, (launch) =>
-      this.#take(() => this.#running().find(usable), agent, launch, {}),
-    )
+  async borrow<T>(
+    agent: Agent,
+    work: (adapter: Adapter) => Promise<T>,
+    avoiding: string | typeof anySession = '',
+  ): Promise<T> {
+    const isFree = ({ adapter, isLent }: Entry) => (avoiding === anySession ? isLent : !adapter.hasOpen(avoiding))
+    const lease = await this.#recentEnough(agent, undefined, (launch) => {
+      const origin = JSON.stringify(launch)
+      const usable = (entry: Entry) => entry.adapter.agent.id === agent.id && entry.origin === origin && isFree(entry)
+      return this.#take(() => this.#running().find(usable), agent, launch, { origin, isLent: true })
+    })
+    const { adapter } = lease
+    const isLent = this.#running().some((entry) => entry.adapter === adapter && entry.isLent)
+    const linger = () => setTimeout(() => void lease.release(), isLent ? limits.linger : 0).unref()
     try {
-      await lease.adapter.ready
-      const answer = await work(lease.adapter)
-      setTimeout(() => void lease.release(), isNew ? limits.linger : 0).unref()
+      await adapter.ready
+      const answer = await work(adapter)
+      linger()
       return answer
     } catch (error) {
-      await lease.release()
+      // One session that it cannot read says nothing of the next. After any other failure, a new start may help.
+      if (['chat.refused', 'chat.sessionGone'].includes(toProblem(error).key)) linger()
+      else await lease.release()
       throw error
     }
   }
@@ -130,7 +156,12 @@ export class Pool {
     find: () => Entry | undefined,
     agent: Agent,
     found: Launch,
-    { key, ...options }: Partial<AdapterOptions> & { key?: string },
+    {
+      key,
+      origin = '',
+      isLent = false,
+      ...options
+    }: Partial<AdapterOptions & Pick<Entry, 'key' | 'origin' | 'isLent'>>,
   ): Promise<Lease> {
     let entry = find()
     if (!entry) {
@@ -141,16 +172,23 @@ export class Pool {
       entry = find() ?? {
         adapter: new Adapter({ agent, launch, traffic, trees, interactive: true, ...options }),
         key,
+        origin,
+        isLent,
         leases: 0,
       }
       // Whoever holds a lease sees the failure.
-      entry.adapter.ready.catch(() => {})
+      entry.adapter.ready.then((info) => this.#learn(agent.id, capabilitiesOf(info))).catch(() => {})
       this.#entries.add(entry)
     }
     const taken = entry
     taken.leases++
     let released: Promise<void> | undefined
     return { adapter: taken.adapter, release: () => (released ??= this.#giveBack(taken)) }
+  }
+
+  #learn(agent: string, can: Capabilities): void {
+    this.#capabilities.set(agent, can)
+    this.events.emit('ready', agent, can)
   }
 
   async #giveBack(entry: Entry): Promise<void> {

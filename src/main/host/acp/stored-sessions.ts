@@ -3,7 +3,7 @@ import type { SessionNotification } from '@agentclientprotocol/sdk/unstable'
 import type { NamedPrompt } from '../../../shared/ipc/chat'
 import { type HistoryItem, type PromptBlock } from '../../../shared/items'
 import { oneLine } from '../../../shared/printable'
-import { Failure } from '../../../shared/problem'
+import { Failure, settle } from '../../../shared/problem'
 import { localRef, type SessionSummary } from '../../../shared/session'
 import { titleWithoutBrief } from '../../../shared/session-mention'
 import { fields, records, string, time } from '../agents/logs/json'
@@ -14,7 +14,26 @@ import { limits } from '../limits'
 import { ItemRecord } from './record'
 import { Transcriber } from './transcriber'
 
-export async function listSessions(adapter: Adapter): Promise<SessionSummary[]> {
+/**
+ * Some agents list only the folder that they are asked about, or else the one that they run in. Unless an agent
+ * names several, it is asked about each `known` folder too. Nothing is started in any of them.
+ */
+export async function listEverywhere(adapter: Adapter, known: readonly string[]): Promise<SessionSummary[]> {
+  const unscoped = await settle(() => listSessions(adapter))
+  if ('problem' in unscoped && unscoped.problem.key !== 'chat.refused') throw new Failure(unscoped.problem)
+  const lists = 'value' in unscoped ? [unscoped.value] : []
+  if (new Set(lists.flat().map(({ cwd }) => cwd)).size > 1) return lists.flat()
+  for (const cwd of known) {
+    const outcome = await settle(() => listSessions(adapter, cwd))
+    if ('value' in outcome) lists.push(outcome.value)
+    // It may refuse a folder that is gone.
+    else if (!['chat.refused', 'chat.sessionGone'].includes(outcome.problem.key)) throw new Failure(outcome.problem)
+  }
+  if ('problem' in unscoped && lists.length === 0) throw new Failure(unscoped.problem)
+  return [...new Map(lists.flat().map((session) => [session.sessionId, session])).values()]
+}
+
+export async function listSessions(adapter: Adapter, folder?: string): Promise<SessionSummary[]> {
   const { id: agent, name } = adapter.agent
   if (!capabilitiesOf(await adapter.ready).list) throw new Failure({ key: 'chat.cannotList', values: { agent: name } })
   const sessions = new Map<string, SessionSummary>()
@@ -22,7 +41,7 @@ export async function listSessions(adapter: Adapter): Promise<SessionSummary[]> 
   const cursors = new Set<string | undefined>()
   for (let cursor: string | undefined; !cursors.has(cursor);) {
     cursors.add(cursor)
-    const page = await adapter.ask((peer) => peer.request('session/list', { cursor }))
+    const page = await adapter.ask((peer) => peer.request('session/list', { cursor, cwd: folder }))
     for (const row of records(page.sessions)) {
       const [sessionId, cwd = '', title] = [row.sessionId, row.cwd, row.title].map(string)
       const updatedAt = time(row.updatedAt) ?? 0
@@ -74,10 +93,12 @@ export async function forkPoint(adapter: Adapter, sessionId: string, prompt: Nam
   return point
 }
 
+export function cannotRead({ name }: { name: string }): Failure {
+  return new Failure({ key: 'chat.cannotRead', values: { agent: name }, remedies: ['connect'] })
+}
+
 async function replay(adapter: Adapter, sessionId: string, update: (notification: SessionNotification) => void) {
-  if (!capabilitiesOf(await adapter.ready).read) {
-    throw new Failure({ key: 'chat.cannotRead', values: { agent: adapter.agent.name }, remedies: ['reconnect'] })
-  }
+  if (!capabilitiesOf(await adapter.ready).read) throw cannotRead(adapter.agent)
   const listener = { update }
   await adapter.listen(sessionId, listener)
   try {

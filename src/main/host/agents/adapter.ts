@@ -49,7 +49,7 @@ export interface AdapterProfile {
    */
   signs?(environment: Environment): string[]
   /** What its adapter is known not to offer, for the menus until it has been started and asked. */
-  lacks?: ('rename' | 'fork')[]
+  lacks?: ('rename' | 'fork' | 'forkAtPrompt')[]
   /** The tested npm package, for agents whose adapter Rejoin can install. */
   package?: { name: string; version: string }
   /** For an agent that Rejoin does not install: the command that its makers publish. */

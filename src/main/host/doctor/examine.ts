@@ -8,6 +8,7 @@ import type { SessionSummary } from '../../../shared/session'
 import type { Settings } from '../../../shared/settings'
 import { listAgents } from '../agents'
 import type { Environment } from '../environment'
+import { absentAgents } from '../install/available-agents'
 import type { LiveSessions } from '../live/live-sessions'
 import type { Library } from '../library/library'
 import type { MovedFolders } from '../sessions/moved-folders'
@@ -30,8 +31,10 @@ export async function examine(host: Examined, checkStores: () => Promise<StoreFi
     places: await placesOf(agent.id, host.settings(), await host.environment()),
     ...(await host.liveSessions.handlers['agents.status']({ agent: agent.id })),
   })
+  const absent = await absentAgents(host.settings(), await host.environment())
+  const agents = listAgents(host.settings()).filter(({ id }) => !absent.includes(id))
   const [statuses, { upserts, hints }, ofStores] = await Promise.all([
-    Promise.all(listAgents(host.settings()).map(statusOf)),
+    Promise.all(agents.map(statusOf)),
     host.library.list({}),
     checkStores(),
   ])

@@ -1,6 +1,7 @@
 /** The installs that are under way, at most one for each agent. They are the only network requests that Rejoin makes. */
 import type { Emit, Handlers } from '../../../shared/ipc'
 import { Failure, messageOf } from '../../../shared/problem'
+import { resolveCommand } from '../../commands'
 import type { Agent } from '../agents/agent'
 import type { Environment } from '../environment'
 import { adapterFolder } from './installed'
@@ -16,7 +17,12 @@ export class Installer {
   readonly #host: InstallerHost
   readonly #running = new Map<string, { cancel: AbortController; done: Promise<boolean> }>()
 
-  readonly handlers: Handlers<'install.plan' | 'install.start' | 'install.cancel'> = {
+  readonly handlers: Handlers<'agents.onPath' | 'install.plan' | 'install.start' | 'install.cancel'> = {
+    'agents.onPath': async ({ programs }) => {
+      const environment = await this.#host.environment
+      const paths = await Promise.all(programs.map((program) => resolveCommand(program, environment)))
+      return programs.filter((_, index) => paths[index])
+    },
     'install.plan': ({ agent }) => ({ ...this.#package(agent), folder: adapterFolder(this.#host.folder, agent) }),
     'install.start': ({ agent }) => (this.#running.get(agent) ?? this.#start(agent)).done,
     'install.cancel': ({ agent }) => this.#running.get(agent)?.cancel.abort(),

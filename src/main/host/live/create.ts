@@ -3,7 +3,9 @@ import { Failure, settle } from '../../../shared/problem'
 import type { SessionRef } from '../../../shared/session'
 import { shellCommand } from '../processes/shell-command'
 import { agentStatus, signIn } from '../acp/sign-in'
-import { listSessions, readSession, renameSession } from '../acp/stored-sessions'
+import { anySession } from '../acp/pool'
+import { RecentHistories } from '../acp/recent-histories'
+import { cannotRead, listEverywhere, listSessions, readSession, renameSession } from '../acp/stored-sessions'
 import { listAgents } from '../agents'
 import { unloggedMessages } from '../feed/recovery'
 import type { LiveSessions, LiveHost } from './live-sessions'
@@ -15,8 +17,23 @@ export function createLiveSessions(host: LiveHost): LiveSessions {
   const { pool, trust, library } = registry
   const agentOf = (id: string) => registry.agentOf(id)
 
-  const read = (ref: SessionRef) =>
-    pool.borrow(agentOf(ref.agent), (adapter) => readSession(adapter, ref.sessionId), ref.sessionId)
+  const histories = new RecentHistories()
+  pool.events.on('ready', (agent, { abilities }) => registry.events.emit('abilities', agent, abilities))
+  registry.events.on('state', (ref, state) => {
+    const record = state?.phase.kind === 'releasing' && !state.fresh && registry.existing(ref)?.record
+    if (record && record.position === undefined && !pool.capabilities(ref.agent)?.read) histories.keep(ref, record)
+  })
+
+  /** Loading a session to read it would start the agent in its folder, and may write to it. */
+  async function read(ref: SessionRef) {
+    const agent = agentOf(ref.agent)
+    if (pool.capabilities(agent.id)?.read !== false)
+      return pool.borrow(agent, (adapter) => readSession(adapter, ref.sessionId), ref.sessionId)
+    const session = await host.find(ref)
+    const history = session && histories.of(session)
+    if (!history) throw cannotRead(agent)
+    return history
+  }
 
   const handlers: LiveSessions['handlers'] = {
     'chat.states': () => registry.states(),
@@ -110,7 +127,11 @@ export function createLiveSessions(host: LiveHost): LiveSessions {
     page: async (ref, before) => registry.crashes.correct(ref, await library.page(ref, before)),
     setup: (ref) => registry.released.setup(ref),
     isRunning: (agent) => pool.isRunning(agent),
-    list: async (agent) => pool.borrow(agentOf(agent), listSessions),
+    // An adapter that has a session may list only that one's folder, and should not be told of any other.
+    list: async (agent, scope) =>
+      scope && 'known' in scope
+        ? pool.borrow(agentOf(agent), (adapter) => listEverywhere(adapter, scope.known), anySession)
+        : pool.borrow(agentOf(agent), (adapter) => listSessions(adapter, scope?.folder)),
     releaseOrphans: () => registry.release(({ agent }) => !listAgents(host.settings()).some(({ id }) => id === agent)),
     shutdown: () => registry.shutdown(),
   }

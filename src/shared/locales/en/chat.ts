@@ -29,9 +29,10 @@ export const chat = {
   gaveWay:
     'Another program has opened this session. Rejoin ended what {{agent}} still had running here, so that the two do not overwrite each other’s turns.',
   archived: '{{agent}} has archived this session. Run this command in a terminal, then send again.',
-  cannotList: '{{agent}} cannot list its sessions, so its history is not shown. New sessions still work.',
-  cannotRead: '{{agent}} shows a session’s history only once it is connected.',
+  cannotList: '{{agent}} cannot list its sessions, so only those begun in Rejoin are shown.',
+  cannotRead: 'Connect to see this session’s history. {{agent}} shows it only then.',
   cannotResume: '{{agent}} cannot continue an earlier session. Start a new one.',
+  model: 'Model',
   cannotRename: '{{agent}} cannot rename sessions.',
   cannotFork: '{{agent}} cannot fork sessions.',
   noForkPoint: '{{agent}} cannot fork from that point. Fork the whole session instead.',
