@@ -45,6 +45,7 @@ test('retrying, editing the queue, recalling and handing over', async ({ model, 
     await chat.message.fill('Half a thought')
     await chat.queue.first().getByRole('button', { name: 'Edit' }).click()
     await expect(chat.message).toHaveValue('Frist')
+    await expect(app.page.getByRole('list', { name: 'Put aside' })).toContainText('Half a thought')
     await chat.send('First')
     await expect(chat.queue).toHaveText([/First/, /Second/])
     await expect(chat.message).toHaveValue('Half a thought')

@@ -275,3 +275,12 @@ test('the choices of a started session stay for a second draft, but not its work
   spendChoices()
   expect(app.draftOf('new').choices).toBeUndefined()
 })
+
+test('a steer that comes back during an edit joins what is put aside, which the composer lists', async () => {
+  const app = await start()
+  app.editDraft(key, { text: 'mine' })
+  app.startEditing(await app.host(held('steer', 'sent'), held('queued')), held('queued'))
+  await app.box()
+  await app.host(held('steer', 'returned'), held('queued', 'paused'))
+  expect(await app.box()).toMatchObject({ text: 'queued', editing: { aside: { text: 'steer\n\nmine' } } })
+})

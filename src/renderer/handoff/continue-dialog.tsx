@@ -1,5 +1,6 @@
 /** Shows what will go to which agent, and in which mode. What is sent is the very brief that is on screen. */
-import { useEffect, useEffectEvent, useMemo, useState } from 'react'
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
+import type { PromptBlock } from '../../shared/items'
 import { type Problem, toProblem } from '../../shared/problem'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { sessionBlock } from '../../shared/session-mention'
@@ -52,17 +53,18 @@ export function ContinueDialog({ session, onClose }: { session: SessionSummary; 
     [],
   )
 
+  const attempt = useRef<AbortController>(undefined)
+  useEffect(() => () => attempt.current?.abort(), [])
+
   async function send() {
     if (!isReady) return
     setSending(true)
     try {
-      const ref = await successor.send(
-        [
-          { type: 'text', text: text.trim() },
-          { ...mention, brief: brief.value },
-        ],
-        accepts,
-      )
+      const blocks: PromptBlock[] = [
+        { type: 'text', text: text.trim() },
+        { ...mention, brief: brief.value },
+      ]
+      const ref = await successor.send(blocks, accepts, (attempt.current = new AbortController()).signal)
       onClose()
       showSession(ref)
       focusBox(sessionKey(ref))

@@ -29,8 +29,9 @@ export class Successor {
   }
 
   /** The mode is held once more, since either session may have changed while the user read. */
-  async send(blocks: PromptBlock[], acceptsLooser: boolean): Promise<SessionRef> {
+  async send(blocks: PromptBlock[], acceptsLooser: boolean, wanted: AbortSignal): Promise<SessionRef> {
     const { ref, mayBeLooser } = await this.prepare()
+    wanted.throwIfAborted()
     if (mayBeLooser && !acceptsLooser) {
       throw new Failure({ key: 'handoff.looser', values: { agent: agentName(ref.agent) }, remedies: ['retry'] })
     }

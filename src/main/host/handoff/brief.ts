@@ -12,12 +12,11 @@ import { oneLine, printable } from '../../../shared/printable'
 import type { Row, ToolRow, UserRow } from '../../../shared/rows'
 import type { SessionSummary } from '../../../shared/session'
 import { inertInBrief, mentionedSession } from '../../../shared/session-mention'
-import { shellCommand } from '../processes/shell-command'
 
 export interface Subject extends SessionSummary {
   agentName: string
-  /** The command line can read it. */
-  isStored: boolean
+  /** Prints all of it. Absent for a session that only its agent can read. */
+  showCommand?: string
 }
 
 /** In characters. */
@@ -155,9 +154,8 @@ function stepText(row: Row): string {
   }
 }
 
-function howToRead({ isStored, agent, sessionId }: Subject): string {
-  if (!isStored) return 'Only the user can open the whole session. Ask them for what is missing.'
-  const command = shellCommand(['rejoin', 'show', '--agent', agent, sessionId])
+function howToRead({ showCommand: command }: Subject): string {
+  if (!command) return 'Only the user can open the whole session. Ask them for what is missing.'
   return `\`${command}\` prints the whole session as Markdown. It may be long, so search it or read it in parts.`
 }
 

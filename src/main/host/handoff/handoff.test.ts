@@ -44,7 +44,7 @@ test.for(['claude', 'codex', 'dsh'])('a brief of 2,000 turns of %s has both ends
     '### Turn 2000 of 2000\nUser: Now the tax',
     'npm test (exit code 1)',
     'Agent: See \\@.env',
-    `rejoin show --agent ${agent} ${sessionId}`,
+    `show --agent ${agent} ${sessionId}`,
   ])
     expect(brief).toContain(part)
   expect(brief).not.toMatch(/SECRET|An old summary/)
@@ -63,7 +63,7 @@ test('a brief is bounded whatever the session holds, and keeps the last prompt a
     ...Array.from({ length: 500 }, edit),
     event({ type: 'message', id: 'one', text: `${huge}End` }),
   ]
-  const subject = { agentName: huge, title: huge, cwd: huge, agent: 'any', sessionId: huge, isStored: true }
+  const subject = { agentName: huge, title: huge, cwd: huge, showCommand: huge }
   const brief = briefOf(subject, fold(emptyTranscript, items))
   expect(brief.length).toBeLessThanOrEqual(longestBrief)
   expect(brief).toMatch(/User: Start[^]*\[earlier steps left out\][^]*End\n\n## How/)

@@ -11,7 +11,7 @@ export const handoff = {
   acceptLooser: 'Continue with {{agent}}’s own permissions',
   send: 'Continue in {{agent}}',
   notReady: '{{agent}} has closed the new session before it was used.',
-  atLimit: '{{agent}} has reached a rate limit or its quota. Another agent can take over the work.',
+  atLimit: '{{agent}} ran into a rate limit or its quota. Another agent can take over the work.',
   continuedIn: 'Continued in {{agent}}:',
   unreadable: 'The session “{{name}}” cannot be read, so nothing was sent. Remove it from the message, or try again.',
   showBrief: 'See what the agent is told of {{name}}',

@@ -12,7 +12,7 @@ export const handoff: typeof english = {
   acceptLooser: '按 {{agent}} 自己的权限继续',
   send: '在 {{agent}} 中继续',
   notReady: '新会话尚未使用，{{agent}} 就已将其关闭。',
-  atLimit: '{{agent}} 已达到速率限制或用完配额。可以让另一个智能体接手。',
+  atLimit: '{{agent}} 遇到了速率限制或配额不足。可以让另一个智能体接手。',
   continuedIn: '已在 {{agent}} 中继续：',
   unreadable: '无法读取会话“{{name}}”，因此没有发送。请从消息中移除它，或重试。',
   showBrief: '查看智能体会收到的“{{name}}”简报',
