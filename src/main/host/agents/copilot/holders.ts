@@ -1,0 +1,63 @@
+/** A Copilot that has a session open keeps `inuse.<pid>.lock` in its folder. That locks nothing, and outlives a crash. */
+import { statSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import { argumentsOf, perProcess, processOf, startTime } from '../../processes/running'
+import { entriesOf } from '../logs/files'
+import { fields } from '../logs/json'
+import type { Holder } from '../source'
+
+/** Start times are coarse, and clocks get adjusted. */
+const slackMilliseconds = 10_000
+/** A folder can change again within the tick of the clock that dates it. */
+const settledMilliseconds = 3000
+
+const kindOf = perProcess(async ({ pid }): Promise<Holder['kind']> => {
+  const args = await argumentsOf(pid)
+  if (args.some((word) => /^(-p|--prompt(=.*)?)$/.test(word))) return 'script'
+  return args.some((word) => /^--(acp|server|headless)$/.test(word)) ? 'app' : undefined
+})
+
+export function holdersIn(folder: string): () => Promise<Holder[]> {
+  /** By session. Looking at a folder's time costs a third of what listing it does. */
+  let marks = new Map<string, { changedAt: number; pids: number[] }>()
+
+  function marksOf(sessionId: string) {
+    const changedAt = modifiedAt(folder + sep + sessionId)
+    const earlier = marks.get(sessionId)
+    if (earlier?.changedAt === changedAt) return earlier
+    const pids = entriesOf(join(folder, sessionId)).flatMap(
+      ({ name }) => Number(/^inuse\.(\d{1,9})\.lock$/.exec(name)?.[1]) || [],
+    )
+    return { changedAt: Date.now() - changedAt > settledMilliseconds ? changedAt : NaN, pids }
+  }
+
+  return async () => {
+    marks = new Map(entriesOf(folder).flatMap((entry) => (entry.isFile() ? [] : [[entry.name, marksOf(entry.name)]])))
+    const marked = [...marks].flatMap(([sessionId, { pids }]) => pids.map((pid) => ({ sessionId, pid })))
+    const holders = marked.map(async ({ sessionId, pid }): Promise<Holder[]> => {
+      if (!isAlive(pid)) return []
+      // Windows has no cheap way to ask more, so there a live pid has to do.
+      if (process.platform === 'win32') return [{ sessionId, pid }]
+      const row = await processOf(pid)
+      const markedAt = modifiedAt(join(folder, sessionId, `inuse.${pid}.lock`))
+      return row && startTime(row) - slackMilliseconds < markedAt ? [{ sessionId, pid, kind: await kindOf(row) }] : []
+    })
+    return (await Promise.all(holders)).flat()
+  }
+}
+
+function modifiedAt(path: string): number {
+  try {
+    return statSync(path).mtimeMs
+  } catch {
+    return NaN
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return fields(error).code === 'EPERM'
+  }
+}

@@ -1,0 +1,37 @@
+/** Gemini CLI's settings files, which may have comments. */
+import { dirname, join } from 'node:path'
+import { parse } from 'jsonc-parser'
+import type { Environment } from '../../environment'
+import { type Fields, fields } from '../logs/json'
+import { readPlainFile } from '../project-folder'
+import { geminiHome } from './paths'
+
+const systemFolders: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/GeminiCli',
+  win32: 'C:\\ProgramData\\gemini-cli',
+}
+
+export const systemFolder = systemFolders[process.platform] ?? '/etc/gemini-cli'
+
+export async function readJson(path: string): Promise<Fields> {
+  return fields(parse((await readPlainFile(path)) ?? ''))
+}
+
+/** From the weakest. A project's settings count only where it is trusted. */
+export function readLayers(env: Environment, trustedFolder?: string): Promise<Fields[]> {
+  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder, 'settings.json')
+  const files = [
+    env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json'),
+    join(geminiHome(env), 'settings.json'),
+    ...(trustedFolder === undefined ? [] : [join(trustedFolder, '.gemini/settings.json')]),
+    system,
+  ]
+  return Promise.all(files.map(readJson))
+}
+
+/** What each layer that sets it says, from the weakest. `name` has dots between its keys. */
+export function valuesOf(layers: Fields[], name: string): unknown[] {
+  return layers
+    .map((layer) => name.split('.').reduce<unknown>((table, key) => fields(table)[key], layer))
+    .filter((value) => value !== undefined)
+}
