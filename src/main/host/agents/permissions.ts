@@ -38,8 +38,8 @@ export interface Start {
   env?: Environment
   /** Modes that are not offered, since in them the adapter would pass over the user's own rules. */
   withheld?: string[]
-  /** `own` is the mode in which the adapter has opened the session. */
-  choose(own: string | undefined): ModeChoice
+  /** `own` is the mode in which the adapter has opened the session, and `offered` has all its modes in order. */
+  choose(own: string | undefined, offered?: readonly string[]): ModeChoice
 }
 
 export interface Permissions {
