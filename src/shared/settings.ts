@@ -86,7 +86,7 @@ export type Comment = z.infer<typeof comment>
 
 export const draft = z.object({
   text: z.string(),
-  comments: z.array(comment).default([]),
+  comments: z.array(comment).optional(),
   attachments: z.array(storedBlock).default([]),
   /** Messages that no log was known to have yet. One that is stored as bare content has no time to look for it by. */
   queued: z

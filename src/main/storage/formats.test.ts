@@ -37,7 +37,6 @@ test('those of 0.1.0', () => {
   const [desktop, host] = again()
   const { draft } = desktop.draft(`+${sessionKey(ref)}`).value
   expect([draft.attachments, draft.queued.map(({ blocks }) => blocks)]).toEqual([[file], queued])
-  expect(draft.comments).toEqual([])
   expect(new Set(draft.queued.map(({ id }) => id)).size).toBe(2)
   expect(desktop.settings.value).toMatchObject({ theme: 'dark', commands: { codex: { command: 'mine' } } })
   expect(desktop.marks.value.sessions[sessionKey(ref)]).toEqual({ pinned: true })

@@ -284,3 +284,10 @@ test('a steer that comes back during an edit joins what is put aside, which the 
   await app.host(held('steer', 'returned'), held('queued', 'paused'))
   expect(await app.box()).toMatchObject({ text: 'queued', editing: { aside: { text: 'steer\n\nmine' } } })
 })
+
+test('a draft that was stored before there were comments opens whole', async () => {
+  disk
+    .set(key, draftSchema.parse({ text: 'old' }))
+    .set(`+${key}`, draftSchema.parse({ text: '', attachments: [image] }))
+  expect(await (await start()).box()).toMatchObject({ text: 'old', comments: [], attachments: [image] })
+})

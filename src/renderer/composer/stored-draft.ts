@@ -5,21 +5,22 @@
 import { refOfKey } from '../../shared/session'
 import type { Draft, StoredMessage } from '../../shared/settings'
 import { call } from '../app/ipc'
+import type { Message } from './message'
 
 /** What each second record holds, as far as this window knows. */
 const written = new Map<string, unknown[]>()
 
-export async function readDraft(key: string): Promise<Draft> {
+export async function readDraft(key: string): Promise<Draft & Message> {
   const [typed, rest] = await Promise.all([call('drafts.get', key), call('drafts.get', restKey(key))])
   if (!rest) written.set(key, [])
   const halves = Map.groupBy([...(typed?.queued ?? []), ...(rest?.queued ?? [])], ({ id }) => id)
   const queued = [...halves.values()].flatMap((parts) =>
     parts.slice(0, 1).map((first) => ({ ...first, blocks: parts.flatMap(({ blocks }) => blocks) })),
   )
-  return { text: '', comments: [], ...typed, attachments: rest?.attachments ?? [], queued }
+  return { text: '', ...typed, comments: typed?.comments ?? [], attachments: rest?.attachments ?? [], queued }
 }
 
-export async function writeDraft(key: string, { attachments, queued, ...others }: Draft): Promise<void> {
+export async function writeDraft(key: string, { attachments, queued, ...others }: Draft & Message): Promise<void> {
   const half = (isText: boolean): StoredMessage[] =>
     queued.map((message) => ({ ...message, blocks: message.blocks.filter(({ type }) => (type === 'text') === isText) }))
   const isEmpty = !others.text && others.comments.length + attachments.length + queued.length === 0

@@ -7,7 +7,7 @@ export const handoff = {
   mode: 'Mode: {{mode}}',
   modeHint: 'Chosen to be no looser than the original’s. You can change it in the new session.',
   looser:
-    '{{agent}} may do things unasked that this session would ask about. Rejoin knows of no mode that prevents it.',
+    '{{agent}} may do things unasked that this session would ask about, and Rejoin cannot put it in a stricter mode.',
   acceptLooser: 'Continue with {{agent}}’s own permissions',
   send: 'Continue in {{agent}}',
   notReady: '{{agent}} has closed the new session before it was used.',

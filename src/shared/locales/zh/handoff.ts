@@ -8,7 +8,7 @@ export const handoff: typeof english = {
   explanation: '{{agent}} 会在新会话中收到你的消息和这份简报。{{original}} 的会话保持不变。',
   mode: '模式：{{mode}}',
   modeHint: '所选模式不会比原会话更宽松。你可以在新会话中更改。',
-  looser: '此会话会先询问的操作，{{agent}} 可能不经询问就执行。Rejoin 不知道有哪种模式能阻止这一点。',
+  looser: '此会话会先询问的操作，{{agent}} 可能不经询问就执行，而 Rejoin 无法将它设为更严格的模式。',
   acceptLooser: '按 {{agent}} 自己的权限继续',
   send: '在 {{agent}} 中继续',
   notReady: '新会话尚未使用，{{agent}} 就已将其关闭。',
