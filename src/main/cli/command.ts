@@ -16,6 +16,7 @@ export const options = {
   edited: { type: 'string' },
   phrase: { type: 'boolean' },
   newest: { type: 'boolean' },
+  by: { type: 'string' },
   active: { type: 'boolean' },
   'tool-output': { type: 'boolean' },
   context: { type: 'boolean' },
@@ -33,6 +34,8 @@ export interface Output {
   json(value: unknown): void
   /** Prints a line on stderr. */
   warn(text: string): void
+  /** Shows how far long work has got, where stderr is a terminal. Each text replaces the last, and an empty one clears it. */
+  status(text: string): void
   /** The terminal's width. Absent in a pipe, which gets whole values and no styling. */
   columns?: number
 }

@@ -16,6 +16,11 @@ export const commands = {
     options: ['json', 'agent', 'cwd', 'limit', 'since', 'until', 'from', 'edited', 'phrase', 'newest', 'tool-output'],
     load: () => import('./search'),
   },
+  usage: {
+    operands: [0, 0],
+    options: ['json', 'agent', 'cwd', 'limit', 'since', 'until', 'by'],
+    load: () => import('./usage'),
+  },
   doctor: { operands: [0, 0], options: ['json'], load: () => import('./doctor') },
   repair: { operands: [2, 2], options: ['yes'], load: () => import('./repair') },
 } satisfies Record<string, Entry>

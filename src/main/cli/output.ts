@@ -7,7 +7,7 @@ import type { Output } from './command'
 
 export interface Streams {
   stdout: { write(text: string): unknown; columns?: number }
-  stderr: { write(text: string): unknown }
+  stderr: { write(text: string): unknown; isTTY?: boolean }
 }
 
 /** The controls that JSON leaves as they are. */
@@ -20,6 +20,7 @@ export function createOutput({ stdout, stderr }: Streams): Output {
     columns,
     line: (text) => stdout.write(`${printable(text)}\n`),
     json: (value) => stdout.write(`${JSON.stringify(value, null, columns && 2).replaceAll(unescaped, escape)}\n`),
+    status: (text) => stderr.isTTY && stderr.write(`\r\x1b[K${printableLine(text)}`),
     warn: (text) => stderr.write(`rejoin: ${printable(text)}\n`),
   }
 }

@@ -4,6 +4,7 @@
  */
 import type { TokenCounts } from '../../../shared/items'
 import type { Problem } from '../../../shared/problem'
+import type { Quota } from '../../../shared/usage'
 import type { StoredSession } from './source'
 
 /** It is handed back only the sessions that it gave, so it may keep more in them. */
@@ -23,13 +24,18 @@ export interface SessionUsage {
   cwd?: string
   /** The latest reading of each limit that the session logged. */
   quota?: LoggedQuota[]
+  /** Some of it could not be read, and may have held calls. */
+  partial?: boolean
 }
 
-/** The four counts do not overlap: `input` leaves out both kinds of cached tokens, and `output` includes reasoning. */
+/**
+ * The four counts do not overlap: `input` leaves out both kinds of cached tokens, and `output` includes reasoning.
+ * One with a cost and no tokens adds to the money alone.
+ */
 export interface LoggedCall extends TokenCounts {
   /**
    * The same wherever the call is logged, and unique among all of the agent's sessions. Calls with one id count once,
-   * with the largest figures. A call without one always counts.
+   * with the figures of the one that has the most output. A call without one always counts.
    */
   id?: string
   /** Epoch milliseconds. */
@@ -37,18 +43,8 @@ export interface LoggedCall extends TokenCounts {
   model?: string
   /** In US dollars, and only as the agent logged it. */
   cost?: number
-  /** Known to be a copy of another session's call. It counts only if the original is gone. It needs an `id`. */
+  /** It may be a copy of another session's call, and then gives way to the original. It needs an `id`. */
   copied?: boolean
 }
 
-export interface LoggedQuota {
-  /** The agent's name for the limit, where it has more than one for a window. */
-  name?: string
-  windowMinutes?: number
-  /** From 0 to 1. */
-  remaining: number
-  /** Epoch milliseconds, like `at`. */
-  resetsAt?: number
-  /** When the agent was told. */
-  at: number
-}
+export type LoggedQuota = Omit<Quota, 'agent'>

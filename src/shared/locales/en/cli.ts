@@ -7,6 +7,10 @@ export const cli = {
       usage: 'rejoin search <words>',
       about: 'Find sessions that hold all the words, best first. Double quotes ask for a phrase.',
     },
+    usage: {
+      usage: 'rejoin usage',
+      about: 'Add up the tokens in the agents’ logs, and the cost where they logged it.',
+    },
     doctor: { usage: 'rejoin doctor', about: 'Check the agents, their adapters and their stores.' },
     repair: {
       usage: 'rejoin repair <old folder> <new folder>',
@@ -24,6 +28,7 @@ export const cli = {
     edited: 'Only sessions that edited this file. The words may then be left out.',
     phrase: 'Take the whole text as one phrase, quotes included.',
     newest: 'List the newest first, and not the best.',
+    by: 'A row for each: day (the default), project, agent, model or session.',
     active: 'Only sessions that are waiting, failed or working, in that order.',
     'tool-output': 'Also search tool output, diffs and thinking.',
     context: 'Show what the model was told, in place of the conversation.',
@@ -38,6 +43,7 @@ export const cli = {
   needsValue: '{{option}} needs a value.',
   takesNoValue: '{{option}} takes no value.',
   badLimit: '--limit needs a whole number above zero.',
+  badBy: '--by needs one of: {{choices}}.',
   longQuery: 'Search takes at most {{limit}} characters. Try a shorter part of the text.',
   unknownAgent: 'There is no store for the agent “{{agent}}”. Choose one of: {{agents}}.',
   unknownSession: 'No session with the id “{{id}}” was found. Run rejoin list to see the ids.',

@@ -11,6 +11,7 @@ export const claude: Agent = {
     const [{ logSource }, { createClaudeStore }] = await Promise.all([import('../logs/source'), import('./store')])
     return logSource(createClaudeStore(environment))
   },
+  usage: async (environment) => (await import('./usage')).createUsageSource(environment),
   context: { instructionFile: 'CLAUDE.md', load: () => import('./context') },
   permissions: async () => (await import('./permissions')).permissions,
 }

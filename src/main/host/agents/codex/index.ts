@@ -19,6 +19,7 @@ export const codex: Agent = {
     const [{ logSource }, { createCodexStore }] = await Promise.all([import('../logs/source'), import('./store')])
     return logSource(createCodexStore(environment))
   },
+  usage: async (environment) => (await import('./usage')).createUsageSource(environment),
   context: { instructionFile: 'AGENTS.md', load: () => import('./context') },
   permissions: async () => (await import('./permissions')).permissions,
 }

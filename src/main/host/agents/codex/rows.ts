@@ -4,7 +4,7 @@
  * The model's tool calls take several rows each, and are read in `calls.ts`.
  */
 import { crc32 } from 'node:zlib'
-import type { ChatStreamEvent, HistoryItem } from '../../../../shared/items'
+import type { ChatStreamEvent, HistoryItem, TokenCounts } from '../../../../shared/items'
 import type { ImageLocator } from '../logs/history'
 import { eventItem, unknownRow } from '../logs/items'
 import { type Fields, fields, number, parseFields, records, string, strings, time } from '../logs/json'
@@ -178,11 +178,15 @@ function usageEvents(info: Fields): ChatStreamEvent[] {
   const last = fields(info.last_token_usage)
   const contextUsed = number(last.total_tokens)
   if (contextUsed === undefined) return []
-  const cacheRead = number(last.cached_input_tokens) ?? 0
-  const cacheWrite = number(last.cache_write_input_tokens) ?? 0
-  const input = Math.max(0, (number(last.input_tokens) ?? 0) - cacheRead - cacheWrite)
-  const tokens = { input, output: number(last.output_tokens) ?? 0, cacheRead, cacheWrite }
-  return [{ type: 'usage', contextUsed, contextSize: number(info.model_context_window), tokens }]
+  return [{ type: 'usage', contextUsed, contextSize: number(info.model_context_window), tokens: tokensOf(last) }]
+}
+
+/** Codex counts cached tokens as part of the input. */
+export function tokensOf(usage: Fields): Required<TokenCounts> {
+  const cacheRead = number(usage.cached_input_tokens) ?? 0
+  const cacheWrite = number(usage.cache_write_input_tokens) ?? 0
+  const input = Math.max(0, (number(usage.input_tokens) ?? 0) - cacheRead - cacheWrite)
+  return { input, output: number(usage.output_tokens) ?? 0, cacheRead, cacheWrite }
 }
 
 function legacyPrompt(event: Fields, image: ImageLocator): Prompt {

@@ -243,6 +243,6 @@ function baseOf(header: Fields): string | undefined {
   return string(fields(header.history_base).thread_id)
 }
 
-function parentOf(header: Fields): unknown {
+export function parentOf(header: Fields): unknown {
   return header.parent_thread_id ?? fields(fields(fields(header.source).subagent).thread_spawn).parent_thread_id
 }

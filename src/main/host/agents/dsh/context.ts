@@ -78,7 +78,7 @@ export const createContextReader: CreateContextReader = (ledger, environment) =>
 }
 
 /** A failed attempt has its usage in its stream only. */
-function usageIn({ usage, stream }: Fields): Fields {
+export function usageIn({ usage, stream }: Fields): Fields {
   return fields(
     usage ??
       records(stream)

@@ -12,10 +12,12 @@ export const dsh: Agent = {
     const [{ logSource }, { createDshStore }] = await Promise.all([import('../logs/source'), import('./store')])
     return logSource(createDshStore(environment))
   },
+  usage: async (environment) => (await import('./usage')).createUsageSource(environment),
   context: {
     instructionFile: 'AGENTS.md',
     taskSigns: /^task(_begin$|_end$|_fold$|-marks:)/,
     load: () => import('./context'),
   },
+  permissions: async () => (await import('./permissions')).permissions,
   upkeep: async () => (await import('./upkeep')).dshUpkeep,
 }
