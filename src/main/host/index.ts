@@ -23,6 +23,8 @@ import { MovedFolders } from './sessions/moved-folders'
 import { SessionList } from './sessions/session-list'
 import { Trust } from './trust/trust'
 import { undoHandlers } from './undo/handlers'
+import { Snapshots } from './undo/snapshots'
+import { Views } from './undo/views'
 import { usageHandlers } from './usage/handlers'
 import { workspaceHandlers } from './workspace/handlers'
 
@@ -61,12 +63,14 @@ export function startHost(options: HostOptions): Host {
   const locateStores = () =>
     variables.then((found) => library.setEnvironment(found, agentEnvironments(settings, found)))
   let storesKnown = locateStores()
+  const snapshots = new Snapshots({ ...shared, folder, changed: (ref) => emit('undo.changed', ref) })
   const liveSessions: LiveSessions = createLiveSessions({
     ...shared,
     library,
     modes: data.modes,
     models: data.models,
     trusted: data.trusted,
+    recorder: snapshots.recorder,
     installedAdapter: (agent) => installedAdapter(folder, agent),
     find: (ref) => sessions.find(ref.sessionId, ref.agent),
   })
@@ -85,6 +89,8 @@ export function startHost(options: HostOptions): Host {
   const questionBeforeRunning = async (agent: string, cwd: string) =>
     trust.questionBeforeRunning(findAgent(agent, settings), cwd)
 
+  const views = new Views(snapshots, liveSessions)
+
   const parts = {
     ...shared,
     folder,
@@ -92,7 +98,7 @@ export function startHost(options: HostOptions): Host {
     liveSessions,
     sessions,
     moved,
-    snapshots: { span: async () => undefined },
+    snapshots: views,
     questionBeforeRunning,
     closing: closing.signal,
   }
@@ -104,7 +110,7 @@ export function startHost(options: HostOptions): Host {
     ...inspectorHandlers({ ...shared, movesOf: (ref) => sessions.get(ref)?.moves }),
     ...doctorHandlers(parts),
     ...reviewHandlers(parts),
-    ...undoHandlers(parts),
+    ...undoHandlers(parts, snapshots, views),
     ...handoffHandlers(parts),
     ...usageHandlers(parts),
     ...expiryHandlers(parts),
@@ -131,7 +137,7 @@ export function startHost(options: HostOptions): Host {
     async 'host.shutdown'() {
       closing.abort()
       await Promise.allSettled([liveSessions.shutdown(), installer.shutdown()])
-      await Promise.allSettled([library.close(), data.flush()])
+      await Promise.allSettled([library.close(), data.flush(), snapshots.close()])
     },
   }
 

@@ -5,17 +5,19 @@ export interface Toast {
   problem: Problem
   /** A failure stays until it is dismissed, or another session is shown. */
   failed: boolean
+  action?: { label: string; run(): unknown }
 }
 
 const shownAtOnce = 3
 const confirmationMs = 3500
+const withActionMs = 10_000
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }))
 
 /** Confirms that something was done. */
-export function confirm(sentence: Sentence): void {
-  const toast = add({ problem: sentence, failed: false })
-  setTimeout(() => dismiss(toast), confirmationMs)
+export function confirm(sentence: Sentence, action?: Toast['action']): void {
+  const toast = add({ problem: sentence, failed: false, action })
+  setTimeout(() => dismiss(toast), action ? withActionMs : confirmationMs)
 }
 
 /** Shows an error that has no better place. Made to be passed to `catch`. */

@@ -31,7 +31,7 @@ export interface FeedListener {
   items(items: HistoryItem[]): void
   /** Rows have left the record or changed places. */
   rewritten(): void
-  taken(id: string, loggedAt?: number): void
+  taken(id: string, logged?: UserRow): void
   /** More of the log has been read. */
   read(): void
 }
@@ -156,6 +156,12 @@ export class Feed {
     })
   }
 
+  /** The files that calls have changed since that prompt. */
+  editedSince(promptId: string): string[] {
+    const rows = this.record.rows()
+    return rows.slice(rows.findLastIndex(({ type, id }) => type === 'user' && id === promptId) + 1).flatMap(editedBy)
+  }
+
   /** Takes back a prompt that the agent has refused, as far as the log allows. Gives the log's words for the cause. */
   async refuse(id: string): Promise<string | undefined> {
     await this.#readUntil(() => !this.hasLog || this.loggedResult !== undefined)
@@ -257,7 +263,7 @@ export class Feed {
     this.record.remove(joined.map((other): RowId => `user:${other}`))
     const hasMoved = after !== undefined && this.record.moveAfter(rowId(row), after)
     if (hasMoved || joined.length > 0) this.#listener.rewritten()
-    for (const message of sent) this.#listener.taken(message.id, logged.at)
+    for (const message of sent) this.#listener.taken(message.id, logged)
     return rowId(row)
   }
 
@@ -270,6 +276,12 @@ export class Feed {
     this.record.add(items)
     this.#listener.items(items)
   }
+}
+
+function editedBy(row: Row): string[] {
+  if (row.type !== 'tool_call' || row.status !== 'completed') return []
+  const writes = row.kind === 'edit' || row.kind === 'delete' || row.kind === 'move'
+  return row.diffs?.map(({ path }) => path) ?? ((writes && row.paths) || [])
 }
 
 export function isWork(item: HistoryItem): boolean {

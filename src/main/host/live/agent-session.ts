@@ -5,7 +5,9 @@
 import type * as acp from '@agentclientprotocol/sdk/unstable'
 import { commandOf, type Outgoing, type SessionOption } from '../../../shared/live'
 import { type HistoryItem, textOf } from '../../../shared/items'
+import { splitNote, wrapNote } from '../../../shared/note'
 import { type Problem, settle } from '../../../shared/problem'
+import { titleWithoutBrief } from '../../../shared/session-mention'
 import type { Capabilities } from '../acp/abilities'
 import type { Adapter, SessionListener } from '../acp/adapter'
 import { toContent } from '../acp/content'
@@ -89,8 +91,12 @@ export class AgentSession implements SessionListener {
     const { update, sessionId } = notification
     const { agent } = this.adapter
     if (agent.ignores?.(update)) return
+    const currentModeId = agent.modeIn?.(update)
+    if (currentModeId)
+      return this.update({ sessionId, update: { sessionUpdate: 'current_mode_update', currentModeId } })
     // Some agents replay a session that is only resumed. One that can begin a turn by itself is known not to.
-    this.#repeats ??= !agent.turnSignal && !this.transcriber.replaying && this.record.rows().length > 0
+    const hasHistory = () => this.record.position !== undefined || this.record.rows().length > 0
+    this.#repeats ??= !agent.turnSignal && !this.transcriber.replaying && hasHistory()
     const items = this.#repeats && isConversation(update) ? [] : this.transcriber.update(notification)
     if (this.#turn) this.#turn.heard ||= items.some(isWork)
     if (this.#turn) this.#turn.replied ||= 'messageId' in update && Boolean(update.messageId)
@@ -113,11 +119,13 @@ export class AgentSession implements SessionListener {
     this.tell({ type: 'lost', problem })
   }
 
-  async prompt(message: Outgoing): Promise<TurnEnd & TurnOutcome> {
+  /** `note` is Rejoin's own, and no part of the message's row. */
+  async prompt(message: Outgoing, note?: string): Promise<TurnEnd & TurnOutcome> {
     const { promise: done, resolve } = Promise.withResolvers<void>()
     const turn = (this.#turn = { heard: false, replied: false, done })
     this.#stopped = this.#repeats = false
     const request = this.#requestFor(message)
+    if (note) request.prompt.push({ type: 'text', text: wrapNote(note) })
     const answer = settle(() =>
       this.adapter.ask<acp.PromptResponse>((agent) => agent.request('session/prompt', request), Infinity),
     )
@@ -209,8 +217,10 @@ function factsOf(update: acp.SessionUpdate, options: SessionOption[]): Partial<F
       return { options: withConfig(options, update.configOptions) }
     case 'current_mode_update':
       return { options: withMode(options, update.currentModeId) }
-    case 'session_info_update':
-      return update.title ? { title: update.title } : undefined
+    case 'session_info_update': {
+      const title = titleWithoutBrief(splitNote(update.title ?? '').words)
+      return title ? { title } : undefined
+    }
     case 'available_commands_update':
       return {
         commands: update.availableCommands.map(({ name, description, input }) => ({

@@ -5,6 +5,7 @@
 import type { Outgoing } from '../../../shared/live'
 import { type Cursor, type HistoryItem, textOf } from '../../../shared/items'
 import { type Problem, settle, toProblem, unwrap } from '../../../shared/problem'
+import type { UserRow } from '../../../shared/rows'
 import type { SessionRef } from '../../../shared/session'
 import { withFixedMode } from '../acp/options'
 import type { Pool } from '../acp/pool'
@@ -16,6 +17,7 @@ import { holdsWithin, settlesWithin } from '../waiting'
 import type { AgentSession } from './agent-session'
 import type { Effect, Event } from './machine/types'
 import { type Opened, openStored, type Place, requireFolder } from './opening'
+import type { BeginTurn, RecordedTurn, Recorder } from './recorder'
 import type { Released } from './released'
 import { setupOf } from './setup'
 import { Writers } from './writers'
@@ -25,6 +27,7 @@ export interface ConnectionContext {
   pool: Pool
   released: Released
   crashes: CrashedTurns
+  recorder?: Recorder
   placeOf(agent: string, cwd: string, signal: AbortSignal): Place
   folderOf(ref: SessionRef): Promise<string>
   makeRoom(ref: SessionRef): Promise<void>
@@ -54,6 +57,9 @@ export class Connection {
   readonly #opening: Promise<void>
   /** Turns whose messages are not all accounted for. */
   readonly #turns = new Set<Promise<void>>()
+  /** From the latest check. */
+  #beginTurn?: BeginTurn
+  #recorded?: RecordedTurn
   #crashedInTurn = false
   /** Resolves once the agent can write no more. */
   #ending?: Promise<void>
@@ -145,7 +151,7 @@ export class Connection {
         losesOutput,
         merge: Merger && ((given) => new Merger({ ...given, sessionId, sidePipe })),
       },
-      { items, rewritten, taken: (id, loggedAt) => tell({ type: 'taken', id, loggedAt }), read: () => this.#audit() },
+      { items, rewritten, taken: (id, logged) => this.#taken(id, logged), read: () => this.#audit() },
     )
     this.session = session
     this.feed = feed
@@ -163,7 +169,21 @@ export class Connection {
     void settle(work).then((outcome) => this.#owner.tell({ type, ...('problem' in outcome && outcome) }))
   }
 
-  async #check({ adapter, facts }: AgentSession, feed: Feed): Promise<void> {
+  #taken(id: string, logged: UserRow | undefined): void {
+    this.#recorded?.taken(id, logged?.id)
+    this.#owner.tell({ type: 'taken', id, loggedAt: logged?.at })
+  }
+
+  /** The snapshot is taken alongside. If it outlasts the check by long, another writer has had time to come. */
+  async #check(session: AgentSession, feed: Feed): Promise<void> {
+    const preparing = this.#context.recorder?.prepare(this.#ref, session.facts.cwd ?? '')
+    await this.#checkWriters(session, feed)
+    const checkedAt = performance.now()
+    this.#beginTurn = await preparing
+    if (performance.now() - checkedAt > limits.holderPoll) await this.#checkWriters(session, feed)
+  }
+
+  async #checkWriters({ adapter, facts }: AgentSession, feed: Feed): Promise<void> {
     // The queue does not move on from a prompt that turns out to have been dropped.
     await Promise.all(this.#turns)
     if (!adapter.agent.unlocked) return requireFolder(facts.cwd ?? '')
@@ -189,12 +209,18 @@ export class Connection {
     const { tell } = this.#owner
     const { id } = message
     feed.expect(message)
-    const outcome = await session.prompt(message)
-    const { reason, problem } = outcome
+    const recorded = (this.#recorded = this.#beginTurn?.(message))
+    const outcome = await session.prompt(message, recorded?.note)
+    const { problem } = outcome
     const ids = await feed.endTurn()
+    // An adapter can end a failed turn like any other.
+    const reason =
+      outcome.reason === 'completed' && feed.loggedResult?.stopReason === 'failed' ? 'failed' : outcome.reason
     if (reason === 'completed') await this.#followCommand(session, message)
     const isRefused = problem?.remedies?.includes('sign-in') === true
     const refusal = isRefused ? { ...problem, detail: (await feed.refuse(id)) ?? problem.detail } : undefined
+    // Before the turn shows as over, so that the user's next edit is not taken for the agent's.
+    await recorded?.end(feed.editedSince(id))
     // An agent may read its login only when it starts. A session without a log could not be connected again.
     if (refusal && feed.hasLog) tell({ type: 'outdated', cause: 'spent' })
     this.#crashedInTurn = reason === 'failed' && session.endedBy !== undefined

@@ -1,6 +1,8 @@
+import type { SessionNotification } from '@agentclientprotocol/sdk/unstable'
 import type { Outgoing } from '../../../shared/live'
 import { settle } from '../../../shared/problem'
 import type { SessionSetup } from '../../../shared/session'
+import { selectOf } from '../acp/options'
 import { AgentSession } from './agent-session'
 import { asksFirst, setMode, setupOf } from './setup'
 
@@ -9,15 +11,33 @@ import { asksFirst, setMode, setupOf } from './setup'
  * without auto mode, Claude Code's adapter goes over to accepting edits, where its terminal program asks.
  */
 export class GuardedSession extends AgentSession {
+  #withheld: readonly string[] = []
+
+  /** These modes are not offered, and the session leaves one that its agent goes into by itself. */
+  withhold(modes: readonly string[]): void {
+    this.#withheld = modes
+    const mode = selectOf(this.facts.options, 'mode')
+    if (!mode || modes.length === 0) return
+    const choices = mode.choices.filter(({ value }) => !modes.includes(value))
+    this.learn({ options: this.facts.options.map((option) => (option === mode ? { ...mode, choices } : option)) })
+  }
+
+  override update(notification: SessionNotification): void {
+    super.update(notification)
+    const { update } = notification
+    if (update.sessionUpdate === 'current_mode_update' && this.#withheld.includes(update.currentModeId))
+      void settle(() => setMode(this, undefined))
+  }
+
   override async setOption(id: string, value: string | boolean): Promise<void> {
     const before = setupOf(this.facts.options)
     await super.setOption(id, value)
     await this.#tighten(before)
   }
 
-  override async prompt(message: Outgoing): ReturnType<AgentSession['prompt']> {
+  override async prompt(message: Outgoing, note?: string): ReturnType<AgentSession['prompt']> {
     const before = setupOf(this.facts.options)
-    const end = await super.prompt(message)
+    const end = await super.prompt(message, note)
     // The turn has ended all the same.
     await settle(() => this.#tighten(before))
     return end

@@ -12,6 +12,7 @@ import type { ChosenModel } from '../host-data'
 import type { Library } from '../library/library'
 import type { LaunchHost } from '../processes/launch'
 import type { TrustAnswers } from '../trust/trust'
+import type { Recorder } from './recorder'
 
 export interface LiveEvents {
   /** Without a state, the session has no connection and nothing of the user's to keep. */
@@ -36,6 +37,8 @@ export interface LiveHost extends LaunchHost {
   /** Choices that a log may not have yet, which outlast this run. A host that opens no session needs none. */
   modes?: BySession<string>
   models?: BySession<ChosenModel>
+  /** Without one, turns have no snapshots. */
+  recorder?: Recorder
   /** The session's summary, also for one that only ACP lists. Its folder is where the session is continued. */
   find(ref: SessionRef): Promise<SessionSummary | undefined>
 }

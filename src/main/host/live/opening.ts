@@ -27,6 +27,8 @@ export interface Place {
   signal: AbortSignal
   /** Fails unless the agent may start in the folder. */
   admit(): Promise<void>
+  /** Begins what the first prompt would otherwise wait for. */
+  warm(): void
 }
 
 export interface Opened {
@@ -52,7 +54,7 @@ interface Attempt {
   /** The folder to name to the agent. */
   cwd: string
   /** Makes the session that is closed again if the attempt fails. */
-  adopt(sessionId: string): AgentSession
+  adopt(sessionId: string): GuardedSession
 }
 
 /** A session that is `like` another gets its options as a fork would. */
@@ -72,16 +74,16 @@ export function openFork(place: Place, { sessionId, setup }: Stored, cursorId?: 
 }
 
 export function openStored(place: Place, { sessionId, setup, position, remembered }: Stored): Promise<Opened> {
-  return attempt(place, { ...setup, forks: false }, async ({ lease: { adapter }, can, cwd, adopt }) => {
+  return attempt(place, { ...setup, forks: false, sessionId }, async ({ lease: { adapter }, can, cwd, adopt }) => {
     if (!can.resume && !can.load) throw new Failure({ key: 'chat.cannotResume', values: { agent: place.agent.name } })
     const loads = can.load && (position === undefined || !can.resume)
     const unseen = position === undefined && !loads
     const history = unseen && (can.read ? await readSession(adapter, sessionId) : remembered)
     const session = adopt(sessionId)
     if (history) session.record.add(history)
-    // A load replays the whole session, which then stands in for the log.
-    session.record.position = loads ? undefined : position
-    session.transcriber.replaying = loads
+    // A load replays the whole session, which is of use only where there is no log.
+    session.record.position = position
+    session.transcriber.replaying = loads && position === undefined
     await adapter.listen(sessionId, session)
     const request = { sessionId, cwd, mcpServers: [] }
     const answer = await adapter.ask<ResumeSessionResponse | null>(
@@ -111,7 +113,8 @@ async function create({ lease, adopt }: Attempt, question: (peer: ClientContext)
 }
 
 /** An agent that says nothing of its permissions keeps its own mode for a new session, and else the earlier one. */
-async function setUp(session: AgentSession, start: Start | undefined, earlier: Earlier | undefined): Promise<Opened> {
+async function setUp(session: GuardedSession, start: Start | undefined, earlier: Earlier | undefined): Promise<Opened> {
+  session.withhold(start?.withheld ?? [])
   // The modes on offer depend on the model.
   const caveat = earlier && (await restoreModel(session, earlier))
   const choice =
@@ -123,17 +126,18 @@ async function setUp(session: AgentSession, start: Start | undefined, earlier: E
 }
 
 async function attempt(
-  { pool, agent, cwd, signal, admit }: Place,
+  { pool, agent, cwd, signal, admit, warm }: Place,
   earlier: Earlier | undefined,
-  open: (steps: Attempt) => Promise<AgentSession>,
+  open: (steps: Attempt) => Promise<GuardedSession>,
 ): Promise<Opened> {
   await requireFolder(cwd)
   await admit()
+  warm()
   const permissions = await agent.permissions?.()
   const start = await permissions?.start?.(cwd, await pool.environment(agent), earlier)
   signal.throwIfAborted()
   const lease = await pool.lease(agent, cwd, { env: start?.env, signal })
-  let session: AgentSession | undefined
+  let session: GuardedSession | undefined
   const opening = lease.adapter.ready.then(async (info) => {
     signal.throwIfAborted()
     const can = capabilitiesOf(info)

@@ -17,6 +17,7 @@ import type { LiveEvents, LiveHost } from './live-sessions'
 import type { Started } from './connection'
 import type { View } from './machine'
 import { type Place, requireFolder } from './opening'
+import type { Recorder } from './recorder'
 import { Released } from './released'
 
 export class Registry implements LiveContext {
@@ -24,6 +25,7 @@ export class Registry implements LiveContext {
   readonly crashes = new CrashedTurns()
   readonly library: Library
   readonly pool: Pool
+  readonly recorder?: Recorder
   readonly released: Released
   readonly trust: Trust
   readonly #host: LiveHost
@@ -35,6 +37,7 @@ export class Registry implements LiveContext {
   constructor(host: LiveHost) {
     this.#host = host
     this.library = host.library
+    this.recorder = host.recorder
     this.pool = new Pool(host)
     this.released = new Released(host)
     this.trust = new Trust(host.trusted, (agent) => this.pool.environment(agent))
@@ -91,7 +94,8 @@ export class Registry implements LiveContext {
   placeOf(agentId: string, cwd: string, ...signals: AbortSignal[]): Place {
     const agent = this.agentOf(agentId)
     const signal = AbortSignal.any([this.#quitting.signal, ...signals])
-    return { pool: this.pool, agent, cwd, signal, admit: () => this.trust.require(agent, cwd) }
+    const admit = () => this.trust.require(agent, cwd)
+    return { pool: this.pool, agent, cwd, signal, admit, warm: () => this.recorder?.warm(cwd) }
   }
 
   async folderOf(ref: SessionRef): Promise<string> {
