@@ -10,6 +10,7 @@ import { expiryHandlers } from './expiry/handlers'
 import { handoffHandlers } from './handoff/handlers'
 import { HostData } from './host-data'
 import { inspectorHandlers } from './inspector/handlers'
+import { AvailableAgents } from './install/available-agents'
 import { installedAdapter } from './install/installed'
 import { Installer } from './install/installer'
 import { startLibrary } from './library/client'
@@ -78,10 +79,16 @@ export function startHost(options: HostOptions): Host {
     await storesKnown
     await agentLists.asked()
   })
-  const agentLists = new AgentLists(sessions, liveSessions, () => listAgents(settings))
+  const agentLists = new AgentLists(sessions, liveSessions, () => listAgents(settings), data.begun)
+  const available = new AvailableAgents({
+    ...shared,
+    changed: (choice) => emit('agents.changed', choice),
+    arrived: () => void (storesKnown = locateStores()),
+  })
   const packageOf = (id: string) => builtInAgents.find((agent) => agent.id === id)?.package
   const installer = new Installer({ folder, emit, environment: variables, packageOf })
 
+  liveSessions.events.on('abilities', (agent, abilities) => available.learn(agent, abilities))
   sessions.onChange((patch) => emit('sessions.patch', patch))
   liveSessions.events.on('state', (_ref, _state, change) => emit('chat.changed', change))
 
@@ -116,6 +123,8 @@ export function startHost(options: HostOptions): Host {
     ...expiryHandlers(parts),
     ...workspaceHandlers(parts),
 
+    'agents.list': () => available.look(),
+
     async 'session.isGone'({ agent, sessionId }) {
       const [found, { whole }] = await Promise.all([sessions.find(sessionId, agent), options.environment])
       return !found && whole && !sessions.mayLack(agent)
@@ -130,7 +139,7 @@ export function startHost(options: HostOptions): Host {
     async 'host.configure'(next) {
       const sameAgents = isDeepStrictEqual(settings.customAgents, next.customAgents)
       settings = next
-      await (storesKnown = locateStores())
+      await Promise.all([(storesKnown = locateStores()), available.look()])
       if (!sameAgents) await Promise.all([liveSessions.releaseOrphans(), handlers['sessions.refresh']()])
     },
 

@@ -6,6 +6,8 @@ import { takes } from './declare'
 const agent = z.object({ agent: z.string() })
 
 export const installCalls = {
+  /** Looks again, so it finds an agent that has been installed meanwhile. */
+  'agents.list': takes(z.void()).gives<AgentChoice>(),
   /** Those of the programs that are on the login shell's PATH. */
   'agents.onPath': takes(z.object({ programs: z.array(z.string().regex(/^[\w.-]+$/)).max(100) })).gives<string[]>(),
   /** The npm package of an agent's adapter, and where it would go. */
