@@ -47,7 +47,7 @@ export function createProject({ git: hasGit = true } = {}) {
   }
 
   /** One run of Rejoin. */
-  function start({ cwd = root, env = box.env, question = undefined } = {}) {
+  function start({ cwd = root, env = box.env, question } = {}) {
     const environment = async () => env
     const snapshots = new Snapshots({ folder: join(box.root, 'data'), environment, changed() {} })
     const views = new Views(snapshots, { record: () => undefined, page: async () => ({ items: [], end: '' }) })
