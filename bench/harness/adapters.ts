@@ -2,7 +2,14 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Bench, createFixture } from './fixture.ts'
 
-export const adapters = { claude: 'claude-agent-acp', codex: 'codex-acp', dsh: 'dsh' }
+export const adapters = {
+  claude: 'claude-agent-acp',
+  codex: 'codex-acp',
+  dsh: 'dsh',
+  opencode: 'opencode',
+  gemini: 'gemini',
+  copilot: 'copilot',
+}
 
 /** A small store, the long session included, whose adapter is the flood agent. */
 export function floodFixture({ agent, seed }: Bench) {

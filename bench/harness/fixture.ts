@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs'
 import { basename } from 'node:path'
 import { createSandbox, type SandboxOptions } from '../../e2e/support/sandbox.ts'
 import { trustInRejoin } from '../../e2e/support/trust.ts'
-import { writers } from '../../e2e/support/writers/index.ts'
+import { allWriters } from '../../e2e/support/writers/index.ts'
 import { generateStore, type StoreOptions } from '../store/index.ts'
 import type { peerColumns, Recorder } from './report.ts'
 
@@ -27,7 +27,12 @@ export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: Sand
   function addSession(title: string) {
     let lastText = `The end of ${title}.`
     const turn = (say: string) => ({ prompt: 'Carry on', steps: [{ say }] })
-    const { sessionId, path, append } = writers[agent](box.home, { cwd: box.project, title, turns: [turn(lastText)] })
+    const {
+      sessionId,
+      path,
+      append,
+      remove = () => rmSync(path),
+    } = allWriters[agent](box.home, { cwd: box.project, title, turns: [turn(lastText)] })
     return {
       sessionId,
       path,
@@ -36,7 +41,7 @@ export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: Sand
         return lastText
       },
       append: (say: string) => append(turn((lastText = say))),
-      [Symbol.dispose]: () => rmSync(path),
+      [Symbol.dispose]: remove,
     }
   }
 

@@ -4,7 +4,7 @@
  */
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { writers, type WrittenAgent } from '../../e2e/support/writers/index.ts'
+import { allWriters, type WrittenAgent } from '../../e2e/support/writers/index.ts'
 import type { Turn, WrittenSession } from '../../e2e/support/writers/script.ts'
 import { Random } from './random.ts'
 import { Text } from './text.ts'
@@ -108,7 +108,7 @@ function generator({ home, agent, seed, cjk }: StoreOptions, purpose: string) {
       }
       if (held) yield { ...held, steps: [...held.steps, { say: `\n\n${lastText}` }] }
     }
-    const session = writers[agent](home, { id, cwd, title, updatedAt, vendorPrompt, turns: signedOff() })
+    const session = allWriters[agent](home, { id, cwd, title, updatedAt, vendorPrompt, turns: signedOff() })
     return { ...session, cwd, title, turns, lastText }
   }
 

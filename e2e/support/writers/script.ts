@@ -44,7 +44,7 @@ export interface SessionScript {
   /** The agent's own instructions, which real logs open with. */
   vendorPrompt?: string
   /** The instruction files in the session's folder as it starts. Each agent records those that it would read. */
-  instructions?: { 'AGENTS.md'?: string; 'CLAUDE.md'?: string }
+  instructions?: { 'AGENTS.md'?: string; 'CLAUDE.md'?: string; 'GEMINI.md'?: string }
 }
 
 export interface WrittenSession {
@@ -52,6 +52,8 @@ export interface WrittenSession {
   path: string
   /** Adds a turn in one write, as a terminal that has the session open would. */
   append(turn: Turn): void
+  /** For a session whose `path` holds others too. */
+  remove?(): void
 }
 
 /** Writes into the agent's default folder under `home`. */
