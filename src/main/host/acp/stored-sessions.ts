@@ -16,14 +16,14 @@ import { Transcriber } from './transcriber'
 
 /**
  * Some agents list only the folder that they are asked about, or else the one that they run in. Unless an agent
- * names several, it is asked about each `known` folder too. Nothing is started in any of them.
+ * names several, it is asked about each of the `folders` too.
  */
-export async function listEverywhere(adapter: Adapter, known: readonly string[]): Promise<SessionSummary[]> {
+export async function listEverywhere(adapter: Adapter, folders: AsyncIterable<string>): Promise<SessionSummary[]> {
   const unscoped = await settle(() => listSessions(adapter))
   if ('problem' in unscoped && unscoped.problem.key !== 'chat.refused') throw new Failure(unscoped.problem)
   const lists = 'value' in unscoped ? [unscoped.value] : []
   if (new Set(lists.flat().map(({ cwd }) => cwd)).size > 1) return lists.flat()
-  for (const cwd of known) {
+  for await (const cwd of folders) {
     const outcome = await settle(() => listSessions(adapter, cwd))
     if ('value' in outcome) lists.push(outcome.value)
     // It may refuse a folder that is gone.

@@ -75,6 +75,11 @@ export class Transcriber {
     return [...call, ...events.map((event): HistoryItem => ({ ...placement, type: 'event', event }))]
   }
 
+  /** For a subagent that the adapter does not announce. */
+  addSubagent(owner: string, sessionId: string, { id: callId, title }: ToolCall): void {
+    this.#subagents.set(sessionId, { sessionId, owner, top: owner, title, callId })
+  }
+
   subagentTitle(sessionId: string): string | undefined {
     return this.#subagents.get(sessionId)?.title
   }

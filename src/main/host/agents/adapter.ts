@@ -24,6 +24,8 @@ export interface MergerContext {
   show(work: () => HistoryItem[]): void
   /** The same, once the log has been read to its end. */
   afterLog(work: () => HistoryItem[]): void
+  /** Opens a subagent's session too, for an adapter that otherwise passes on neither its rows nor its requests. */
+  hearSubagent?(sessionId: string, call: ToolCall): void
 }
 
 /** Says what to show of each item from a connected session's two sources. The feed does the reading. */
@@ -50,6 +52,8 @@ export interface AdapterProfile {
   signs?(environment: Environment): string[]
   /** What its adapter is known not to offer, for the menus until it has been started and asked. */
   lacks?: ('rename' | 'fork' | 'forkAtPrompt')[]
+  /** It is never asked for its sessions, and only its store lists them. */
+  storeOnly?: boolean
   /** The tested npm package, for agents whose adapter Rejoin can install. */
   package?: { name: string; version: string }
   /** For an agent that Rejoin does not install: the command that its makers publish. */

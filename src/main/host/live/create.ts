@@ -35,6 +35,11 @@ export function createLiveSessions(host: LiveHost): LiveSessions {
     return history
   }
 
+  /** Some agents load a folder's plugins to list its sessions. */
+  async function* trustedOf(agent: string, folders: string[]) {
+    for (const cwd of folders) if ('value' in (await settle(() => trust.require(agentOf(agent), cwd)))) yield cwd
+  }
+
   const handlers: LiveSessions['handlers'] = {
     'chat.states': () => registry.states(),
     'chat.prepare': preparer(registry),
@@ -128,10 +133,12 @@ export function createLiveSessions(host: LiveHost): LiveSessions {
     setup: (ref) => registry.released.setup(ref),
     isRunning: (agent) => pool.isRunning(agent),
     // An adapter that has a session may list only that one's folder, and should not be told of any other.
-    list: async (agent, scope) =>
-      scope && 'known' in scope
-        ? pool.borrow(agentOf(agent), (adapter) => listEverywhere(adapter, scope.known), anySession)
-        : pool.borrow(agentOf(agent), (adapter) => listSessions(adapter, scope?.folder)),
+    list: async (agent, scope) => {
+      if (agentOf(agent).storeOnly) return []
+      return scope && 'known' in scope
+        ? pool.borrow(agentOf(agent), (adapter) => listEverywhere(adapter, trustedOf(agent, scope.known)), anySession)
+        : pool.borrow(agentOf(agent), (adapter) => listSessions(adapter, scope?.folder))
+    },
     releaseOrphans: () => registry.release(({ agent }) => !listAgents(host.settings()).some(({ id }) => id === agent)),
     shutdown: () => registry.shutdown(),
   }
