@@ -254,14 +254,15 @@ test('a Retry that is refused twice leaves its prompt in the box once', async ()
   const { useView } = await import('../session/view')
   const failed = { type: 'turn_result', id: 'end', stopReason: 'failed' }
   const items = [
-    { ...held('again'), type: 'user' },
+    { ...held('again', 'sent', mention), type: 'user' },
     { type: 'event', event: failed },
   ]
   useView.setState({ ref, transcript: fold(emptyTranscript, items) })
   answerSend = () => ({ problem: { key: 'chat.held' } })
   await retryAfter(failed)
   await retryAfter(failed)
-  expect([sent().length, (await app.box()).text]).toEqual([2, 'again'])
+  expect(sent()).toMatchObject(Array(2).fill([{ text: 'again' }, { brief: 'What happened' }]))
+  expect(await app.box()).toMatchObject({ text: 'again', attachments: [mention] })
 })
 
 test('the choices of a started session stay for a second draft, but not its worktree', async () => {

@@ -1,6 +1,6 @@
 import { type SessionRef, sessionKey } from '../../shared/session'
 import { sessionBlock } from '../../shared/session-mention'
-import { show, showTab, useNavigation } from '../app/navigation'
+import { show, useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
 import { mentionOf } from './completion'
 import { draftOf, editDraft, loadDraft, newSessionKey } from './drafts'
@@ -10,8 +10,7 @@ import { focusBox } from './focus'
 export async function addSessionToMessage(session: SessionRef & { title?: string }): Promise<void> {
   const { screen } = useNavigation.getState()
   const key = screen.kind === 'session' && !screen.parent ? sessionKey(screen.ref) : newSessionKey
-  if (key !== newSessionKey) showTab('transcript')
-  else if (screen.kind !== 'new') show({ kind: 'new' })
+  if (key === newSessionKey && screen.kind !== 'new') show({ kind: 'new' })
   await loadDraft(key)
   const block = sessionBlock(session, session.title ?? t('common.untitled'))
   const { text, attachments } = draftOf(key)

@@ -55,14 +55,11 @@ export async function sendBlocks(
   editDraft(key, { sending: [...others(), message], problem: undefined })
   saveNow(key)
   try {
-    const briefing = briefings.get(key) ?? new TaskQueue()
-    briefings.set(key, briefing)
-    const briefed = await briefing.run(() => withBriefs(blocks))
-    if (!draftOf(key).sending.includes(message)) return
-    const { ref, blocks: addressed } = await address(briefed)
+    const { ref, blocks: addressed } = await address(blocks)
+    const briefed = await briefingOf(key).run(() => withBriefs(addressed))
     if (!draftOf(key).sending.includes(message)) return
     editDraft(key, { sending: draftOf(key).sending.map((other) => (other.id === id ? { ...other, to: ref } : other)) })
-    await call('chat.send', { ...ref, ...message, blocks: addressed, steer })
+    await call('chat.send', { ...ref, ...message, blocks: briefed, steer })
     sent?.(ref)
     editDraft(key, { sending: others() })
   } catch (error) {
@@ -70,7 +67,13 @@ export async function sendBlocks(
   }
 }
 
-/** Takes back the messages that have no session to go to yet. */
+function briefingOf(key: string): TaskQueue {
+  const queue = briefings.get(key) ?? new TaskQueue()
+  briefings.set(key, queue)
+  return queue
+}
+
+/** Takes back the messages that have no session to go to yet, or wait for a brief. */
 export function stopSending(key: string): void {
   const waiting = draftOf(key).sending.filter((message) => !message.to)
   if (waiting.length > 0) giveBack(key, waiting, undefined)
