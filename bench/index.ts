@@ -1,7 +1,7 @@
 /** `npm run bench`: measures the built app on seeded stores, and prints Markdown. Progress goes to stderr. */
 import { availableParallelism, cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
-import { writers } from '../e2e/support/writers/index.ts'
+import { allWriters } from '../e2e/support/writers/index.ts'
 import { type Bench, createFixture } from './harness/fixture.ts'
 import { installPeer } from './harness/peer.ts'
 import { peerAgent, peerColumns, Report } from './harness/report.ts'
@@ -9,6 +9,7 @@ import { chat } from './scenarios/chat.ts'
 import { commands } from './scenarios/commands.ts'
 import { features } from './scenarios/features.ts'
 import { footprint } from './scenarios/footprint.ts'
+import { handoff } from './scenarios/handoff.ts'
 import { launch } from './scenarios/launch.ts'
 import { presence } from './scenarios/presence.ts'
 import { reading } from './scenarios/reading.ts'
@@ -20,7 +21,7 @@ import { streaming } from './scenarios/streaming.ts'
 type Scenario = (bench: Bench) => Promise<void>
 
 /** These run on a store of each size. */
-const scaling: Record<string, Scenario> = { launch, reading, presence, search, footprint, features, commands }
+const scaling: Record<string, Scenario> = { launch, reading, presence, search, footprint, features, commands, handoff }
 /** These do not depend on the size of the store, so they run on the first one only. */
 const fixed: Record<string, Scenario> = { chat, streaming, shapes, soak }
 
@@ -28,7 +29,7 @@ const { values: options } = parseArgs({
   options: {
     peer: { type: 'boolean', default: false },
     only: { type: 'string', default: Object.keys({ ...scaling, ...fixed }).join() },
-    agents: { type: 'string', default: Object.keys(writers).join() },
+    agents: { type: 'string', default: Object.keys(allWriters).join() },
     sessions: { type: 'string', default: '1500,15000' },
     runs: { type: 'string', default: '3' },
     seed: { type: 'string', default: '1' },

@@ -1,4 +1,4 @@
-/** The settings, and what follows from them for the whole app: language, theme and the list of agents. */
+/** The settings, and what follows from them for the whole app: language, theme and the agents' names. */
 import { isDeepStrictEqual } from 'node:util'
 import { app, nativeTheme } from 'electron'
 import type { Preferences } from '../../shared/ipc/desktop'
@@ -32,7 +32,7 @@ export class AppPreferences {
 
   current(): Preferences {
     const settings = this.#file.value
-    return { settings, language: this.language, agents: listAgents(settings) }
+    return { settings, language: this.language }
   }
 
   agentName(id: string): string {

@@ -1,3 +1,4 @@
+import type { AgentChoice } from '../../shared/agents'
 import type { Events } from '../../shared/ipc'
 import { sessionKey } from '../../shared/session'
 import { changeOf } from '../../shared/state-change'
@@ -32,7 +33,12 @@ export async function connect(): Promise<void> {
   const states = mirror('chat.changed', applyLiveChange, async () =>
     (await call('chat.states')).map((state) => changeOf(sessionKey(state), undefined, state)),
   )
-  const [{ marks, selected, problems, ...preferences }] = await Promise.all([call('app.boot'), states])
+  const takeAgents = (choice: AgentChoice) => usePreferences.setState(choice)
+  takeAgents({ agents: [], absentAgents: [] })
+  const agents = mirror('agents.changed', takeAgents, async () => [await call('agents.list')])
+  // An agent may have been installed in a terminal meanwhile. The answer comes as an event too.
+  addEventListener('focus', () => void call('agents.list').catch(report))
+  const [{ marks, selected, problems, ...preferences }] = await Promise.all([call('app.boot'), states, agents])
   usePreferences.setState(preferences)
   applyMarks(marks)
   if (selected) showSession(selected)

@@ -1,10 +1,11 @@
 import { create } from 'zustand'
+import type { AgentAction, AgentChoice } from '../../shared/agents'
 import type { Boot, Preferences } from '../../shared/ipc/desktop'
 import { type Translate, translator } from '../../shared/locales'
 import type { Sentence } from '../../shared/problem'
 
-/** Filled from `app.boot` before the first render. */
-export const usePreferences = create(() => ({}) as Preferences & Pick<Boot, 'platform' | 'home'>)
+/** Filled from `app.boot` and `agents.list` before the first render. */
+export const usePreferences = create(() => ({}) as Preferences & AgentChoice & Pick<Boot, 'platform' | 'home'>)
 
 let translate = translator('en')
 
@@ -22,5 +23,15 @@ export function say({ key, values }: Sentence): string {
 }
 
 export function agentName(id: string): string {
-  return usePreferences.getState().agents.find((agent) => agent.id === id)?.name ?? id
+  const { agents, absentAgents } = usePreferences.getState()
+  return [...agents, ...absentAgents].find((agent) => agent.id === id)?.name ?? id
+}
+
+/** What is not known yet is offered, and a refusal is explained. */
+export function agentCan(
+  id: string,
+  action: AgentAction,
+  { agents }: AgentChoice = usePreferences.getState(),
+): boolean {
+  return !agents.find((agent) => agent.id === id)?.lacks?.includes(action)
 }

@@ -1,4 +1,5 @@
 /** What can be done with a session, for its menus and for the commands of the one in view. */
+import type { AgentAction } from '../../shared/agents'
 import { sessionLink } from '../../shared/links'
 import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
 import type { Marks } from '../../shared/settings'
@@ -6,7 +7,7 @@ import { useLiveStates } from '../app/live'
 import { afterAsking } from '../app/interrupting'
 import { call } from '../app/ipc'
 import { openDialog, showSession } from '../app/navigation'
-import { t } from '../app/preferences'
+import { agentCan, t } from '../app/preferences'
 import { usePresences } from '../app/presences'
 import { useSessions } from '../app/sessions'
 import { confirm } from '../app/toasts'
@@ -26,8 +27,7 @@ export function markSessions(sessions: readonly SessionRef[], marks: Marks): Pro
 export function actionsOf(session: SessionSummary) {
   const ref = refOf(session)
   const live = useLiveStates.getState()[sessionKey(ref)]
-  // What the agent can do is known only once it runs. Until then it is offered, and a refusal is explained.
-  const abilities = live?.phase.kind === 'idle' || live?.phase.kind === 'working' ? live.abilities : undefined
+  const can = (action: AgentAction) => agentCan(ref.agent, action)
   const isThis = (other: SessionRef) => sessionKey(other) === sessionKey(ref)
   const toggle = (mark: 'pinned' | 'hidden') => markSessions([ref], { [mark]: !marksOf(session)[mark] })
   const { cwd } = session
@@ -36,8 +36,8 @@ export function actionsOf(session: SessionSummary) {
     ...programActions(usePresences.getState()[sessionKey(ref)]),
     togglePinned: () => toggle('pinned'),
     toggleHidden: () => toggle('hidden'),
-    rename: abilities?.rename !== false && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
-    fork: abilities?.fork !== false && (async () => showSession(await forkOf(session))),
+    rename: can('rename') && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
+    fork: can('fork') && (async () => showSession(await forkOf(session))),
     continueIn: () => openDialog({ kind: 'continue', session }),
     openEditor: hasFolder && (() => call('system.openEditor', { cwd })),
     openTerminal: hasFolder && (() => call('system.openTerminal', { cwd })),
@@ -47,11 +47,13 @@ export function actionsOf(session: SessionSummary) {
       await call('system.copy', sessionLink(ref))
       confirm({ key: 'session.linkCopied' })
     },
-    copyResumeCommand: () =>
-      afterAsking(isThis, t('command.copyResumeCommand'), async () => {
-        await call('system.copy', await call('chat.handOver', ref))
-        confirm({ key: 'session.commandCopied' })
-      }),
+    copyResumeCommand:
+      can('resumeCommand') &&
+      (() =>
+        afterAsking(isThis, t('command.copyResumeCommand'), async () => {
+          await call('system.copy', await call('chat.handOver', ref))
+          confirm({ key: 'session.commandCopied' })
+        })),
     async export() {
       const path = await call('session.export', ref)
       if (path) confirm({ key: 'session.exported', values: { path } })

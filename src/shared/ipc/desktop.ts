@@ -1,6 +1,5 @@
 /** The app's own state, and what it asks of the operating system. */
 import { z } from 'zod'
-import type { AgentInfo } from '../agents'
 import type { CommandId } from '../commands'
 import type { Language } from '../locales'
 import type { Problem } from '../problem'
@@ -13,7 +12,6 @@ export interface Preferences {
   settings: Settings
   /** The setting, resolved against the system's. */
   language: Language
-  agents: AgentInfo[]
 }
 
 export interface Boot extends Preferences {
