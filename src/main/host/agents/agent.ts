@@ -4,6 +4,7 @@ import type { Environment } from '../environment'
 import type { AdapterProfile } from './adapter'
 import type { ContextSource } from './context'
 import type { Permissions } from './permissions'
+import type { Retention } from './retention'
 import type { SessionSource } from './source'
 import type { UsageSource } from './usage'
 
@@ -21,6 +22,8 @@ export interface Agent extends AdapterProfile {
   /** Its terminal program does not put the screen back when a signal ends it. */
   leavesScreen?: boolean
   context?: ContextSource
+  /** For an agent that deletes its old sessions. */
+  retention?(): Promise<Retention>
   upkeep?(): Promise<Upkeep>
   permissions?(): Promise<Permissions>
 }

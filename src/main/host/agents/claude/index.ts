@@ -13,5 +13,6 @@ export const claude: Agent = {
   },
   usage: async (environment) => (await import('./usage')).createUsageSource(environment),
   context: { instructionFile: 'CLAUDE.md', load: () => import('./context') },
+  retention: async () => (await import('./retention')).retention,
   permissions: async () => (await import('./permissions')).permissions,
 }

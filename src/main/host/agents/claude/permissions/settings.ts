@@ -29,8 +29,7 @@ const managedFolders: Partial<Record<NodeJS.Platform, string>> = {
 export async function readSettings(cwd: string, env: Environment): Promise<Settings> {
   const folder = await locateFolder(cwd)
   const home = agentHome(env, 'CLAUDE_CONFIG_DIR', '.claude')
-  const managed = managedFolders[process.platform] ?? '/etc/claude-code'
-  const dropIns = await readdir(join(managed, 'managed-settings.d')).catch(() => [])
+  const managed = await managedFiles()
   const layer = async (source: Layer['source'], ...path: string[]) => {
     const file = join(...path)
     return { source, file, settings: await readJson(file) }
@@ -42,15 +41,19 @@ export async function readSettings(cwd: string, env: Environment): Promise<Setti
     ...[...new Set([folder.path, folder.repository ?? folder.path])].map((top) =>
       layer('local', top, '.claude', 'settings.local.json'),
     ),
-    layer('managed', managed, 'managed-settings.json'),
-    ...dropIns
-      .filter((name) => /^[^.].*\.json$/.test(name))
-      .sort()
-      .map((name) => layer('managed', managed, 'managed-settings.d', name)),
+    ...managed.map((file) => layer('managed', file)),
   ])
   // In the home folder, the project's file is the user's.
   const isDistinct = ({ source, file }: Layer) => source !== 'project' || file !== join(home, 'settings.json')
   return { folder, state, layers: layers.filter(isDistinct) }
+}
+
+/** A later one wins. */
+export async function managedFiles(): Promise<string[]> {
+  const managed = managedFolders[process.platform] ?? '/etc/claude-code'
+  const dropIns = await readdir(join(managed, 'managed-settings.d')).catch(() => [])
+  const names = dropIns.filter((name) => /^[^.].*\.json$/.test(name)).sort()
+  return [join(managed, 'managed-settings.json'), ...names.map((name) => join(managed, 'managed-settings.d', name))]
 }
 
 /** Whether a layer comes with the folder. */
