@@ -1,15 +1,17 @@
 import { Pencil, Plus } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import { type AgentInfo } from '../../shared/agents'
 import type { Command } from '../../shared/settings'
 import { afterAsking } from '../app/interrupting'
+import { call } from '../app/ipc'
 import { t, usePreferences } from '../app/preferences'
 import { Button, IconButton } from '../ui/button'
 import { Select } from '../ui/select'
+import { useAsync } from '../ui/use-async'
 import { AgentCard, AgentList } from './agent-card'
 import { CommandForm } from './command-form'
 import { freeId } from './command-text'
-import { agentPresets } from './presets'
+import { agentPresets, presetCommand } from './presets'
 import { changeSettings } from './save'
 
 export function AgentsPage() {
@@ -82,13 +84,22 @@ function EditableAgent({ agent }: { agent: AgentInfo }) {
 
 function NewAgent({ onClose }: { onClose: () => void }) {
   const [chosen, setChosen] = useState('')
+  const absentAgents = usePreferences((preferences) => preferences.absentAgents)
+  const programs = agentPresets.map(({ program }) => program)
+  const { value: installed = [] } = useAsync('', () => call('agents.onPath', { programs }))
   const preset = agentPresets.find(({ id }) => id === chosen)
+  const absent = absentAgents.find(({ id }) => id === chosen)
+  const suggested = preset && presetCommand(preset, installed)
+  const offered = [...absentAgents, ...agentPresets].sort((a, b) => a.name.localeCompare(b.name))
+  // A built-in agent that has been found meanwhile is in the list above.
+  const hasArrived = chosen !== '' && !preset && !absent
+  useEffect(() => (hasArrived ? onClose() : undefined), [hasArrived, onClose])
 
   function add(command: Command, name: string): void {
     const { agents, settings } = usePreferences.getState()
     const id = freeId(
       preset?.id ?? name,
-      agents.map((agent) => agent.id),
+      [...agents, ...absentAgents, ...settings.customAgents].map((agent) => agent.id),
     )
     changeSettings({ customAgents: [...settings.customAgents, { id, name, ...command }] })
   }
@@ -103,12 +114,24 @@ function NewAgent({ onClose }: { onClose: () => void }) {
           value={chosen}
           choices={[
             { value: '', name: t('settings.agents.noPreset') },
-            ...agentPresets.map(({ id, name }) => ({ value: id, name })),
+            ...offered.map(({ id, name }) => ({ value: id, name })),
           ]}
           onChange={setChosen}
         />
       </div>
-      <CommandForm key={chosen} name={preset?.name ?? ''} command={preset} onSave={add} onClose={onClose} />
+      {absent ? (
+        <AgentList>
+          <EditableAgent key={absent.id} agent={absent} />
+        </AgentList>
+      ) : (
+        <CommandForm
+          key={`${chosen} ${suggested?.command}`}
+          name={preset?.name ?? ''}
+          command={suggested}
+          onSave={add}
+          onClose={onClose}
+        />
+      )}
     </section>
   )
 }

@@ -19,7 +19,7 @@ export class AgentLists {
   readonly #list: SessionList
   readonly #liveSessions: LiveSessions
   readonly #agents: () => Asked[]
-  readonly #begun?: BegunSessions
+  readonly #begun: BegunSessions
   /** The latest question to each agent. */
   readonly #asked = new Map<string, Promise<void>>()
   /** What each agent has listed, by session id. */
@@ -28,7 +28,7 @@ export class AgentLists {
   /** The stores have been listed, and with them the folders that an agent may have to be asked about. */
   readonly #foldersKnown = Promise.withResolvers<void>()
 
-  constructor(list: SessionList, liveSessions: LiveSessions, agents: () => Asked[], begun?: BegunSessions) {
+  constructor(list: SessionList, liveSessions: LiveSessions, agents: () => Asked[], begun: BegunSessions) {
     this.#list = list
     this.#liveSessions = liveSessions
     this.#agents = agents
@@ -72,11 +72,9 @@ export class AgentLists {
 
   #noteBegun(state: LiveState): void {
     const { agent, sessionId, phase } = state
-    if (phase.kind === 'failed' && phase.problem.key === 'chat.sessionGone')
-      this.#begun?.dropIds(agent, new Set([sessionId]))
     const canReturn = (phase.kind === 'idle' || phase.kind === 'working') && !state.fresh && state.abilities.reopen
     if (!canReturn || this.#answers.get(agent)?.has(sessionId)) return
-    if (this.#agents().some(({ id, custom }) => id === agent && custom)) this.#begun?.add(state)
+    if (this.#agents().some(({ id, custom }) => id === agent && custom)) this.#begun.add(state)
   }
 
   /** With a `folder`, only about that one. Each answer builds on those before it. */
@@ -89,7 +87,7 @@ export class AgentLists {
   async #take(agent: Asked, folder?: string): Promise<void> {
     const { id } = agent
     const isNeeded = this.#dependsOnAsking(agent)
-    if (agent.custom) this.#list.recall(this.#begun?.unlisted(id) ?? [])
+    if (agent.custom) this.#list.recall(this.#begun.unlisted(id))
     const outcome = await settle(async () =>
       this.#liveSessions.list(id, folder ? { folder } : isNeeded ? { known: await this.#knownFolders(id) } : undefined),
     )
@@ -103,7 +101,7 @@ export class AgentLists {
     const listed = outcome.value.filter(({ title, updatedAt }) => isNeeded || title || updatedAt)
     const answer = new Map([...(folder ? earlier : []), ...listed].map((session) => [session.sessionId, session]))
     this.#answers.set(id, answer)
-    this.#begun?.dropIds(id, answer)
+    this.#begun.dropIds(id, answer)
     this.#list.report(id, [...answer.values()])
   }
 
@@ -113,7 +111,7 @@ export class AgentLists {
     const trusted = await this.#liveSessions.handlers['trust.list']()
     const recent = this.#list.all().sort((a, b) => b.updatedAt - a.updatedAt)
     const folders = new Set([
-      ...(this.#begun?.folders(agent) ?? []),
+      ...this.#begun.folders(agent),
       ...trusted.flatMap((answer) => (answer.agent === agent ? answer.folder : [])),
       ...recent.flatMap(({ cwd }) => cwd || []),
     ])

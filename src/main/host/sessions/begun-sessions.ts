@@ -42,8 +42,8 @@ export class BegunSessions {
   }
 
   /** Keeps only their folders, for an agent that has to be asked about each. */
-  dropIds(agent: string, ids: Pick<Set<string>, 'has'>): void {
-    const isDropped = (other: Place) => other.agent === agent && ids.has(other.sessionId ?? '')
+  dropIds(agent: string, listed: ReadonlyMap<string, unknown>): void {
+    const isDropped = (other: Place) => other.agent === agent && listed.has(other.sessionId ?? '')
     this.#save(this.#file.value.sessions.map((other) => (isDropped(other) ? { agent, cwd: other.cwd } : other)))
   }
 
