@@ -13,6 +13,7 @@ import { ToastStack } from './toast-stack'
 // The list is painted while the rest of the window's code loads.
 const Screens = deferred(async () => (await import('./screens')).Screens)
 const Dialogs = deferred(async () => (await import('./dialogs')).Dialogs)
+const ExpiryOffer = deferred(async () => (await import('../expiry/expiry-offer')).ExpiryOffer)
 
 export function App() {
   const language = usePreferences((preferences) => preferences.language)
@@ -41,6 +42,7 @@ function Shell() {
         <Boundary key={screen.kind === 'session' ? sessionKey(screen.ref) : JSON.stringify(screen)}>
           <Screens screen={screen} />
         </Boundary>
+        <ExpiryOffer />
         <ToastStack place="main" />
         <Announcer />
       </main>

@@ -16,6 +16,7 @@ import { projectOf } from '../../shared/session'
 import { agentName, say, t } from '../app/preferences'
 import { usePresence } from '../app/presences'
 import { type Listed, useSessions } from '../app/sessions'
+import { ExpiryMark } from '../expiry/expiry-mark'
 import { AgentMark } from '../ui/agent-mark'
 import { describeCall } from '../ui/describe-call'
 import { baseName, relativeTime, shortPath } from '../ui/format'
@@ -91,6 +92,7 @@ export const SessionLine = memo(function SessionLine({ session: listed, now, det
           </span>
         )}
         {session.hint && <Sign icon={Info} label={say(session.hint)} />}
+        <ExpiryMark session={session} now={now} />
         {session.archived && <Sign icon={Archive} label={t('rail.state.archived')} />}
         {marks?.hidden && <Sign icon={EyeOff} label={t('rail.state.hidden')} />}
         {presence?.program && !detailed && <Sign icon={SquareTerminal} label={t('rail.state.held')} />}
