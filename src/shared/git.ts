@@ -5,10 +5,13 @@
 
 export const modes = { file: '100644', executable: '100755', link: '120000', submodule: '160000' } as const
 
+/** What can be begun in a worktree, and not finished. */
+export type Operation = 'merge' | 'rebase' | 'cherry-pick' | 'revert'
+
 export interface FileVersion {
   path: string
   mode: string
-  /** Of the blob, or of a submodule's commit. For a file on disk, what `git hash-object` gives. */
+  /** Of the blob, or of a submodule's commit. For a file on disk, what `git hash-object` gives, or if it was not read, a stamp. */
   id: string
 }
 
@@ -48,6 +51,10 @@ export interface Hunk extends HunkRange {
   lines: HunkLine[]
 }
 
+export function isObjectId(id: string): boolean {
+  return /^[0-9a-f]{40,64}$/.test(id)
+}
+
 const hunkHeader = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?(.*)/s
 
 /** `patch` is one file's, from its first `@@` on. */
@@ -74,4 +81,12 @@ export function parseHunks(patch: string): Hunk[] {
     }
   }
   return hunks
+}
+
+/** As a file tree has them: in each folder its subfolders first, and then its files. */
+export function treeOrder(a: string, b: string): number {
+  let at = 0
+  while (at < a.length && a[at] === b[at]) at++
+  const byKind = Number(b.includes('/', at)) - Number(a.includes('/', at))
+  return byKind || (a < b ? -1 : a > b ? 1 : 0)
 }

@@ -5,6 +5,8 @@ export interface Base {
   ref: string
   /** As a person says it, such as `origin/main`. */
   name: string
+  /** A local base's copy at `origin`, which may be ahead of it. */
+  published?: string
 }
 
 const usualBases = ['main', 'master', 'trunk', 'develop']
@@ -28,7 +30,9 @@ export async function baseOf(place: GitPlace, branch: string | undefined): Promi
     ...defaults.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]),
   ]
   const ref = candidates.find((one) => refs.has(one) && one !== `refs/heads/${branch}`)
-  return ref ? { ref, name: shortName(ref) } : undefined
+  if (!ref) return undefined
+  const copy = ref.replace(/^refs\/heads\//, 'refs/remotes/origin/')
+  return { ref, name: shortName(ref), published: copy !== ref && refs.has(copy) ? copy : undefined }
 }
 
 async function createdFrom(place: GitPlace, branch: string): Promise<string | undefined> {

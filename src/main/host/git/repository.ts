@@ -9,6 +9,7 @@
 import { access } from 'node:fs/promises'
 import { devNull } from 'node:os'
 import { join, resolve } from 'node:path'
+import type { Operation } from '../../../shared/git'
 import { Failure } from '../../../shared/problem'
 import type { Environment } from '../environment'
 import { fromRecords } from './bytes'
@@ -95,9 +96,6 @@ const operationFiles = [
   ['revert', 'REVERT_HEAD'],
 ] as const
 
-export type Operation = (typeof operationFiles)[number][0]
-
-/** What has been begun in this worktree, and not finished. */
 export async function operationOf({ gitDir }: Repository): Promise<Operation | undefined> {
   const found = await Promise.allSettled(operationFiles.map(([, file]) => access(join(gitDir, file))))
   return operationFiles.find((_, index) => found[index]?.status === 'fulfilled')?.[0]

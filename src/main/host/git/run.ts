@@ -1,5 +1,6 @@
 /** The one place where git is started. */
 import { spawn } from 'node:child_process'
+import type { Readable } from 'node:stream'
 import { Failure } from '../../../shared/problem'
 import { resolveCommand } from '../../commands'
 import type { Environment } from '../environment'
@@ -18,6 +19,8 @@ export interface GitOptions {
   /** Added to the place's. */
   env?: Environment
   signal?: AbortSignal
+  /** Aborting ends its hooks too, and what a hook leaves running in the background is not waited for. */
+  runsHooks?: boolean
 }
 
 export interface GitResult {
@@ -27,13 +30,14 @@ export interface GitResult {
 }
 
 const maxOutputBytes = 256 * 1024 * 1024
+const lastWordsMs = 500
 
 /** Inside a hook most of these name the hook's repository. The others change what a command reads or prints. */
 const notInherited =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w+_PATHSPECS)$/
 
 export async function runGit(place: GitPlace, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { expect = [0], input, signal } = options
+  const { expect = [0], input, signal, runsHooks = false } = options
   const program = await resolveCommand('git', place.env)
   if (!program) throw new Failure({ key: 'git.missing' })
   const inherited = Object.entries(place.env).filter(([name]) => !notInherited.test(name))
@@ -44,13 +48,26 @@ export async function runGit(place: GitPlace, args: readonly string[], options: 
     ...place.variables,
     ...options.env,
   }
-  const child = spawn(program, ['-C', place.cwd, ...args], { env, signal, windowsHide: true })
+  signal?.throwIfAborted()
+  const detached = runsHooks && process.platform !== 'win32'
+  const child = spawn(program, ['-C', place.cwd, ...args], { env, detached, windowsHide: true })
   // Git may exit without reading it all, and its exit code then says why.
   child.stdin.on('error', () => {}).end(input)
+  const end = () => {
+    if (child.exitCode !== null || child.signalCode !== null) return
+    if (detached && child.pid) process.kill(-child.pid)
+    else child.kill()
+  }
+  signal?.addEventListener('abort', end)
+  if (runsHooks) {
+    const stopReading = () => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy())
+    child.on('exit', () => setTimeout(stopReading, lastWordsMs).unref())
+  }
   const exited = new Promise<number>((resolve, reject) => {
     child.on('error', reject).on('close', (code) => resolve(code ?? -1))
-  })
+  }).finally(() => signal?.removeEventListener('abort', end))
   const [stdout, errors, code] = await Promise.all([bounded(child.stdout), bounded(child.stderr), exited])
+  signal?.throwIfAborted()
   const stderr = errors.toString()
   if (expect.includes(code)) return { code, stdout, stderr }
   throw new Failure({ key: 'git.failed', detail: (stderr || stdout.toString()).trim() })
@@ -61,13 +78,15 @@ export async function gitText(place: GitPlace, args: readonly string[], options?
   return (await runGit(place, args, options)).stdout.toString().replace(/\r?\n$/, '')
 }
 
-/** Leaving the loop closes the pipe, which ends git. */
-async function bounded(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+/** Past the limit it closes the pipe, which ends git. */
+function bounded(pipe: Readable): Promise<Buffer> {
   const chunks: Buffer[] = []
   let size = 0
-  for await (const chunk of stream) {
-    if ((size += chunk.length) > maxOutputBytes) throw new Failure({ key: 'git.tooMuch' })
-    chunks.push(chunk)
-  }
-  return Buffer.concat(chunks)
+  return new Promise((resolve, reject) => {
+    pipe.on('error', reject).on('close', () => resolve(Buffer.concat(chunks)))
+    pipe.on('data', (chunk: Buffer) => {
+      if ((size += chunk.length) > maxOutputBytes) pipe.destroy(new Failure({ key: 'git.tooMuch' }))
+      else chunks.push(chunk)
+    })
+  })
 }

@@ -1,0 +1,152 @@
+/**
+ * Commits chosen changes with `git commit`, so the user's settings, hooks and signing all apply.
+ *
+ * The commit is made from an index of its own, which holds HEAD and the chosen changes. The user's index is not touched
+ * until it has succeeded, and then only for the files in it. `git commit --only` is not enough: it takes no untracked
+ * file, and it commits the contents of an ignored file whose removal was chosen.
+ */
+import { randomUUID } from 'node:crypto'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type FileChange, type FileVersion, isObjectId, modes } from '../../../shared/git'
+import { printable } from '../../../shared/printable'
+import { Failure, toProblem } from '../../../shared/problem'
+import { terminalText } from '../../../shared/terminal-text'
+import { fromRecords, toRecords } from '../git/bytes'
+import { operationOf, type Repository } from '../git/repository'
+import { type GitPlace, gitText, runGit } from '../git/run'
+import { copyIndex, diffWorkingTree } from '../git/working-tree'
+import { batches } from '../pacing'
+import { versionOf } from './listings'
+
+const shownOutput = 20_000
+const lockTries = 25
+const lockPauseMs = 200
+
+export async function commit(
+  repository: Repository,
+  { versions, message }: { versions: string[]; message: string },
+  signal?: AbortSignal,
+): Promise<string> {
+  const chosen = await chosenChanges(repository, versions)
+  // In the repository, as git's own are, since a hook may run in a container that sees nothing else.
+  const index = join(repository.gitDir, `rejoin-index-${randomUUID()}`)
+  const own = { ...repository, variables: { ...repository.variables, GIT_INDEX_FILE: index } }
+  try {
+    await copyIndex(repository, index)
+    await stage(own, chosen)
+    if ((await headOf(repository)) !== repository.head) throw new Failure({ key: 'review.commit.stale' })
+    const asUser = { cwd: repository.root, env: repository.env, variables: { GIT_INDEX_FILE: index } }
+    const failure = await runGit(asUser, ['commit', '--quiet', '--file=-'], {
+      input: message,
+      signal,
+      runsHooks: true,
+    }).then(() => undefined, refusal(signal))
+    const head = await headOf(repository)
+    // Cancelling during a `post-commit` hook comes too late to stop the commit.
+    if (!head || (failure && (head === repository.head || !(await holds(own, head))))) throw failure
+    await updateIndex(repository, head, chosen)
+    return head
+  } finally {
+    await rm(index, { force: true })
+  }
+}
+
+async function chosenChanges(repository: Repository, versions: string[]): Promise<FileChange[]> {
+  const operation = await operationOf(repository)
+  if (operation) throw new Failure({ key: 'review.commit.operation', values: { operation } })
+  const { files, conflicted } = await diffWorkingTree(repository, repository.head ?? repository.emptyTree)
+  if (conflicted[0]) throw new Failure({ key: 'review.commit.conflicted', values: { path: conflicted[0] } })
+  const wanted = new Set(versions)
+  const { chosen = [], others = [] } = Object.groupBy(
+    files.map(({ change }) => change),
+    (change) => (wanted.has(versionOf(repository.root, change)) ? 'chosen' : 'others'),
+  )
+  if (chosen.length !== wanted.size) throw new Failure({ key: 'review.commit.stale' })
+  // A file and a folder cannot share a name, so adding one would remove the other unasked.
+  const arriving = chosen.filter(isAtNewPath).map(({ path }) => path)
+  for (const other of others.flatMap(pathLeft)) {
+    const path = arriving.find((one) => one.startsWith(`${other}/`) || other.startsWith(`${one}/`))
+    if (path) throw new Failure({ key: 'review.commit.together', values: { path, other } })
+  }
+  return chosen
+}
+
+function isAtNewPath({ kind }: FileChange): boolean {
+  return kind === 'added' || kind === 'renamed'
+}
+
+function pathLeft({ before, after }: FileChange): string[] {
+  return before && before.path !== after?.path ? [before.path] : []
+}
+
+async function stage(own: Repository, chosen: FileChange[]): Promise<void> {
+  await runGit(own, ['read-tree', '--no-recurse-submodules', ...(own.head ? ['--reset', '-i', own.head] : ['--empty'])])
+  const entries = [
+    ...chosen.flatMap(pathLeft).map((path) => `0 ${own.emptyBlob}\t${path}`),
+    ...chosen.flatMap(entryFor),
+  ]
+  await runGit(own, ['update-index', '-z', '--index-info'], { input: toRecords(entries) })
+  const files = chosen.flatMap(({ after }) => (after && after.mode !== modes.submodule ? after : []))
+  await runGit(own, ['update-index', '-z', '--stdin'], { input: toRecords(files.map(({ path }) => path)) })
+  const staged = await entriesOf(own, 'diff-index', '--cached', own.head ?? own.emptyTree)
+  const differs = ({ path, id }: FileVersion) => isObjectId(id) && staged.has(path) && staged.get(path)?.id !== id
+  if (files.some(differs)) throw new Failure({ key: 'review.commit.stale' })
+
+  /** Git goes by a file's entry for whether to convert its line ends and, where the disk has none, for its mode. */
+  function entryFor({ before, after }: FileChange): string[] {
+    if (!after) return []
+    const stays = before?.path === after.path && before.mode !== modes.submodule
+    const id = after.mode === modes.submodule ? after.id : stays ? before.id : own.emptyBlob
+    return [`${after.mode} ${id}\t${after.path}`]
+  }
+}
+
+/** By path, the new side of each entry that a comparison names. A removed one has the mode 0. */
+async function entriesOf(place: GitPlace, command: string, ...args: string[]) {
+  const { stdout } = await runGit(place, [command, '-z', '--no-abbrev', '--ignore-submodules=none', ...args, '--'])
+  const pairs = [...batches(fromRecords(stdout), 2)].map(([record = '', path = '']) => {
+    const [, mode, , id] = record.split(' ')
+    return [path, { mode, id }] as const
+  })
+  return new Map(pairs)
+}
+
+function refusal(signal: AbortSignal | undefined): (error: unknown) => Failure {
+  return (error) => {
+    if (signal?.aborted) return new Failure({ key: 'review.commit.cancelled' })
+    const { key, detail = '' } = toProblem(error)
+    if (key !== 'git.failed') return new Failure(toProblem(error))
+    return new Failure({ key: 'review.commit.refused', detail: printable(terminalText(detail.slice(-shownOutput))) })
+  }
+}
+
+async function headOf(place: GitPlace): Promise<string | undefined> {
+  return (await gitText(place, ['rev-parse', '--quiet', '--verify', 'HEAD'], { expect: [0, 1] })) || undefined
+}
+
+async function holds(place: GitPlace, head: string): Promise<boolean> {
+  return (await runGit(place, ['diff-index', '--cached', '--quiet', head, '--'], { expect: [0, 1] })).code === 0
+}
+
+/** A hook may have added files to the commit. Those follow too, unless the user has staged something else for them. */
+async function updateIndex(repository: Repository, head: string, chosen: FileChange[]): Promise<void> {
+  const start = repository.head ?? repository.emptyTree
+  const [committed, staged] = await Promise.all([
+    entriesOf(repository, 'diff-tree', '-r', start, head),
+    entriesOf(repository, 'diff-index', '--cached', start),
+  ])
+  for (const path of chosen.flatMap((change) => [change.path, ...pathLeft(change)])) staged.delete(path)
+  const entries = [...committed].flatMap(([path, { mode, id }]) => (staged.has(path) ? [] : `${mode} ${id}\t${path}`))
+  // An agent's git may hold the index for a moment.
+  for (let tries = 1; ; tries++) {
+    const options = { input: toRecords(entries), expect: [0, 128] }
+    const { code, stderr } = await runGit(repository, ['update-index', '-z', '--index-info'], options)
+    if (code === 0) break
+    if (tries === lockTries) throw new Failure({ key: 'review.commit.indexBehind', detail: stderr.trim() })
+    await sleep(lockPauseMs)
+  }
+  // Until git has noted the files' times, it would read them at every look.
+  await runGit(repository, ['update-index', '-q', '--ignore-submodules', '--refresh'], { expect: [0, 1, 128] })
+}
