@@ -131,7 +131,7 @@ test('the outline and Changes reach the start of a 2,000-turn session', async ({
   const app = await launch(link(log.sessionId))
   const { page } = app
   await page.getByRole('tab', { name: 'Changes' }).click()
-  await expect(page.getByRole('heading', { name: '401 files changed' })).toBeVisible()
+  await expect(page.getByRole('heading', { name: '401 files edited' })).toBeVisible()
   expect(await page.getByRole('button', { name: /\.ts/ }).count()).toBeLessThan(40)
   log.append({ prompt: 'One more', steps: [{ write: 'NEWS.md', content: 'Migrated.\n' }] })
   await page.getByRole('button', { name: 'NEWS.md Written' }).click()

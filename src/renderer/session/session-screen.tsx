@@ -1,10 +1,13 @@
-import { Activity, useEffect } from 'react'
+import { Activity, type ReactNode, useEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { useLiveState } from '../app/live'
 import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
 import { TaskDock } from '../inspector/task-dock'
+import { ChangesPane, useShareBeside } from '../review/changes-pane'
+import { CommitCommand } from '../review/commit-command'
+import { useIsWide } from '../review/use-is-wide'
 import { FindBar } from '../search/find-bar'
 import { Transcript } from '../transcript/transcript'
 import { Boundary } from '../ui/boundary'
@@ -14,8 +17,10 @@ import { ProblemNote } from '../ui/problem-note'
 import { Header } from './header'
 import { openView, useView } from './view'
 
-const ChangesTab = deferred(async () => (await import('../inspector/changes-tab')).ChangesTab)
 const ContextTab = deferred(async () => (await import('../inspector/context-tab')).ContextTab)
+
+/** From this width on, Changes sits beside the transcript. */
+const roomForBoth = 1120
 
 export function SessionScreen({ of: ref }: { of: SessionRef }) {
   const key = sessionKey(ref)
@@ -43,36 +48,59 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
       <Moves value={session.moves}>
         <Header session={session} />
         {note}
-        <Panels of={ref} session={session} opened={opened !== undefined} />
-        <Boundary>
+        <Panels of={ref} session={session} opened={opened !== undefined}>
           <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
           {!readOnly && <SessionComposer session={session} />}
-        </Boundary>
+        </Panels>
+        <CommitCommand session={session} />
       </Moves>
     </Folder>
   )
 }
 
-function Panels({ of, session, opened }: { of: SessionRef; session: SessionSummary; opened: boolean }) {
+interface PanelsProps {
+  of: SessionRef
+  session: SessionSummary
+  opened: boolean
+  /** What stays below every tab. */
+  children: ReactNode
+}
+
+function Panels({ of, session, opened, children }: PanelsProps) {
   const tab = useNavigation((navigation) => navigation.tab)
+  const [measure, isWide] = useIsWide(roomForBoth)
+  const beside = isWide && tab === 'changes'
+  const share = useShareBeside()
   return (
     <div
-      id="session-panel"
-      role="tabpanel"
-      aria-labelledby={`tab-${tab}`}
+      ref={tab === 'changes' ? measure : undefined}
       className="relative flex min-h-0 flex-1 flex-col"
+      style={{ paddingRight: beside ? `${share}%` : undefined }}
     >
-      {/* It stays laid out behind the other tabs, so that it keeps its place. */}
-      <div className="absolute inset-0 flex flex-col inert:invisible" inert={tab !== 'transcript'}>
-        <FindBar session={of} />
-        <Boundary>{opened && <Transcript session={session} />}</Boundary>
+      <div
+        id="session-panel"
+        role="tabpanel"
+        aria-labelledby={`tab-${tab}`}
+        className="grid min-h-0 flex-1 grid-cols-1 grid-rows-1"
+      >
+        {/* It stays laid out behind the other tabs, so that it keeps its place. */}
+        <div
+          className="relative col-1 row-1 flex flex-col contain-size inert:invisible"
+          inert={tab !== 'transcript' && !beside}
+        >
+          <FindBar session={of} />
+          <Boundary>{opened && <Transcript session={session} />}</Boundary>
+        </div>
+        <Activity mode={tab === 'changes' ? 'visible' : 'hidden'}>
+          <Boundary>{opened && <ChangesPane session={session} beside={isWide} />}</Boundary>
+        </Activity>
+        <Activity mode={tab === 'context' ? 'visible' : 'hidden'}>
+          <div className="relative col-1 row-1 flex flex-col contain-size">
+            <Boundary>{opened && <ContextTab session={session} />}</Boundary>
+          </div>
+        </Activity>
       </div>
-      <Activity mode={tab === 'changes' ? 'visible' : 'hidden'}>
-        <Boundary>{opened && <ChangesTab session={session} />}</Boundary>
-      </Activity>
-      <Activity mode={tab === 'context' ? 'visible' : 'hidden'}>
-        <Boundary>{opened && <ContextTab session={session} />}</Boundary>
-      </Activity>
+      <Boundary>{children}</Boundary>
     </div>
   )
 }

@@ -3,7 +3,7 @@ import { memo, useMemo, useRef } from 'react'
 import { type DiffLine, lineDiff } from '../../shared/diff-lines'
 import type { FileDiff } from '../../shared/items'
 import { Clipped } from './clipped'
-import { useHighlight } from './highlight/use-highlight'
+import { languageOf, useHighlight } from './highlight/use-highlight'
 import { countMatches, type Field, useSought } from './sought'
 import { textOfLines, unfoldedLines } from './unfolded-diff'
 
@@ -23,7 +23,7 @@ export const DiffView = memo(function DiffView({ diff, field }: { diff: FileDiff
         const kept = shown
           .split('\n')
           .map((part, index) => ({ kind: lines[first + index]?.kind ?? 'same', text: part }))
-        return <Lines lines={kept} language={diff.path.split(/[./\\]/).at(-1)} />
+        return <Lines lines={kept} language={languageOf(diff.path)} />
       }}
     </Clipped>
   )

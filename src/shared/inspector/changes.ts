@@ -20,15 +20,16 @@ export interface ChangedFile extends FileEdit {
   changes: Change[]
 }
 
-/** By path, as it is after `moves`. Relative paths are taken to be in `cwd`. */
-export function changedFiles(digest: Digest, cwd: string, moves?: FolderMove[]): ChangedFile[] {
-  const byPath = Map.groupBy(changesOf(digest), ({ path }) => inFolder(cwd, afterMoves(path, moves)))
+/** By path, as it is after `moves`. Relative paths are taken to be in `cwd`. With `turn`, only that one's. */
+export function changedFiles(digest: Digest, cwd: string, moves?: FolderMove[], turn?: number): ChangedFile[] {
+  const all = changesOf(digest).filter((change) => turn === undefined || change.turn === turn)
+  const byPath = Map.groupBy(all, ({ path }) => inFolder(cwd, afterMoves(path, moves)))
   return [...byPath]
     .map(([path, changes]) => ({ path, changes, effect: effectOf(changes), ...lineCounts(changes) }))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-export function lineCounts(edits: FileEdit[]): Pick<FileEdit, 'added' | 'removed'> {
+export function lineCounts(edits: Pick<FileEdit, 'added' | 'removed'>[]): Pick<FileEdit, 'added' | 'removed'> {
   return {
     added: edits.reduce((sum, { added }) => sum + added, 0),
     removed: edits.reduce((sum, { removed }) => sum + removed, 0),

@@ -2,13 +2,13 @@ import { type ReactNode, type RefObject, useEffect, useState } from 'react'
 import type { Request, Response, Token } from './worker'
 
 /** Long enough that a block which is streaming, or only scrolling past, is not highlighted over and over. */
-const settleMs = 60
+export const settleMs = 60
 
 let worker: Worker | undefined
 let lastId = 0
 const waiting = new Map<number, (lines?: Token[][]) => void>()
 
-function highlight(code: string, language: string): Promise<Token[][] | undefined> {
+export function highlight(code: string, language: string): Promise<Token[][] | undefined> {
   if (!worker) {
     worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
     worker.addEventListener('message', ({ data }: MessageEvent<Response>) => {
@@ -19,6 +19,16 @@ function highlight(code: string, language: string): Promise<Token[][] | undefine
   const id = ++lastId
   worker.postMessage({ id, code, language } satisfies Request)
   return new Promise((resolve) => waiting.set(id, resolve))
+}
+
+/** A file's extension, or all of a name such as `Makefile`. */
+export function languageOf(path: string): string {
+  return (
+    path
+      .split(/[./\\]/)
+      .at(-1)
+      ?.toLowerCase() ?? ''
+  )
 }
 
 /**

@@ -99,8 +99,8 @@ export const inspector = {
   changes: {
     empty: 'No files edited',
     emptyNote: 'Edits that the agent makes with its file tools show here. Changes made by shell commands do not.',
-    files_one: '1 file changed',
-    files_other: '{{count}} files changed',
+    files_one: '1 file edited',
+    files_other: '{{count}} files edited',
     edits_one: '1 edit',
     edits_other: '{{count}} edits',
     created: 'Written',

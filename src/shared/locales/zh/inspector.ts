@@ -100,8 +100,8 @@ export const inspector: typeof english = {
   changes: {
     empty: '没有编辑过文件',
     emptyNote: '智能体用文件工具所做的编辑会显示在这里，shell 命令造成的更改不会。',
-    files_one: '1 个文件有更改',
-    files_other: '{{count}} 个文件有更改',
+    files_one: '编辑了 1 个文件',
+    files_other: '编辑了 {{count}} 个文件',
     edits_one: '1 次编辑',
     edits_other: '{{count}} 次编辑',
     created: '写入',

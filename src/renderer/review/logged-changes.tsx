@@ -1,17 +1,22 @@
+/** The edits that a session's log records, for where git has nothing to compare. */
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { clsx } from 'clsx'
-import { FileDiff } from 'lucide-react'
+import { ChevronsDownUp, ChevronsUpDown, FileDiff } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { type Change, type ChangedFile, changedFiles, lineCounts } from '../../shared/inspector/changes'
+import type { Digest } from '../../shared/inspector/digest'
+import type { ChangeScope } from '../../shared/ipc/review'
 import type { SessionSummary } from '../../shared/session'
 import { showTab } from '../app/navigation'
 import { t } from '../app/preferences'
-import { Button } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { DiffCounts } from '../ui/diff-view'
 import { EmptyState } from '../ui/empty-state'
-import { ChangeEntry, FileLine } from './change'
-import { Reading, Trouble } from './parts'
-import { useDigest } from './use-digest'
+import { ChangeEntry, FileLine } from './logged-edit'
+import { Reading, Trouble } from '../inspector/parts'
+import { useDigest } from '../inspector/use-digest'
+import { showChanges } from './scope'
+import { Toolbar } from './toolbar'
 import { useSubagentEdits } from './use-subagent-edits'
 
 /** A session with no more edits than this shows them all at once. */
@@ -24,9 +29,18 @@ interface Line {
   change?: Change
 }
 
-export function ChangesTab({ session }: { session: SessionSummary }) {
+interface Props {
+  session: SessionSummary
+  scope: ChangeScope
+  why: 'no-git' | 'no-snapshot'
+}
+
+export function LoggedChanges({ session, scope, why }: Props) {
   const { digest, loading, problem, reload } = useSubagentEdits(session, useDigest())
-  const files = useMemo(() => changedFiles(digest, session.cwd, session.moves), [digest, session.cwd, session.moves])
+  const files = useMemo(
+    () => changedFiles(digest, session.cwd, session.moves, turnOf(digest, scope)),
+    [digest, session.cwd, session.moves, scope],
+  )
   const [choice, setChoice] = useState<{ all?: boolean; byPath: ReadonlyMap<string, boolean> }>({ byPath: new Map() })
   const few = files.reduce((sum, { changes }) => sum + changes.length, 0) <= fewChanges
   // Settled once, so that files do not close under the reader as edits come in.
@@ -50,31 +64,42 @@ export function ChangesTab({ session }: { session: SessionSummary }) {
     paddingEnd: 24,
   })
 
+  const source = t(`review.source.${why}`)
   if (files.length === 0 && !loading && !problem) {
     return (
-      <EmptyState icon={FileDiff} title={t('inspector.changes.empty')} text={t('inspector.changes.emptyNote')}>
-        <Button onClick={() => showTab('transcript')}>{t('command.showTranscript')}</Button>
-      </EmptyState>
+      <div className="flex min-h-0 flex-1 flex-col">
+        <Toolbar session={session} scope={scope} source={source} />
+        <EmptyState icon={FileDiff} title={t('inspector.changes.empty')} text={t('inspector.changes.emptyNote')}>
+          <Button onClick={() => showTab('transcript')}>{t('command.showTranscript')}</Button>
+          {why !== 'no-git' && (
+            <Button onClick={() => showChanges(session, { kind: 'uncommitted' })}>
+              {t('review.scope.uncommitted')}
+            </Button>
+          )}
+        </EmptyState>
+      </div>
     )
   }
   const anyOpen = files.some(isOpen)
+  const summary = (
+    <>
+      <h2 className="font-medium whitespace-nowrap">{t('inspector.changes.files', { count: files.length })}</h2>
+      <DiffCounts {...lineCounts(files)} />
+      {loading && <Reading />}
+    </>
+  )
   return (
     <div className="flex min-h-0 flex-1 flex-col">
-      <div className="overflow-hidden [scrollbar-gutter:stable_both-edges] shrink-0">
-        <div className="column flex flex-col gap-2 pt-5 pb-1">
-          {problem && <Trouble problem={problem} retry={reload} />}
-          <div className="flex items-center gap-3">
-            <h2 className="font-semibold">{t('inspector.changes.files', { count: files.length })}</h2>
-            <DiffCounts {...lineCounts(files)} />
-            {loading && <Reading />}
-            <Button variant="ghost" className="ml-auto" onClick={() => setChoice({ all: !anyOpen, byPath: new Map() })}>
-              {t(anyOpen ? 'inspector.changes.collapseAll' : 'inspector.changes.expandAll')}
-            </Button>
-          </div>
-        </div>
-      </div>
-      <div ref={setScroller} className="min-h-0 flex-1 overflow-y-auto [scrollbar-gutter:stable_both-edges]">
-        <div className="column">
+      <Toolbar session={session} scope={scope} source={source} summary={summary}>
+        <IconButton
+          icon={anyOpen ? ChevronsDownUp : ChevronsUpDown}
+          label={t(anyOpen ? 'inspector.changes.collapseAll' : 'inspector.changes.expandAll')}
+          onClick={() => setChoice({ all: !anyOpen, byPath: new Map() })}
+        />
+      </Toolbar>
+      <div className="px-3 pb-2 empty:hidden">{problem && <Trouble problem={problem} retry={reload} />}</div>
+      <div ref={setScroller} className="min-h-0 flex-1 overflow-y-auto">
+        <div className="px-3">
           <div className="relative" style={{ height: list.getTotalSize() }}>
             {list.getVirtualItems().map(({ index, key, start }) => {
               const line = lines[index]
@@ -115,4 +140,11 @@ export function ChangesTab({ session }: { session: SessionSummary }) {
       </div>
     </div>
   )
+}
+
+/** Counted in prompts, from 1. Undefined for the whole session, and 0 for a turn that is not among them. */
+function turnOf(digest: Digest, scope: ChangeScope): number | undefined {
+  if (scope.kind !== 'turn') return undefined
+  const prompts = digest.filter(({ type }) => type === 'user')
+  return scope.turn === undefined ? prompts.length : prompts.findIndex(({ id }) => id === scope.turn) + 1
 }

@@ -1,5 +1,5 @@
-/** The lines of the Changes tab: a file, and one edit to it. */
-import { ArrowUpRight } from 'lucide-react'
+/** The lines of the log's own edits: a file, and one edit to it. */
+import { ArrowUpRight, History } from 'lucide-react'
 import { use } from 'react'
 import { emptyTranscript, findRow, fold } from '../../shared/fold'
 import type { Change, ChangedFile } from '../../shared/inspector/changes'
@@ -8,19 +8,22 @@ import { type Row, rowId } from '../../shared/rows'
 import { refOf, type SessionRef, type SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
+import { showSessionsThatEdited } from '../search/search-form'
 import { jumpTo } from '../session/jump'
 import { useView } from '../session/view'
+import { IconButton } from '../ui/button'
 import { DiffCounts, DiffView } from '../ui/diff-view'
 import { baseName, shortPath } from '../ui/format'
-import { Folder, PathLink } from '../ui/path-link'
+import { Folder, Moves, PathLink } from '../ui/path-link'
 import { useAsync } from '../ui/use-async'
-import { Note, Reading, Tag, Toggle, Trouble } from './parts'
+import { Note, Reading, Tag, Toggle, Trouble } from '../inspector/parts'
 
 export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: boolean; onToggle: () => void }) {
   const path = shortPath(file.path, use(Folder))
   const name = baseName(path)
+  const moves = use(Moves)
   return (
-    <div className="flex items-center pr-3 hover:bg-hover">
+    <div className="flex items-center pr-1 hover:bg-hover">
       <Toggle open={open} onToggle={onToggle}>
         <span className="sr-only">{path}</span>
         <span aria-hidden title={file.path} className="flex min-w-0 font-mono text-code">
@@ -40,6 +43,12 @@ export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: bo
           {t('common.openFile')}
         </PathLink>
       )}
+      <IconButton
+        icon={History}
+        label={t('search.whoEdited')}
+        className="ml-1.5"
+        onClick={() => showSessionsThatEdited(file.path, moves)}
+      />
     </div>
   )
 }

@@ -6,7 +6,7 @@ import { type Problem, settle } from '../../shared/problem'
 import type { SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
 import { useAsync } from '../ui/use-async'
-import type { Digested } from './use-digest'
+import type { Digested } from '../inspector/use-digest'
 
 /** Adds them to the session's own digest. A log that cannot be read hides none of the others. */
 export function useSubagentEdits({ machine, agent, updatedAt }: SessionSummary, own: Digested): Digested {

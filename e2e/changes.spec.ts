@@ -1,0 +1,77 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expectAccessible } from './support/accessibility.ts'
+import { expect, test } from './support/app.ts'
+import { chatIn } from './support/chat.ts'
+import { createRepository } from './support/project-repository.ts'
+import { writers } from './support/writers/index.ts'
+
+const cart = (rate: string) =>
+  Array.from({ length: 60 }, (_, index) => `export const item${index + 1} = ${index === 29 ? rate : index}\n`).join('')
+
+test('review a terminal’s session from git, comment on lines, and commit', async ({ model, box, launch }) => {
+  const { git, write, hook } = createRepository(box, {
+    'src/cart.js': cart('oldRate'),
+    'old.txt': 'Old\n',
+    'lock.json': '{}\n',
+  })
+  write({ 'src/cart.js': cart('newRate'), 'lock.json': '{ "v": 2 }' })
+  rmSync(join(box.project, 'old.txt'))
+  const steps = [{ edit: 'src/cart.js', from: 'oldRate', to: 'newRate' }, { shell: 'npm install' }, { say: 'Done.' }]
+  const { sessionId } = writers.claude(box.home, { cwd: box.project, turns: [{ prompt: 'New rate', steps }] })
+  model.add({ when: 'Name it better', steps: [{ text: 'Renamed.' }] })
+  const app = await launch({ args: [`rejoin://session/${sessionId}`] })
+  const { page, button, ...chat } = chatIn(app)
+  const changes = page.getByRole('region', { name: 'Changes' })
+  const diff = changes.getByRole('group', { name: 'Diff' })
+  const scope = changes.getByRole('combobox', { name: 'Changes to show' })
+
+  await page.getByRole('tab', { name: 'Changes' }).click()
+  await expect(changes.getByRole('heading')).toHaveText('3 files changed')
+  await expect(diff.locator('[data-changed]')).toContainText(['oldRate', 'newRate'])
+  write({ 'notes/todo.md': '# To do\n' })
+  await expect(changes.getByRole('heading')).toHaveText('4 files changed')
+  await scope.selectOption('turn')
+  await expect(changes).toContainText('1 file edited')
+  await expect(changes).toContainText('From the agent’s log')
+  await scope.selectOption('uncommitted')
+
+  await changes.getByRole('checkbox', { name: 'Viewed notes/todo.md' }).check()
+  await expect(diff).not.toContainText('# To do')
+  write({ 'notes/todo.md': '# To do now\n' })
+  await expect(diff).toContainText('# To do now')
+  await button('Show more lines above').click()
+  await expect(diff).toContainText('item7 =')
+
+  await diff.locator('[data-number="8"]').first().hover()
+  await page.mouse.down()
+  await diff.locator('[data-number="9"]').first().hover()
+  await page.mouse.up()
+  await page.keyboard.type('Name it better')
+  await expectAccessible(page)
+  await page.keyboard.press('Enter')
+  for (const key of ['ArrowDown', 'Shift+ArrowDown', 'Enter']) await page.keyboard.press(key)
+  await diff.getByRole('textbox', { name: 'Comment on lines 10–11' }).fill('These too')
+  await button('Send').click()
+  await expect(diff.getByRole('group')).toHaveCount(0)
+  await expect
+    .poll(() => JSON.stringify(model.requests))
+    .toMatch(/src\/cart.js:8-9.*Name it better.*src\/cart.js:10-11.*These too/)
+
+  await page.setViewportSize({ width: 1700, height: 900 })
+  await button('Side by side').click()
+  await chat.finished('Renamed.')
+  await expect(chat.transcript).toBeVisible()
+
+  hook('pre-commit', 'echo Tests failed; exit 1')
+  await button('Commit…').click()
+  const dialog = page.getByRole('dialog', { name: 'Commit to main' })
+  await dialog.getByRole('textbox', { name: 'Commit message' }).fill('Use the new rate')
+  await dialog.getByRole('checkbox', { name: 'notes/todo.md' }).uncheck()
+  await button('Commit 3 files').click()
+  await expect(dialog.getByRole('alert')).toContainText('Tests failed')
+  hook('pre-commit', 'exit 0')
+  await button('Commit 3 files').click()
+  await expect(changes.getByRole('heading')).toHaveText('1 file changed')
+  expect(git('show', '--name-only', '--format=%s')).toBe('Use the new rate\n\nlock.json\nold.txt\nsrc/cart.js')
+})

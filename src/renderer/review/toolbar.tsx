@@ -1,0 +1,71 @@
+import { GitCommitHorizontal, GitMerge } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ChangeScope } from '../../shared/ipc/review'
+import type { SessionSummary } from '../../shared/session'
+import { runCommand } from '../app/commands'
+import { t } from '../app/preferences'
+import { Button } from '../ui/button'
+import { Select } from '../ui/select'
+import { showChanges } from './scope'
+
+const kinds = ['turn', 'session', 'uncommitted', 'branch'] as const
+
+interface Props {
+  session: SessionSummary
+  scope: ChangeScope | undefined
+  /** Where what is shown comes from. */
+  source?: string
+  /** Git has said that the folder is in a repository. */
+  committable?: boolean
+  summary?: ReactNode
+  children?: ReactNode
+}
+
+export function Toolbar({ session, scope, source, committable, summary, children }: Props) {
+  const isNamedTurn = scope?.kind === 'turn' && scope.turn !== undefined
+  const choices = [
+    ...(isNamedTurn ? [{ value: 'named', name: t('review.scope.named') }] : []),
+    ...kinds.map((kind) => ({
+      value: kind,
+      name: t(`review.scope.${kind}`),
+      description: t(`review.scopeHint.${kind}`),
+    })),
+  ]
+  function choose(value: string): void {
+    const kind = kinds.find((one) => one === value)
+    if (kind) showChanges(session, { kind })
+  }
+  return (
+    <div className="@container shrink-0 px-3 pt-2 pb-1.5">
+      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
+        <Select
+          label={t('review.show')}
+          value={isNamedTurn ? 'named' : (scope?.kind ?? 'uncommitted')}
+          choices={choices}
+          onChange={choose}
+          className="font-medium"
+        />
+        {summary}
+        <div className="ml-auto flex items-center gap-0.5">
+          {children}
+          {session.worktree && !session.folderMissing && (
+            <Button
+              icon={GitMerge}
+              className="ml-1.5"
+              title={t('command.mergeWorktree')}
+              onClick={() => runCommand('mergeWorktree')}
+            >
+              <span className="@max-3xl:sr-only">{t('command.mergeWorktree')}</span>
+            </Button>
+          )}
+          {committable && (
+            <Button icon={GitCommitHorizontal} className="ml-1.5" onClick={() => runCommand('commit')}>
+              {t('command.commit')}
+            </Button>
+          )}
+        </div>
+      </div>
+      <p className="min-h-4 px-0.5 pt-1.5 text-xs text-faint">{source}</p>
+    </div>
+  )
+}
