@@ -1,9 +1,10 @@
 import type { Agent } from '../agents/agent'
 import type { AgentEnvironments } from '../agents/environment'
+import { isAbsent } from '../agents/installed'
 import type { SessionSource } from '../agents/source'
 import type { Environment } from '../environment'
 
-export type StoringAgent = Pick<Agent, 'id' | 'source'>
+export type StoringAgent = Pick<Agent, 'id' | 'source'> & Partial<Pick<Agent, 'signs' | 'program'>>
 
 /** By agent id. */
 export type Sources = ReadonlyMap<string, SessionSource>
@@ -15,6 +16,7 @@ export async function openSources(
   byAgent: AgentEnvironments,
 ): Promise<Sources> {
   const opening = agents.map(async (agent) => {
+    if (await isAbsent(agent, inherited, byAgent)) return []
     const source = await agent.source?.(byAgent[agent.id] ?? inherited).catch(failedSource)
     return source ? [[agent.id, source] as const] : []
   })
