@@ -9,7 +9,13 @@ import type { Line, Lines } from '../logs/lines'
 
 /** Nearly every row starts like this, which saves parsing the rows that are only passed through. */
 const usualStart = '{"parentUuid":'
+const usualBytes = Buffer.from(usualStart)
 const uuidLength = 36
+const quote = Buffer.from('"')
+const ownKey = '"uuid":"'
+/** The field by which the parent that was last named would name itself. */
+const ownField = Buffer.from(`${ownKey}${'-'.repeat(uuidLength)}"`)
+const requestStart = Buffer.from('{"type":"api-request')
 const uuidKey = Buffer.from('uuid"')
 /** A parent that is not there costs a pass over the log. After this many, only nearby rows are looked at. */
 const fullSearches = 2
@@ -17,21 +23,30 @@ const nearbyBytes = 256 * 1024
 /** A late row starts at most this many rows after its host, and among the nearby bytes. */
 const lateRows = 8
 const keptRows = 256
+const usualTailBytes = 512
 
 interface Link {
   line: Line
   /** The row before it in the file. */
-  previous?: Link | null
+  previous: Link | null | undefined
   /** Whether that row is its parent. */
-  follows?: boolean
-  late?: Line[]
-  host?: Line | null
+  follows: boolean | undefined
+  /** How many of the rows just before it are known to follow their own, and so to be the host of none. */
+  followers: number
+  /** The row before those. */
+  beyond: Link | null | undefined
+  late: Line[] | undefined
+  host: Line | null | undefined
 }
 
 export class Links {
   readonly #lines: Lines
   /** The rows that were last looked at, by offset. Each is asked about again for its neighbours' sake. */
   readonly #recent = new Map<number, Link>()
+  /** The parent that `follows` last gave, which a trace asks about next. */
+  #reached?: Link
+  /** How far from their ends the latest rows had their own id. What comes after it seldom changes in length. */
+  readonly #idPlaces = [0, 0]
   #misses = 0
 
   constructor(lines: Lines) {
@@ -41,8 +56,9 @@ export class Links {
   /** The row just before this one, if that is its parent. */
   follows(line: Line): Line | undefined {
     const link = this.#linkOf(line)
-    const previous = this.#follows(link) ? link.previous?.line : undefined
-    return previous && this.placeOf(previous)
+    if (!this.#follows(link) || !link.previous) return undefined
+    const host = this.#hostOf((this.#reached = link.previous))
+    return host ? this.placeOf(host) : link.previous.line
   }
 
   /** `lost` when the parent is named but is not in the log, and undefined when none is named. */
@@ -59,13 +75,14 @@ export class Links {
 
   /** The row at whose place this one stands: itself, unless it is late. */
   placeOf(line: Line): Line {
-    const host = this.#hostOf(line)
+    const host = this.#hostOf(this.#linkOf(line))
     return host ? this.placeOf(host) : line
   }
 
   /** The rows that stand at this row's place, in their true order. */
   rowsAt(line: Line): Line[] {
-    return this.#hostOf(line) ? [] : this.#withGuests(line)
+    const link = this.#linkOf(line)
+    return this.#hostOf(link) ? [] : link.follows ? [line] : this.#withGuests(line)
   }
 
   /** Whether a row before this offset is the host of one after it. */
@@ -76,24 +93,35 @@ export class Links {
   #withGuests(line: Line): Line[] {
     const link = this.#linkOf(line)
     if (this.#follows(link)) return [line]
-    const guests = this.#lateAncestors(link).filter((late) => this.#hostOf(late)?.start === line.start)
+    const guests = this.#lateAncestors(link).filter((late) => this.#hostOf(this.#linkOf(late))?.start === line.start)
     return [...guests.flatMap((guest) => this.#withGuests(guest)), line]
   }
 
-  #hostOf(line: Line): Line | null {
-    const own = this.#linkOf(line)
+  #hostOf(own: Link): Line | null {
     if (own.host !== undefined) return own.host
     own.host = null
-    for (let count = 0, link = this.#previous(own); link && link.line.start + nearbyBytes > line.start;) {
-      if (
-        !(link.follows ?? this.#follows(link)) &&
-        this.#lateAncestors(link).some(({ start }) => start === line.start)
-      ) {
-        own.host = link.line
-      }
-      link = ++count < lateRows ? (link.previous ?? this.#previous(link)) : null
+    if (this.#comesAfterFollowers(own)) return null
+    const { start } = own.line
+    for (let count = 0, link = this.#previous(own); link && link.line.start + nearbyBytes > start;) {
+      if (!this.#follows(link) && this.#lateAncestors(link).some((late) => late.start === start)) own.host = link.line
+      link = ++count < lateRows ? this.#previous(link) : null
     }
     return own.host
+  }
+
+  /** Whether each row that could be this one's host follows its own parent. Going backwards, that takes one look a row. */
+  #comesAfterFollowers(own: Link): boolean {
+    let link = own.beyond === undefined ? this.#previous(own) : own.beyond
+    while (link && own.followers < lateRows && link.line.start + nearbyBytes > own.line.start && this.#follows(link)) {
+      own.followers++
+      link = link.previous ?? null
+    }
+    own.beyond = link
+    if (own.previous && own.followers > own.previous.followers) {
+      own.previous.followers = own.followers - 1
+      own.previous.beyond = link
+    }
+    return own.followers === lateRows
   }
 
   /** Oldest first. */
@@ -120,9 +148,25 @@ export class Links {
 
   #follows(link: Link): boolean {
     if (link.follows !== undefined) return link.follows
+    const previous = this.#previous(link)?.line
+    if (!previous) return (link.follows = false)
+    if (this.#plainlyFollows(link.line, previous)) return (link.follows = true)
     const uuid = parentUuidOf(link.line)
-    const previous = this.#previous(link)
-    return (link.follows = uuid !== undefined && previous !== null && is(previous.line, uuid))
+    return (link.follows = uuid !== undefined && is(previous, uuid))
+  }
+
+  /** The usual case, told from the bytes where they lie. */
+  #plainlyFollows(line: Line, previous: Line): boolean {
+    const at = usualStart.length + 1
+    if (!startsAsUsual(line) || !line.has(quote, at + uuidLength) || !startsAsUsual(previous)) return false
+    line.copy(at, ownField, ownKey.length, uuidLength)
+    const length = previous.end - previous.start
+    const places = this.#idPlaces
+    for (const place of places) if (previous.has(ownField, length - place)) return true
+    const index = previous.bytes.lastIndexOf(ownField)
+    // What follows a result's id is the result, which is of any length.
+    if (index >= 0 && length - index < usualTailBytes) places.copyWithin(1, 0)[0] = length - index
+    return index >= 0
   }
 
   #previous(link: Link): Link | null {
@@ -135,10 +179,21 @@ export class Links {
   }
 
   #linkOf(line: Line): Link {
+    if (line === this.#reached?.line) return this.#reached
     let link = this.#recent.get(line.start)
     if (link) return link
     if (this.#recent.size >= keptRows) this.#recent.clear()
-    this.#recent.set(line.start, (link = { line }))
+    // Every field is there from the start, which gives all links one shape.
+    link = {
+      line,
+      previous: undefined,
+      follows: undefined,
+      followers: 0,
+      beyond: undefined,
+      late: undefined,
+      host: undefined,
+    }
+    this.#recent.set(line.start, link)
     return link
   }
 
@@ -149,13 +204,17 @@ export class Links {
 
 /** Whether the row is part of the tree. Titles, snapshots and the like are not. */
 export function isLinked(line: Line): boolean {
-  if (line.head.startsWith(usualStart)) return true
+  if (startsAsUsual(line)) return true
   return !isRequestCopy(line) && line.bytes.includes(uuidKey) && typeof line.row?.uuid === 'string'
+}
+
+export function startsAsUsual(line: Line): boolean {
+  return line.has(usualBytes)
 }
 
 /** Copies of what was sent to the API, which are large and hold nothing new. */
 export function isRequestCopy(line: Line): boolean {
-  return line.head.startsWith('{"type":"api-request')
+  return line.has(requestStart)
 }
 
 function parentUuidOf(line: Line): string | undefined {

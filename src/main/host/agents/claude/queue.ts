@@ -7,6 +7,7 @@
 import { string } from '../logs/json'
 import type { Line, Lines } from '../logs/lines'
 import { writtenBefore } from './version'
+import { startsAsUsual } from './links'
 
 /** How far from its removal a prompt is looked for: in bytes, and in turns that the queue started meanwhile. */
 const reachBytes = 16 * 1024 * 1024
@@ -15,7 +16,7 @@ const reachTurns = 3
 const longestRun = 50
 
 export function isQueueRow(line: Line): boolean {
-  return line.head.includes('"queue-operation"')
+  return !startsAsUsual(line) && line.head.includes('"queue-operation"')
 }
 
 /** The rows that hold the prompts which the running turn took at this line, oldest first. */

@@ -11,6 +11,7 @@ const blockBytes = 64 * 1024
 const keptBlocks = 16
 const headBytes = 100
 const newline = 0x0a
+const noBytes = Buffer.alloc(0)
 
 /** Fresh memory costs more than reading into it, so each log's first blocks go where the last log's were. */
 const spareBlocks: Buffer[] = []
@@ -46,6 +47,17 @@ export class Line {
     return this.#row ?? undefined
   }
 
+  /** Whether these bytes stand this far into the line. It makes no string and no buffer, so it can be asked of every line. */
+  has(expected: Uint8Array, at = 0): boolean {
+    const start = this.start + at
+    return at >= 0 && start + expected.length <= this.end && this.#lines.has(expected, start)
+  }
+
+  /** Copies some of its bytes, from this far into it. */
+  copy(at: number, target: Uint8Array, targetAt: number, length: number): void {
+    this.#lines.copy(this.start + at, target, targetAt, length)
+  }
+
   /** The first bytes, a character each: enough to tell a kind of row without parsing it. */
   get head(): string {
     return (this.#head ??= this.#lines.characters(this.start, Math.min(this.start + headBytes, this.end)))
@@ -57,6 +69,9 @@ export class Lines {
   readonly #bytes: Bytes
   readonly #blocks = new Map<number, Buffer>()
   readonly #borrowed: Buffer[] = []
+  /** The block that was last asked for, which is nearly always the next one too. */
+  #latestBase = -1
+  #latest: Buffer = noBytes
 
   constructor(bytes: Bytes) {
     this.#bytes = bytes
@@ -116,6 +131,24 @@ export class Lines {
       : this.#bytes.read(start, end)
   }
 
+  has(expected: Uint8Array, start: number): boolean {
+    const base = baseOf(start)
+    const isInside = start + expected.length - base <= blockBytes
+    const bytes = isInside ? this.#block(base) : this.read(start, start + expected.length)
+    const from = isInside ? start - base : 0
+    for (let index = 0; index < expected.length; index++) if (bytes[from + index] !== expected[index]) return false
+    return true
+  }
+
+  /** For a few bytes, which this loop has copied before a call to `Buffer.copy` has begun. */
+  copy(start: number, target: Uint8Array, targetAt: number, length: number): void {
+    const base = baseOf(start)
+    const isInside = start + length - base <= blockBytes
+    const bytes = isInside ? this.#block(base) : this.read(start, start + length)
+    const from = isInside ? start - base : 0
+    for (let index = 0; index < length; index++) target[targetAt + index] = bytes[from + index] ?? 0
+  }
+
   /** A character for each byte. Taking a view of the block first would double the cost. */
   characters(start: number, end: number): string {
     const base = baseOf(start)
@@ -161,6 +194,7 @@ export class Lines {
   }
 
   #block(base: number): Buffer {
+    if (base === this.#latestBase) return this.#latest
     let block = this.#blocks.get(base)
     if (!block) {
       const [oldest] = this.#blocks.keys()
@@ -168,7 +202,8 @@ export class Lines {
       block = this.#bytes.read(base, Math.min(base + blockBytes, this.size), () => this.#borrow())
       this.#blocks.set(base, block)
     }
-    return block
+    this.#latestBase = base
+    return (this.#latest = block)
   }
 }
 
