@@ -1,3 +1,4 @@
+import { expectAccessible } from './support/accessibility.ts'
 import { expect, test } from './support/app.ts'
 import { numberedTurns, readerIn } from './support/reading.ts'
 import { writers } from './support/writers/index.ts'
@@ -77,7 +78,7 @@ test('every hit is marked and in sight', async ({ box, launch }) => {
     ['## otter', '«## Otter» plan'],
     ['puffin | quail', '«puffin | quail»'],
   ]) {
-    await search(sought)
+    await search(`"${sought}"`)
     await hits.first().click()
     await expect.configure({ soft: true }).poll(markedLine, { message: sought, timeout: 3000 }).toContain(marked)
   }
@@ -91,4 +92,61 @@ test('every hit is marked and in sight', async ({ box, launch }) => {
   await field.fill('gecko')
   await expect.poll(markedLine).toBe('folded «gecko»')
   await expect(findCount).toHaveText('1 of 1')
+})
+
+test('search finds words in any order, best first, filters them, and adds a result to a message', async ({
+  box,
+  launch,
+}) => {
+  const day = 24 * 3600 * 1000
+  const write = (title, daysAgo, prompt, ...steps) =>
+    writers.claude(box.home, {
+      cwd: box.project,
+      title,
+      updatedAt: Date.now() - daysAgo * day,
+      turns: [{ prompt, steps }],
+    })
+  write('Set-up', 0, 'Install postgres', { say: 'There is no deadlock.' })
+  write('Slow checkout', 2, 'Why is it slow?', { say: 'Two orders end in a deadlock on the same **Postgres** row.' })
+  write('Night job', 10, 'I see a postgres deadlock', { edit: 'job.ts', from: 'a', to: 'b' })
+  write('Deadlocks in Postgres', 20, 'Explain', { say: 'Gladly.' })
+  write('Backups', 1, 'Dump postgres', { say: 'Done.' })
+  const app = await launch()
+  const { page, listed, search, searchDialog, hits, markedLine } = readerIn(app)
+  await listed('Backups').waitFor()
+  await search('postgres deadlock')
+  await expect(hits).toContainText(['Deadlocks in Postgres', 'Night job', 'Slow checkout', 'Set-up', 'no deadlock'])
+  await expect(hits.nth(2).locator('mark')).toHaveText(['deadlock', 'Postgres'])
+  await expectAccessible(page)
+
+  // As in a long search, a better result comes late. It waits until the pointer has left.
+  await hits.nth(1).hover()
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    const matches = [{ source: 'title', before: '', match: 'Latecomer', after: '' }]
+    const results = [
+      { machine: '.', agent: 'claude', sessionId: 'late', cwd: '', updatedAt: Date.now(), rank: 'title', matches },
+    ]
+    const progress = JSON.stringify({ id: 1, results, searched: 6, total: 6, done: true })
+    BrowserWindow.getAllWindows()[0].webContents.send('event:search.progress', progress)
+  })
+  await expect(hits.last()).toContainText('Latecomer')
+  await expect(hits.nth(1)).toContainText('Night job')
+  await page.mouse.move(0, 0)
+  await expect(hits.first()).toContainText('Latecomer')
+
+  const filter = (name) => searchDialog.getByRole('combobox', { name })
+  await filter('Said by').selectOption('user')
+  await expect(hits).toHaveText([/Night job/])
+  await filter('Said by').selectOption('anyone')
+  await filter('Date').selectOption('between')
+  await searchDialog.getByLabel('Last day').fill(new Date(Date.now() - 15 * day).toISOString().slice(0, 10))
+  await expect(hits).toHaveText([/Deadlocks in Postgres/])
+  await filter('Date').selectOption('7d')
+  await expect(hits).toHaveText([/Slow checkout/, /Set-up/, /no deadlock/])
+  await hits.first().click()
+  await expect.poll(markedLine).toContain('«deadlock» on the same')
+
+  await search('dump')
+  await searchDialog.getByRole('button', { name: 'Add to message' }).click()
+  await expect(page.getByRole('region', { name: 'Composer' })).toContainText('Backups')
 })

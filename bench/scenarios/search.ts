@@ -1,5 +1,7 @@
 /** Searching every session, first with nothing in memory and then again. The answers are checked against the store. */
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
 import { rejoin } from '../harness/command-line.ts'
 import type { Bench } from '../harness/fixture.ts'
 import { peerMatches, startPeer } from '../harness/peer.ts'
@@ -7,14 +9,21 @@ import { untilQuiet } from '../harness/processes.ts'
 import { timeToSee } from '../harness/screen.ts'
 import { openWindow } from '../harness/window.ts'
 
+const atScale = 'at 15,000 sessions, 10× ripgrep'
+
 export async function search(bench: Bench) {
   const { box, store, runs, record, recordPeer } = bench
-  const queries = { 'rare word': store.rareWord, 'common phrase': store.commonPhrase }
+  // The two words are never next to each other in this order, so every session that has them is searched to its start.
+  const twoWords = store.commonPhrase.split(' ').reverse().join(' ')
+  const queries = { 'rare word': store.rareWord, 'common phrase': store.commonPhrase, 'two words': twoWords }
+  await inRipgrep(bench)
+  let common: Set<string> | undefined
   for (const [kind, text] of Object.entries(queries)) {
     const first = `First search, all results: ${kind}`
     const later = `Later search, all results: ${kind}`
     const found = new Set(JSON.parse(rejoin(box, 'search', '--json', text).output).map(({ sessionId }) => sessionId))
     if (text === store.rareWord) assert.deepEqual(found, new Set(store.rareSessions))
+    else assert.deepEqual(found, (common ??= found))
 
     for (let run = 0; run < runs; run++) {
       await using window = await openWindow(box)
@@ -26,7 +35,8 @@ export async function search(bench: Bench) {
         await untilQuiet(window.pid)
         const again = await window.search(text)
         assert.equal(again.count, found.size)
-        record(later, again.ms, { goal: '10×' })
+        record(later, again.ms, { goal: text === store.rareWord ? `10×; ${atScale}` : '10×' })
+        if (text === store.commonPhrase) record('Later search, first results', again.firstMs, { goal: atScale })
       }
     }
 
@@ -34,6 +44,21 @@ export async function search(bench: Bench) {
       await inPeersServer(bench, text, found, [first, later])
       await inPeersPage(bench, text, found, [first, later])
     }
+  }
+}
+
+/** The floor for a search that keeps nothing. It cannot read packed logs, so it is timed on Claude Code's. */
+async function inRipgrep({ agent, box, store, runs, record }: Bench) {
+  if (agent !== 'claude') return
+  const { rgPath } = await import('@vscode/ripgrep')
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now()
+    const paths = execFileSync(rgPath, ['-il', store.rareWord, join(box.home, '.claude')], {
+      env: {},
+      encoding: 'utf8',
+    })
+    record('`rg -il`, a rare word', performance.now() - start)
+    assert.equal(paths.trim().split('\n').length, store.rareSessions.length)
   }
 }
 

@@ -3,8 +3,17 @@ import { textOf } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import { rowId } from '../../shared/rows'
 import type { SearchMatch, SearchResult } from '../../shared/search'
+import { termsOf } from '../../shared/search-terms'
+import { markdownPattern } from '../../shared/text-pattern'
 import { jumpTo, type Target, useJump } from '../session/jump'
 import { loadOlder, useView } from '../session/view'
+
+/** Which of the query's words a hit quotes, or all of them where they stand as they were typed. */
+export function soughtIn({ match }: SearchMatch, text: string): string {
+  const terms = termsOf(text)
+  const isIt = (term: string) => markdownPattern(term).exec(match)?.[0] === match
+  return [terms.join(' '), ...terms].find(isIt) ?? match
+}
 
 /** A hit in a title is marked there, and also leads to the first prompt if that is what the title was made from. */
 export async function goToHit(

@@ -1,21 +1,24 @@
+import { MessageSquarePlus } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { create } from 'zustand'
 import { isLeftBranch } from '../../shared/items'
-import type { SearchMatch, SearchResult } from '../../shared/search'
+import type { SearchMatch, SearchQuery, SearchResult } from '../../shared/search'
+import { termsOf } from '../../shared/search-terms'
+import { sessionKey } from '../../shared/session'
+import { markdownPattern } from '../../shared/text-pattern'
+import { useNavigation } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
-import { useSessions } from '../app/sessions'
-import { AgentSelect } from '../ui/agent-select'
-import { baseName, relativeTime, shortPath } from '../ui/format'
+import { report } from '../app/toasts'
+import { addSessionToMessage } from '../composer/mention-session'
+import { ExpiryMark } from '../expiry/expiry-mark'
+import { offerToKeep } from '../expiry/store'
+import { baseName, relativeTime } from '../ui/format'
 import { Picker } from '../ui/picker'
-import { ProblemNote } from '../ui/problem-note'
-import { Select } from '../ui/select'
-import { Switch } from '../ui/switch'
 import { useNow } from '../ui/use-now'
-import { goToHit } from './go-to-hit'
+import { goToHit, soughtIn } from './go-to-hit'
+import { SearchFilters } from './search-filters'
+import { queryOf, useSearchForm } from './search-form'
+import { useSteadyOrder } from './steady-order'
 import { type Search, useSearch } from './use-search'
-
-/** Kept while the dialog is closed, so that the reader can come back for the next hit. */
-const useQuery = create(() => ({ text: '', agent: '', cwd: '', toolOutput: false }))
 
 interface Hit {
   result: SearchResult
@@ -25,21 +28,27 @@ interface Hit {
 }
 
 export function SearchDialog({ onClose }: { onClose: () => void }) {
-  const { text, agent, cwd, toolOutput } = useQuery()
-  const search = useSearch({ text, agent: agent || undefined, cwd: cwd || undefined, toolOutput })
+  const form = useSearchForm()
+  const search = useSearch(queryOf(form))
+  const { query } = search
+  // Both count only for the results that they were made on.
+  const [pointedIn, setPointedIn] = useState<SearchQuery>()
+  const [chosen, setChosen] = useState<{ query?: SearchQuery; index: number }>({ index: 0 })
+  const cursor = chosen.query === query ? chosen.index : 0
+  const results = useSteadyOrder(search, pointedIn === query || cursor > 0)
   const hits = useMemo(
     () =>
-      search.results.flatMap((result) =>
-        result.matches.map((match, index): Hit => ({ result, match, first: index === 0 })),
-      ),
-    [search.results],
+      results.flatMap((result) => result.matches.map((match, index): Hit => ({ result, match, first: index === 0 }))),
+    [results],
   )
-  const [chosen, setChosen] = useState({ text, index: 0 })
+  const words = useMemo(() => anyOf(termsOf(query?.text ?? '')), [query])
+  const inView = useNavigation(({ screen }) => (screen.kind === 'session' ? sessionKey(screen.ref) : undefined))
   const now = useNow(60_000)
 
   function open({ result, match }: Hit) {
     onClose()
-    void goToHit(result, match, { text: search.text, toolOutput })
+    void goToHit(result, match, { text: soughtIn(match, query?.text ?? ''), toolOutput: query?.toolOutput })
+    offerToKeep([result])
   }
 
   return (
@@ -47,87 +56,80 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
       title={t('command.search')}
       width="wide"
       placeholder={t('search.placeholder')}
-      text={text}
-      onText={(typed) => useQuery.setState({ text: typed })}
+      text={form.text}
+      onText={(text) => useSearchForm.setState({ text })}
       busy={!search.done}
-      stale={search.text !== text}
-      notes={<Options search={search} />}
+      stale={search.isStale}
+      notes={<SearchFilters search={search} />}
       items={hits}
-      empty={t(
-        !text ? 'search.hint' : !search.done ? 'search.searching' : toolOutput ? 'search.none' : 'search.noneYet',
-      )}
-      cursor={chosen.text === search.text ? Math.min(chosen.index, hits.length - 1) : 0}
-      onCursor={(index) => setChosen({ text: search.text, index })}
+      empty={whyEmpty(search)}
+      cursor={Math.max(0, Math.min(cursor, hits.length - 1))}
+      onCursor={(index) => setChosen({ query, index })}
+      onPointed={(isPointed) => setPointedIn(isPointed ? query : undefined)}
       onPick={open}
       onClose={onClose}
+      action={{
+        icon: MessageSquarePlus,
+        label: t('search.addToMessage'),
+        isFor: ({ result }) => sessionKey(result) !== inView,
+        run({ result }) {
+          onClose()
+          addSessionToMessage(result).catch(report)
+        },
+      }}
       heading={({ result, first }) => first && <SessionHeading session={result} now={now} />}
-      line={({ match }) => (
-        <>
-          <span className="w-14 shrink-0 text-xs text-faint">
-            {t(`search.source.${sourceLabels[match.source] ?? 'other'}`)}
-          </span>
-          {match.under?.some(isLeftBranch) && (
-            <span className="shrink-0 text-xs text-faint">{t('logs.leftBranch')}</span>
-          )}
-          <span className="truncate text-soft">
-            {match.before}
-            <mark className="rounded-xs">{match.match}</mark>
-            {match.after}
-          </span>
-        </>
-      )}
+      line={({ match }) => <HitLine match={match} words={words} />}
     />
   )
 }
 
-function Options({ search: { done, results, searched, total, problem } }: { search: Search }) {
-  const { text, agent, cwd, toolOutput } = useQuery()
+function whyEmpty({ done, query }: Search): string {
+  if (!done) return t('search.searching')
+  if (!query) return t('search.hint')
+  const { text, toolOutput, agent, cwd, since, until, from, edited } = query
+  const isFiltered = [agent, cwd, since, until, from].some((filter) => filter !== undefined)
+  if (edited && !text && !isFiltered) return t('search.noneEdited')
+  return t(toolOutput || isFiltered || edited ? 'search.none' : 'search.noneYet')
+}
+
+function anyOf(terms: string[]): RegExp | undefined {
+  const sources = terms.sort((a, b) => b.length - a.length).map((term) => markdownPattern(term).source)
+  return terms.length > 0 ? new RegExp(sources.join('|'), 'giu') : undefined
+}
+
+function HitLine({ match, words }: { match: SearchMatch; words?: RegExp }) {
   return (
     <>
-      <div className="flex items-center gap-1 border-b py-1 pr-4 pl-2 text-sm text-soft">
-        <AgentSelect quiet value={agent} onChange={(value) => useQuery.setState({ agent: value })} />
-        <FolderSelect value={cwd} />
-        <label className="ml-2 flex shrink-0 items-center gap-2">
-          <Switch checked={toolOutput} onChange={(checked) => useQuery.setState({ toolOutput: checked })} />
-          {t('search.toolOutput')}
-        </label>
-        <span role="status" aria-busy={!done} className="ml-auto shrink-0 text-xs text-faint tabular-nums">
-          {text && (done ? t('search.found', { count: results.length }) : t('search.progress', { searched, total }))}
-        </span>
-      </div>
-      {problem && (
-        <div className="p-2">
-          <ProblemNote tone="waiting" problem={problem} />
-        </div>
-      )}
+      <span className="w-14 shrink-0 text-xs text-faint">
+        {t(`search.source.${sourceLabels[match.source] ?? 'other'}`)}
+      </span>
+      {match.under?.some(isLeftBranch) && <span className="shrink-0 text-xs text-faint">{t('logs.leftBranch')}</span>}
+      <span className="truncate text-soft">
+        <Marked text={match.before} words={words} />
+        <mark className="rounded-xs">{match.match}</mark>
+        <Marked text={match.after} words={words} />
+      </span>
     </>
   )
 }
 
-function FolderSelect({ value }: { value: string }) {
-  const [folders] = useState(() =>
-    [...new Set([...useSessions.getState().byKey.values()].map((session) => session.cwd))].filter(Boolean).sort(),
-  )
-  const choices = [
-    { value: '', name: t('search.allFolders') },
-    ...folders.map((folder) => ({ value: folder, name: shortPath(folder) })),
-  ]
-  return (
-    <Select
-      quiet
-      label={t('search.folder')}
-      value={value}
-      choices={choices}
-      onChange={(cwd) => useQuery.setState({ cwd })}
-      className="max-w-72"
-    />
-  )
+function Marked({ text, words }: { text: string; words?: RegExp }) {
+  let end = 0
+  const parts = Array.from(words ? text.matchAll(words) : [], ({ index, 0: word }) => [
+    text.slice(end, index),
+    <mark key={index} className="rounded-xs">
+      {text.slice(index, (end = index + word.length))}
+    </mark>,
+  ])
+  return [...parts.flat(), text.slice(end)]
 }
 
-function SessionHeading({ session: { title, agent, cwd, updatedAt }, now }: { session: SearchResult; now: number }) {
+function SessionHeading({ session, now }: { session: SearchResult; now: number }) {
+  const { title, agent, cwd, updatedAt } = session
   return (
     <>
       <span className="flex-1 truncate font-medium">{title ?? t('common.untitled')}</span>
+      <ExpiryMark session={session} now={now} />
       <span className="shrink-0 text-xs text-faint">
         {[agentName(agent), baseName(cwd), relativeTime(updatedAt, now)].filter(Boolean).join(' · ')}
       </span>

@@ -1,21 +1,35 @@
 /** What the search dialog asks for. It is kept while the dialog is closed, so that the reader can come back for the next hit. */
 import { create } from 'zustand'
+import { startOfDay } from '../../shared/days'
 import { afterMoves } from '../../shared/inspector/paths'
+import type { SearchQuery } from '../../shared/search'
 import type { FolderMove } from '../../shared/session'
 import { openDialog } from '../app/navigation'
 
-interface SearchForm {
+export const periods = ['any', '1d', '7d', '30d', '365d', 'between'] as const
+
+interface SearchForm extends Pick<SearchQuery, 'from'> {
   text: string
   agent: string
   cwd: string
   toolOutput: boolean
+  period: (typeof periods)[number]
+  /** The dates of `between`. Either may be empty. */
+  since: string
+  until: string
   /** A file's path, and then those that it had earlier. */
   edited?: string[]
 }
 
-const blank: SearchForm = { text: '', agent: '', cwd: '', toolOutput: false }
+const blank: SearchForm = { text: '', agent: '', cwd: '', toolOutput: false, period: 'any', since: '', until: '' }
 
 export const useSearchForm = create(() => blank)
+
+export function queryOf({ text, agent, cwd, period, since, until, ...rest }: SearchForm): SearchQuery {
+  const days =
+    period === 'between' ? { since: startOfDay(since), until: startOfDay(until, 1) } : { since: startOfDay(period) }
+  return { ...rest, ...days, text: text.trim(), agent: agent || undefined, cwd: cwd || undefined }
+}
 
 /** `path` is absolute. With the `moves` of its folder, sessions from before them are listed too. */
 export function showSessionsThatEdited(path: string, moves: readonly FolderMove[] = []): void {

@@ -1,7 +1,9 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual'
-import { Search } from 'lucide-react'
+import { clsx } from 'clsx'
+import { type LucideIcon, Search } from 'lucide-react'
 import { type ComponentProps, type ReactNode, useCallback, useEffect, useEffectEvent, useId, useState } from 'react'
 import { t } from '../app/preferences'
+import { IconButton } from './button'
 import { Modal } from './dialog'
 import { isEnter, movedIndex } from './list-keys'
 import { Spinner } from './spinner'
@@ -27,6 +29,10 @@ interface Props<Item> extends Omit<ComponentProps<typeof Modal>, 'children'> {
   line: (item: Item) => ReactNode
   /** For an item that starts a group: a further line above its own. */
   heading?: (item: Item) => ReactNode
+  /** A second thing to do with an item: a button on the line under the pointer or else the cursor's, and Shift+Enter. */
+  action?: { icon: LucideIcon; label: string; isFor(item: Item): boolean; run(item: Item): void }
+  /** Whether the pointer has come to the list, and has not left it. */
+  onPointed?: (isPointed: boolean) => void
 }
 
 /** A field over a list of any length. The focus stays in the field, from which the arrow keys and Enter reach the list. */
@@ -44,6 +50,8 @@ export function Picker<Item>({
   onPick,
   line,
   heading,
+  action,
+  onPointed,
   ...modal
 }: Props<Item>) {
   const id = useId()
@@ -69,6 +77,11 @@ export function Picker<Item>({
   useEffect(() => {
     if (awaited && !stale) queueMicrotask(pickFirst)
   }, [awaited, stale])
+
+  const [pointed, setPointed] = useState<number>()
+  const lines = list.getVirtualItems()
+  const acting = lines.find(({ index }) => index === (pointed ?? cursor))
+  const actedOn = acting && items[acting.index]
 
   const listed = items.length > 0
   useEffect(() => {
@@ -97,11 +110,15 @@ export function Picker<Item>({
           }}
           onKeyDown={(event) => {
             const index = movedIndex(event, cursor, items.length)
+            setPointed(undefined)
             if (index !== undefined) onCursor(index)
             if (!isEnter(event)) return
             event.preventDefault()
-            if (stale) setAwaited(true)
-            else if (items[cursor]) onPick(items[cursor])
+            const item = items[cursor]
+            if (action && event.shiftKey) {
+              if (item && !stale && action.isFor(item)) action.run(item)
+            } else if (stale) setAwaited(true)
+            else if (item) onPick(item)
           }}
           className="h-12 min-w-0 flex-1 text-lg outline-none"
         />
@@ -110,16 +127,24 @@ export function Picker<Item>({
       {!listed && empty && <p className="p-8 text-center text-faint">{empty}</p>}
       <div
         ref={setScroller}
-        id={id}
-        role="listbox"
-        aria-label={t('search.results')}
         tabIndex={0}
         hidden={!listed}
-        className="min-h-0 scroll-py-1.5 overflow-y-auto p-1.5"
+        onPointerMove={() => onPointed?.(true)}
+        onPointerLeave={() => {
+          setPointed(undefined)
+          onPointed?.(false)
+        }}
+        className="relative min-h-0 scroll-py-1.5 overflow-y-auto p-1.5"
         style={{ maxHeight: tallest }}
       >
-        <div className="relative" style={{ height: list.getTotalSize() }}>
-          {list.getVirtualItems().map(({ index, start }) => {
+        <div
+          id={id}
+          role="listbox"
+          aria-label={t('search.results')}
+          className="relative"
+          style={{ height: list.getTotalSize() }}
+        >
+          {lines.map(({ index, start }) => {
             const item = items[index]
             const above = headingAt(index)
             return (
@@ -134,6 +159,7 @@ export function Picker<Item>({
                   aria-posinset={index + 1}
                   aria-setsize={items.length}
                   onClick={() => onPick(item)}
+                  onPointerMove={action && (() => setPointed(index))}
                   className="group absolute w-full select-none"
                   style={{ top: start }}
                 >
@@ -143,7 +169,10 @@ export function Picker<Item>({
                     </div>
                   )}
                   <div
-                    className="flex items-center gap-3 rounded-md px-2.5 group-hover:bg-hover group-aria-selected:bg-selected"
+                    className={clsx(
+                      'flex items-center gap-3 rounded-md px-2.5 group-hover:bg-hover group-aria-selected:bg-selected',
+                      action && 'pr-10',
+                    )}
                     style={{ height: lineHeight }}
                   >
                     {line(item)}
@@ -153,6 +182,17 @@ export function Picker<Item>({
             )
           })}
         </div>
+        {/* Outside the list, whose options may hold no controls. */}
+        {action && actedOn && action.isFor(actedOn) && (
+          <IconButton
+            icon={action.icon}
+            label={action.label}
+            keys="Shift+Enter"
+            onClick={() => action.run(actedOn)}
+            className="absolute right-2.5 mt-1.5"
+            style={{ top: acting.end - lineHeight + 1 }}
+          />
+        )}
       </div>
     </Modal>
   )

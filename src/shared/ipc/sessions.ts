@@ -1,7 +1,7 @@
 /** Listing, reading and searching. None of it connects a session. */
 import { z } from 'zod'
 import type { HistoryItem, Page } from '../items'
-import { longestQuery, type SearchProgress, type SearchQuery } from '../search'
+import { longestQuery, type SearchProgress, type SearchQuery, speakers } from '../search'
 import type { FolderMove, ListPatch, SessionSummary } from '../session'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
@@ -27,10 +27,15 @@ export interface Batch {
 export type SetupWords = Partial<Record<'mode' | 'model' | 'effort', string>>
 
 const searchQuery = z.object({
-  text: z.string().min(1).max(longestQuery),
+  text: z.string().max(longestQuery),
+  phrase: z.boolean().optional(),
   agent: z.string().optional(),
   cwd: z.string().optional(),
   toolOutput: z.boolean().optional(),
+  since: z.number().optional(),
+  until: z.number().optional(),
+  from: z.enum(speakers).optional(),
+  edited: z.array(z.string().min(1).max(4096)).min(1).max(100).optional(),
   session: sessionRef.optional(),
 }) satisfies z.ZodType<SearchQuery>
 

@@ -1,5 +1,6 @@
 /**
  * An agent's stored sessions, whatever they are stored in. A source takes no lock, changes nothing and starts no agent.
+ * Each thread opens its own, and one that only searches lists, locates and pages without summarizing.
  * Sources run off the main thread and in the command line, so they import nothing of ACP or Electron.
  */
 import type { Cursor, HistoryItem, Page, ToolCall } from '../../../shared/items'
@@ -33,6 +34,11 @@ export interface SessionSource<Session extends StoredSession = StoredSession> {
 
   /** Without it, search reads every session in full. Sources may share one, which then gets all their sessions at once. */
   readonly search?: CandidateSearch<Session>
+  /**
+   * A source that lists only the sessions whose rows or title may hold the text. It spares a single search the summaries
+   * of all the others.
+   */
+  narrowed?(sought: SoughtText, signal: AbortSignal): SessionSource<Session>
   /** Where the true title costs a pass over the whole session: completes what `summarize` gave. */
   refine?(session: Session): Promise<StoredSummary | undefined>
   setup?(session: Session): Promise<SessionSetup>
@@ -89,11 +95,15 @@ export interface Holder {
 
 /** Narrows a search to the rows that may match. It may choose too many, and never too few. */
 export interface CandidateSearch<Session extends StoredSession = StoredSession> {
-  start(
-    sessions: readonly Session[],
-    sought: { text: string; toolOutput: boolean },
-    signal: AbortSignal,
-  ): Promise<CandidateRun<Session>>
+  /** It keeps the calling thread busy, and needs no session summarized. So other threads take some of the sessions. */
+  readonly isOnThread?: boolean
+  start(sessions: readonly Session[], sought: SoughtText, signal: AbortSignal): Promise<CandidateRun<Session>>
+}
+
+/** One word or phrase. */
+export interface SoughtText {
+  text: string
+  toolOutput: boolean
 }
 
 export interface CandidateRun<Session extends StoredSession = StoredSession> {
@@ -105,9 +115,12 @@ export interface CandidateRun<Session extends StoredSession = StoredSession> {
 
 /** The places in one session where a match can be. */
 export interface Candidates {
-  count: number
+  /** At most this many. It may fall as `last` rules places out. */
+  readonly count: number
   /** The title can only match if there is such a place. */
   includeTitle?: boolean
   /** The items at the last few places. Undefined when the session has to be read in full after all. */
   last(count: number): Promise<HistoryItem[] | undefined>
+  /** Those of the places that may also hold all of these texts, where that costs less to tell than their items do. */
+  holding?(texts: readonly string[]): Candidates
 }

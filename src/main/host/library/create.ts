@@ -11,19 +11,30 @@ import { appended, follow } from './follow'
 import type { Library, Unsubscribe } from './library'
 import { acrossRestarts } from './list-feed'
 import { readConversation, type Target } from './read-all'
-import { Searcher } from './search/searcher'
+import { Searcher, type SearcherOptions } from './search/searcher'
 import { areSame, openSources, type StoringAgent } from './sources'
 
 export function createLibrary(
   inherited: Environment,
   byAgent: AgentEnvironments = {},
   agents: readonly StoringAgent[] = builtInAgents,
+  searchOptions?: SearcherOptions,
 ): Library {
   /** Each change to it follows the last, and every call waits for the changes before it. */
   let catalog = openSources(agents, inherited, byAgent).then((sources) => new Catalog(sources))
   let feed: ReturnType<typeof acrossRestarts> | undefined
   let presenceListener: ((presences: Presence[]) => void) | undefined
-  const searcher = new Searcher({ catalog: () => catalog, open, describe })
+  let environmentOf = (agent: string) => byAgent[agent] ?? inherited
+  const searcher = new Searcher(
+    {
+      catalog: () => catalog,
+      isWatched: () => feed !== undefined,
+      environmentOf: (agent) => environmentOf(agent),
+      open,
+      describe,
+    },
+    searchOptions,
+  )
   const subscriptions = new Set<Unsubscribe>()
 
   async function locate(ref: SessionRef): Promise<Target | undefined> {
@@ -72,6 +83,7 @@ export function createLibrary(
 
   return {
     async setEnvironment(nextInherited, nextByAgent = {}) {
+      environmentOf = (agent) => nextByAgent[agent] ?? nextInherited
       const opening = openSources(agents, nextInherited, nextByAgent)
       catalog = catalog.then(async (current) => {
         const sources = await opening
@@ -179,8 +191,8 @@ export function createLibrary(
 
     async close() {
       feed = undefined
-      searcher.close()
       for (const stop of subscriptions) stop()
+      await searcher.close()
       ;(await catalog).close()
     },
   }

@@ -20,6 +20,8 @@ export interface Entry {
   summary?: StoredSummary
   /** The source's pass for the true title, once it has begun. */
   refining?: Promise<void>
+  /** That pass has ended. */
+  isRefined?: boolean
 }
 
 interface Listener {
@@ -96,6 +98,7 @@ export class StoredList {
     if (!this.source.refine || !earlier) return
     // The first summary stands if this fails, and opening the session tells why.
     entry.summary = await this.source.refine(session).catch(() => earlier)
+    entry.isRefined = true
     if (!isDeepStrictEqual(entry.summary, earlier)) this.#listener.changed(session.sessionId)
   }
 

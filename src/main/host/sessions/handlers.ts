@@ -6,6 +6,7 @@ import { builtInAgent } from '../agents'
 import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
 import type { AgentLists } from './agent-lists'
+import { LoglessSearch } from './logless-search'
 import { searchSessions } from './search'
 import type { SessionList } from './session-list'
 import { setupWords } from './setup-words'
@@ -29,6 +30,10 @@ export function sessionHandlers({
   Exclude<keyof typeof sessionCalls, 'session.isGone' | 'folders.move'> | 'session.find' | 'session.markdown'
 > {
   const viewer = new Viewer(library, liveSessions, sessions, emit)
+  const logless = new LoglessSearch({
+    shown: (ref) => viewer.recordOf(ref)?.items,
+    read: (ref) => liveSessions.read(ref),
+  })
   const searches = new Map<'all' | 'one', { id: number; stop: Unsubscribe }>()
   return {
     'sessions.list': () => sessions.snapshot(),
@@ -53,7 +58,7 @@ export function sessionHandlers({
     'search.start': ({ id, query }) => {
       const kind = query.session ? 'one' : 'all'
       searches.get(kind)?.stop()
-      const stop = searchSessions({ library, liveSessions, sessions, viewer }, query, (progress) =>
+      const stop = searchSessions({ library, logless, sessions, viewer }, query, (progress) =>
         emit('search.progress', { id, ...progress }),
       )
       searches.set(kind, { id, stop })

@@ -1,21 +1,18 @@
 /** The library's search, completed with what it cannot know: sessions without a log, moved folders, and live rows. */
-import { foldRows } from '../../../shared/fold'
-import { toProblem } from '../../../shared/problem'
+import { type Problem, toProblem } from '../../../shared/problem'
 import { loggedRowId, rowId } from '../../../shared/rows'
-import type { SearchProgress, SearchQuery, SearchResult } from '../../../shared/search'
+import { isInPeriod, type SearchProgress, type SearchQuery, type SearchResult } from '../../../shared/search'
 import { sessionKey, type SessionSummary } from '../../../shared/session'
 import { TaskQueue } from '../../../shared/task-queue'
-import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
-import { lastMatches, quotes, titleMatches } from '../library/search/matches'
-import { Query } from '../library/search/query'
 import { isWithin } from '../../paths'
+import type { LoglessSearch } from './logless-search'
 import type { SessionList } from './session-list'
 import type { Viewer } from './viewer'
 
 interface Parts {
   library: Library
-  liveSessions: LiveSessions
+  logless: LoglessSearch
   sessions: SessionList
   viewer: Viewer
 }
@@ -25,24 +22,26 @@ export function searchSessions(
   query: SearchQuery,
   listener: (progress: SearchProgress) => void,
 ): Unsubscribe {
-  const { library, sessions } = parts
+  const { library, logless, sessions } = parts
   const stopping = new AbortController()
   const inScope = (session: SessionSummary) =>
     query.session
       ? sessionKey(session) === sessionKey(query.session)
-      : (!query.agent || session.agent === query.agent) && (!query.cwd || isWithin(session.cwd, query.cwd))
+      : (!query.agent || session.agent === query.agent) &&
+        (!query.cwd || isWithin(session.cwd, query.cwd)) &&
+        isInPeriod(query, session.updatedAt)
   const report = (progress: SearchProgress) => stopping.signal.aborted || listener(progress)
 
   async function pass(progress: SearchProgress): Promise<void> {
     for (const result of progress.results) restate(parts, result)
     const results = progress.results.filter(inScope)
-    const logless = progress.done ? sessions.unstored().filter(inScope) : []
-    if (logless.length > 0) {
-      report({ ...progress, results: results.splice(0), done: false })
-      for await (const result of searchLogless(parts, logless, query, stopping.signal))
-        report({ ...progress, results: [result], done: false })
-    }
-    report({ ...progress, results })
+    const unstored = progress.done ? sessions.unstored().filter(inScope) : []
+    if (unstored.length === 0) return void report({ ...progress, results })
+    const more = (found: SearchResult[]) =>
+      void report({ ...progress, results: found, done: false, problem: undefined })
+    more(results)
+    const problem = await logless.run(unstored, query, (result) => more([result]), stopping.signal)
+    report({ ...progress, results: [], problem: together(progress.problem, problem) })
   }
 
   const queue = new TaskQueue()
@@ -70,23 +69,10 @@ function restate({ sessions, viewer }: Parts, result: SearchResult): void {
   for (const match of matches) match.rowId &&= shownIds.get(match.rowId) ?? match.rowId
 }
 
-async function* searchLogless(
-  { liveSessions, viewer }: Parts,
-  sessions: SessionSummary[],
-  query: SearchQuery,
-  signal: AbortSignal,
-): AsyncGenerator<SearchResult> {
-  const sought = new Query(query)
-  /** Agents that cannot be read without connecting. Their sessions are found by title. */
-  const unreadable = new Set<string>()
-  for (const session of sessions.sort((a, b) => b.updatedAt - a.updatedAt)) {
-    if (signal.aborted) return
-    const items =
-      viewer.recordOf(session)?.items ??
-      (unreadable.has(session.agent) ? undefined : await liveSessions.read(session).catch(() => undefined))
-    if (!items) unreadable.add(session.agent)
-    const inRows = lastMatches(foldRows(items ?? []), sought, query.session ? Infinity : quotes.each)
-    const matches = [...titleMatches(session.title, sought), ...inRows]
-    if (matches.length > 0) yield { ...session, matches }
-  }
+/** Sessions that could not be read add up, and matter more than any other gap. */
+function together(...problems: (Problem | undefined)[]): Problem | undefined {
+  const unsearched = problems.filter((problem) => problem?.key === 'library.unsearched')
+  const count = unsearched.reduce((sum, problem) => sum + Number(problem?.values?.count), 0)
+  const last = unsearched.at(-1)
+  return last ? { ...last, values: { count } } : problems.find(Boolean)
 }

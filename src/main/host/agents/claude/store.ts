@@ -14,6 +14,7 @@ import { openLog } from './parts'
 import { setupOf } from './permissions/logged-setup'
 import { agentIdOf, otherPlaces, startOf, subagentLogs } from './subagent-logs'
 import { summarize } from './summary'
+import { leadingSummaries } from './titles'
 
 const logName = /^(?!agent-)([\w-]+)\.jsonl$/
 /** A subagent can start this long after its call was logged, since the call may wait for the user. */
@@ -41,6 +42,7 @@ export function createClaudeStore(environment: Environment): LogStore {
     ],
 
     relatedLogs: (file) => (childless.get(file.path) === file.size ? [] : subagentLogs(file)),
+    mayTitleOthers: (file) => withLines(openBytes(file.path), leadingSummaries).length > 0,
 
     async scan() {
       const files: LogFile[] = []

@@ -58,7 +58,7 @@ export function ownSummary(lines: Lines, path: string, last: Fields | undefined)
   return last && writtenBefore(last, '2.1.0') ? summariesIn(dirname(path)).get(last.uuid) : undefined
 }
 
-function leadingSummaries(lines: Lines): Fields[] {
+export function leadingSummaries(lines: Lines): Fields[] {
   const rows: Fields[] = []
   for (const line of lines.forwards()) {
     if (!line.head.includes('"summary"') || line.row?.type !== 'summary') break

@@ -8,19 +8,31 @@ import { generationHint } from './history'
 import { itemsOf } from './items'
 import { Log, rowsIn } from './log'
 
+/** A subagent's words are in a log of its own. */
+const subagentMark = 'subagent/catalog'
+
 export async function offsetsMatching(file: LogFile, pattern: RegExp): Promise<number[] | undefined> {
   if (generationHint(file.path)) return []
   using log = new Log(file.path)
   const offsets: number[] = []
+  // One pass over the text rules out most batches.
+  const either = new RegExp(`${pattern.source}|${subagentMark}`, pattern.flags)
   const slices = new Slices()
   for (const { start, content } of log.batches.from(0, { fleeting: true })) {
     const text = typeof content === 'string' ? '' : content.toString()
-    // A subagent's words are in a log of its own.
-    if (text.includes('subagent/catalog')) return undefined
-    if (pattern.test(text)) offsets.push(start)
+    if (either.test(text)) {
+      if (text.includes(subagentMark)) return undefined
+      offsets.push(start)
+    }
     if (slices.isOver) await slices.next()
   }
   return offsets
+}
+
+export function* textsAt(file: LogFile, offsets: readonly number[]): Generator<string> {
+  using log = new Log(file.path)
+  for (const offset of offsets)
+    yield log.batches.from(offset, { fleeting: true }).next().value?.content.toString() ?? ''
 }
 
 export function itemsAt(file: LogFile, offsets: readonly number[]): HistoryItem[] | undefined {

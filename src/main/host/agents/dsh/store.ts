@@ -18,7 +18,7 @@ import { generationHint, readAfter, readPage } from './history'
 import { findLog, foldersIn, logIn, oneEach } from './layout'
 import { Log } from './log'
 import { decodeSegment, dshHome, lockName, parseLogName } from './paths'
-import { itemsAt, offsetsMatching } from './search'
+import { itemsAt, offsetsMatching, textsAt } from './search'
 
 const sqliteHint = { key: 'dsh.sqlite' } as const
 
@@ -106,6 +106,7 @@ export function createDshStore(environment: Environment): LogStore {
     after: async (file, from) => readAfter(file, from),
 
     offsetsMatching: async (file, pattern) => (inSqlite ? undefined : offsetsMatching(file, pattern)),
+    textsAt,
     itemsAt: async (file, offsets) => itemsAt(file, offsets),
 
     // Only ever shown: dsh restores both by itself.

@@ -26,6 +26,19 @@ export function rawPattern(text: string, alsoRowsWith: readonly string[] = []): 
   return [runs.join(marks), ...alsoRowsWith.map((mark) => `(?-i:${Array.from(mark, codePoint).join('')})`)].join('|')
 }
 
+/**
+ * The same for this thread, which backtracks. Backslashes and apostrophes have spellings that overlap, so a text with
+ * those is sought by its longest word.
+ */
+export function rawRegExp(text: string, alsoRowsWith: readonly string[]): RegExp {
+  return new RegExp(rawPattern(/[\\'\n]/.test(text) ? longestWord(text) : text, alsoRowsWith), 'iu')
+}
+
+/** Colour codes can stand anywhere in a tool's output, also inside a word. */
+export function colourMarks(toolOutput: boolean): string[] {
+  return toolOutput ? ['\\u001b', '\\u001B'] : []
+}
+
 /** However a row's text is pieced together from its JSON, each word of it is there whole. */
 export function longestWord(text: string): string {
   return text.split(/[^\p{L}\p{N}]/u).reduce((a, b) => (b.length > a.length ? b : a))

@@ -1,46 +1,123 @@
-/** Finds a search's candidates in the raw text of logs. All stores share it, so that they also share ripgrep's processes. */
-import type { CandidateSearch, Candidates } from '../source'
-import { longestWord, rawPattern } from './raw-pattern'
+/** Finds a search's candidates in the raw text of plain logs. All stores share it, so that they also share ripgrep's processes. */
+import { dirname } from 'node:path'
+import type { Candidates, CandidateSearch, SoughtText } from '../source'
+import { openBytes } from './bytes'
+import { candidatesAt, type RawReader, remembered } from './candidates'
+import { Lines, withLines } from './lines'
+import { colourMarks, longestWord, rawPattern, rawRegExp } from './raw-pattern'
 import { type Group, Ripgrep } from './ripgrep'
 import type { StoredLog } from './stored-log'
 
-export const rawSearch: CandidateSearch<StoredLog> = {
-  async start(logs, { text, toolOutput }, signal) {
-    // Colour codes can stand anywhere in a tool's output, also inside a word.
-    const colours = toolOutput ? ['\\u001b', '\\u001B'] : []
-    const word = longestWord(text)
-    const wordPattern = new RegExp(rawPattern(word, colours), 'iu')
-    // Blocks of a prompt are joined by line breaks that the log does not have.
-    const groups = groupsOf(text.includes('\n') ? [] : logs)
-    const stores = new Set(groups.keys().map(({ store }) => store))
-    const marks = text === word && !toolOutput ? [] : [...stores].flatMap((store) => store.assembledRows ?? [])
-    const ripgrep = new Ripgrep(rawPattern(text, [...marks, ...colours]), signal)
-    // Without ripgrep's answers each log is read in full.
-    if (groups.size > 0) await ripgrep.start([...groups.values()]).catch(() => {})
+/** What `shortlist` found, which the search that follows it need not find again. */
+const shortlisted = new WeakMap<StoredLog, SoughtText & { candidates: Candidates }>()
 
-    return {
-      async next(log) {
-        const group = groups.get(log)
-        if (!group) return candidatesAt(log, await log.store.offsetsMatching?.(log, wordPattern), true)
-        const [own, ...related] = await ripgrep.linesIn(group)
-        return related.every((lines) => lines?.length === 0) ? candidatesAt(log, own, false) : undefined
-      },
-      missed: () => ripgrep.missed.length,
-    }
-  },
+/** Up to `fewBytes` are read on this thread, in less time than ripgrep takes to start. */
+export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<StoredLog> {
+  return {
+    async start(logs, { text, toolOutput }, signal) {
+      const known = (log: StoredLog) => {
+        const found = shortlisted.get(log)
+        return found?.text === text && found.toolOutput === toolOutput ? found.candidates : undefined
+      }
+      const stores = [...new Set(logs.map(({ store }) => store))]
+      const marksFor = (sought: string) => [
+        ...(sought === longestWord(sought) && !toolOutput ? [] : stores.flatMap((store) => store.assembledRows ?? [])),
+        ...colourMarks(toolOutput),
+      ]
+      const reader = plainReader(marksFor)
+      // Blocks of a prompt are joined by line breaks that the log does not have.
+      const groups = groupsOf(text.includes('\n') ? [] : logs.filter((log) => !known(log)))
+      const isFew = groups.values().reduce((sum, { bytes }) => sum + bytes, 0) <= fewBytes
+      const ripgrep = isFew ? undefined : new Ripgrep(rawPattern(text, marksFor(text)), signal)
+      // Without ripgrep's answers each log is read in full.
+      await ripgrep?.start([...groups.values()]).catch(() => {})
+
+      return {
+        async next(log) {
+          const group = groups.get(log)
+          if (!group) return known(log)
+          const [own, ...related] = ripgrep
+            ? await ripgrep.linesIn(group)
+            : group.paths.map((path) => linesMatching(path, reader.patternOf(text)))
+          return own && related.every((lines) => lines?.length === 0) ? candidatesAt(log, own, reader) : undefined
+        },
+        missed: () => ripgrep?.missed.length ?? 0,
+      }
+    },
+  }
 }
 
-/** Of the logs whose text is all in plain files. */
+export const rawSearch = createRawSearch()
+
+/** The logs whose rows or title may hold the text. */
+export async function shortlist(logs: StoredLog[], sought: SoughtText, signal: AbortSignal): Promise<StoredLog[]> {
+  // A title is put on one line, so only its words are as they were written.
+  const word = { text: longestWord(sought.text), toolOutput: sought.toolOutput }
+  if (word.text === '') return logs
+  const run = await rawSearch.start(logs, word, signal)
+  const kept = new Set<StoredLog>()
+  const folders = new Set<string>()
+  for (const log of logs) {
+    const candidates = await run.next(log)
+    if (candidates) shortlisted.set(log, { ...word, candidates })
+    if (candidates?.count === 0) continue
+    kept.add(log)
+    if (mayTitleOthers(log)) folders.add(dirname(log.path))
+  }
+  // Listing them all tells which could not be read.
+  if (run.missed() > 0) return logs
+  // Of two logs with one id, the list has to see both to choose.
+  const ids = new Set(kept.values().map(({ sessionId }) => sessionId))
+  return logs.filter(({ sessionId, path }) => ids.has(sessionId) || (folders.size > 0 && folders.has(dirname(path))))
+}
+
+function mayTitleOthers(log: StoredLog): boolean {
+  try {
+    return log.store.mayTitleOthers?.(log) ?? true
+  } catch {
+    // It is reported when it is listed.
+    return false
+  }
+}
+
+/** Of the logs whose text is all in plain files. The related ones are taken to be as long as the session's own. */
 function groupsOf(logs: readonly StoredLog[]): Map<StoredLog, Group> {
   const groups = new Map<StoredLog, Group>()
   for (const log of logs) {
     const related = log.store.relatedLogs?.(log)
-    if (related) groups.set(log, { paths: [log.path, ...related], bytes: log.size })
+    if (related) groups.set(log, { paths: [log.path, ...related], bytes: log.size * (1 + related.length) })
   }
   return groups
 }
 
-function candidatesAt(log: StoredLog, offsets: number[] | undefined, includeTitle: boolean): Candidates | undefined {
-  if (!offsets) return undefined
-  return { count: offsets.length, includeTitle, last: (count) => log.store.itemsAt(log, offsets.slice(-count)) }
+function plainReader(marksFor: (text: string) => string[]): RawReader {
+  return {
+    includeTitle: false,
+    *textsAt(log, offsets) {
+      const bytes = openBytes(log.path)
+      const lines = new Lines(bytes)
+      try {
+        for (const offset of offsets) yield lines.at(offset).bytes.toString()
+      } finally {
+        lines.release()
+        bytes.close()
+      }
+    },
+    patternOf: remembered((text) => rawRegExp(text, marksFor(text))),
+  }
+}
+
+/** Undefined for a file that cannot be read, as from ripgrep. */
+function linesMatching(path: string, pattern: RegExp): number[] | undefined {
+  try {
+    return withLines(openBytes(path), (lines) =>
+      lines
+        .forwards()
+        .filter(({ bytes }) => pattern.test(bytes.toString()))
+        .map(({ start }) => start)
+        .toArray(),
+    )
+  } catch {
+    return undefined
+  }
 }

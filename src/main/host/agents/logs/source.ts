@@ -3,7 +3,8 @@ import { type FSWatcher, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { coalesce, poll } from '../../pacing'
 import type { SessionSource } from '../source'
-import { rawSearch } from './raw-search'
+import { packedSearch } from './packed-search'
+import { rawSearch, shortlist } from './raw-search'
 import type { LogFile, LogStore } from './store'
 import { StoredLog } from './stored-log'
 import { TreeWatcher } from './tree-watcher'
@@ -27,10 +28,19 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
     return file && stored(file)
   }
 
-  return {
+  const source: SessionSource<StoredLog> = {
     identity: store.roots.join('\0'),
     places: store.roots,
-    search: rawSearch,
+    search: store.offsetsMatching ? packedSearch : rawSearch,
+    narrowed:
+      store.mayTitleOthers &&
+      ((sought, signal) => ({
+        ...source,
+        async list() {
+          const { sessions, problems } = await source.list()
+          return { sessions: await shortlist(sessions, sought, signal), problems }
+        },
+      })),
     locate,
     summarize: (log) => store.summarize(log),
     refine: store.refine?.bind(store),
@@ -83,6 +93,7 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
       void look()
     },
   }
+  return source
 }
 
 /** Watches the folder, since a watch on the file itself would end with its replacement. */

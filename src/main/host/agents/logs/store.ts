@@ -63,4 +63,11 @@ export interface RawText {
    * Undefined when some of the session's text is elsewhere.
    */
   offsetsMatching?(file: LogFile, pattern: RegExp): Promise<number[] | undefined>
+  /** For packed logs: the raw text at each of those offsets, read as it is taken. */
+  textsAt?(file: LogFile, offsets: readonly number[]): Iterable<string>
+  /**
+   * Only for a store whose `relatedLogs` needs no summaries, and whose titles are all in its logs' raw text: whether
+   * this log may hold the title of another in its folder.
+   */
+  mayTitleOthers?(file: LogFile): boolean
 }

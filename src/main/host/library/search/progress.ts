@@ -6,18 +6,20 @@ import type { Problem } from '../../../../shared/problem'
 import type { SearchProgress, SearchResult } from '../../../../shared/search'
 
 const reportMs = { first: 40, later: 250 }
-const screenful = 10
+const screenful = 12
 
 export class Progress implements Disposable {
   found = 0
   readonly #total: number
   readonly #listener: (progress: SearchProgress) => void
-  #searched = 0
+  #searched: number
   readonly #unreported: SearchResult[] = []
   #timer = this.#reportLater()
 
-  constructor(total: number, listener: (progress: SearchProgress) => void) {
+  /** `passedOver` of the `total` need no search. */
+  constructor(total: number, passedOver: number, listener: (progress: SearchProgress) => void) {
     this.#total = total
+    this.#searched = passedOver
     this.#listener = listener
   }
 
@@ -29,6 +31,13 @@ export class Progress implements Disposable {
     this.#unreported.push(result)
   }
 
+  /** For a search that will take a while: reports at once when there is first a screenful. */
+  showFirstScreen(): void {
+    if (this.found !== screenful || this.#unreported.length === 0) return
+    clearTimeout(this.#timer)
+    this.#report()
+  }
+
   finish(problem: Problem | undefined): void {
     this.#listener({ ...this.#takeReport(), done: true, ...(problem && { problem }) })
   }
@@ -38,11 +47,12 @@ export class Progress implements Disposable {
   }
 
   #reportLater(): NodeJS.Timeout {
-    const report = () => {
-      this.#listener({ ...this.#takeReport(), done: false })
-      this.#timer = this.#reportLater()
-    }
-    return setTimeout(report, this.found < screenful ? reportMs.first : reportMs.later)
+    return setTimeout(() => this.#report(), this.found < screenful ? reportMs.first : reportMs.later)
+  }
+
+  #report(): void {
+    this.#listener({ ...this.#takeReport(), done: false })
+    this.#timer = this.#reportLater()
   }
 
   #takeReport() {

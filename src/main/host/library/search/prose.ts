@@ -1,81 +1,60 @@
 /**
- * One session's visible text, packed for scanning again and again. It lies outside the JavaScript heap, twice: reduced
- * to its gist for a fast byte search, and as written for checking and quoting what that finds.
+ * One session's passages, packed for scanning again and again. They lie outside the JavaScript heap as plain data, twice:
+ * as gists for a fast byte search, and as written for checking and quoting what that finds.
  */
-import { linkEnd, markdownMark } from '../../../../shared/text-pattern'
-import type { Row } from '../../../../shared/rows'
-import type { SearchMatch } from '../../../../shared/search'
-import { visibleTexts } from '../../../../shared/visible-text'
-import { firstMatch, type Place, placer } from './matches'
-import type { Query } from './query'
+import type { Passages } from './matches'
+import type { Passage, Place } from './passages'
 
-const marks = new RegExp(markdownMark, 'g')
-const linkEnds = new RegExp(linkEnd, 'g')
-
-/** Texts that match in any case are equal in this form. Lowering first joins pairs such as ẞ and ß. */
-export function caseless(text: string): Buffer {
-  return Buffer.from(text.toLowerCase().toUpperCase())
+export interface Prose {
+  gists: Uint8Array
+  /** An `Entry` in JSON for each passage. */
+  entries: Uint8Array
+  /** Where each passage ends in those two. */
+  gistEnds: Uint32Array
+  entryEnds: Uint32Array
 }
 
-/** In one case, without Markdown's marks, and with the links' addresses moved to the end. */
-function gistOf(text: string): Buffer {
-  const addresses = Array.from(text.matchAll(linkEnds), ([, address]) => address)
-  return caseless([text.replace(linkEnds, ''), ...addresses, ''].join('\n').replace(marks, ''))
+type Entry = [place: Place, texts: string[], edits?: string[]]
+
+export function pack(passages: readonly Passage[], theirGists: readonly string[]): Prose {
+  const entryOf = ({ place, texts, edits }: Passage): Entry => (edits ? [place, texts, edits] : [place, texts])
+  const [gists, gistEnds] = joined(theirGists)
+  const [entries, entryEnds] = joined(passages.map((passage) => JSON.stringify(entryOf(passage))))
+  return { gists, gistEnds, entries, entryEnds }
 }
 
-/** Bytes that are in the gist of every text that matches. */
-export function needleOf(text: string): Buffer {
-  const pieces = text.replace(marks, '').split(/[\]()]/)
-  return caseless(pieces.reduce((a, b) => (b.length > a.length ? b : a)))
+export function sizeOf({ gists, entries, gistEnds }: Prose): number {
+  return gists.byteLength + entries.byteLength + 2 * gistEnds.byteLength
 }
 
-export class Prose {
-  readonly #gists: Buffer
-  /** A JSON record per row, latest first: its place and its texts. */
-  readonly #records: Buffer
-  /** For each row, where it ends in the two buffers. */
-  readonly #gistEnds: Uint32Array
-  readonly #recordEnds: Uint32Array
-
-  constructor(rows: readonly Row[]) {
-    const place = placer(rows)
-    const gists: Buffer[] = []
-    const records: Buffer[] = []
-    for (const row of rows.toReversed()) {
-      const texts = visibleTexts(row, false)
-      if (texts.length === 0) continue
-      gists.push(gistOf(texts.join('\n')))
-      records.push(Buffer.from(JSON.stringify([place(row), texts])))
+export function unpacked(prose: Prose): Passages {
+  const { gistEnds, entryEnds } = prose
+  const [gists, entries] = [bufferOf(prose.gists), bufferOf(prose.entries)]
+  return function* ([lead, ...others]) {
+    for (let index = 0; lead && index < gistEnds.length; index++) {
+      const at = gists.indexOf(lead.needle, gistEnds[index - 1] ?? 0)
+      if (at < 0) return
+      while ((gistEnds[index] ?? Infinity) <= at) index++
+      if (!others.every(({ needle }) => gists.subarray(gistEnds[index - 1] ?? 0, gistEnds[index]).includes(needle)))
+        continue
+      const [place, texts, edits]: Entry = JSON.parse(
+        entries.toString('utf8', entryEnds[index - 1] ?? 0, entryEnds[index]),
+      )
+      yield { place, texts, edits }
     }
-    ;[this.#gists, this.#gistEnds] = pack(gists)
-    ;[this.#records, this.#recordEnds] = pack(records)
-  }
-
-  get bytes(): number {
-    return this.#gists.length + this.#records.length + 2 * this.#recordEnds.byteLength
-  }
-
-  /** As `lastMatches` of the rows would give them. `needle` is that of the query's text. */
-  lastMatches(needle: Buffer, query: Query, wanted: number): SearchMatch[] {
-    const matches: SearchMatch[] = []
-    for (let row = 0; matches.length < wanted && row < this.#gistEnds.length; row++) {
-      const at = this.#gists.indexOf(needle, this.#gistEnds[row - 1] ?? 0)
-      if (at < 0) break
-      while ((this.#gistEnds[row] ?? Infinity) <= at) row++
-      const record = this.#records.toString('utf8', this.#recordEnds[row - 1] ?? 0, this.#recordEnds[row])
-      const [place, texts]: [Place, string[]] = JSON.parse(record)
-      const snippet = firstMatch(texts, query.patternFor(place.source))
-      if (snippet) matches.push({ ...place, ...snippet })
-    }
-    return matches.reverse()
   }
 }
 
-function pack(parts: Buffer[]): [Buffer, Uint32Array] {
+function joined(parts: readonly string[]): [Uint8Array, Uint32Array] {
   let size = 0
-  const ends = Uint32Array.from(parts, ({ length }) => (size += length))
+  const ends = Uint32Array.from(parts, (part) => (size += Buffer.byteLength(part)))
   // Not from Node's shared pool, where a small buffer would keep a whole slab alive.
-  const packed = Buffer.allocUnsafeSlow(size)
-  parts.forEach((part, index) => part.copy(packed, ends[index - 1] ?? 0))
-  return [packed, ends]
+  const bytes = Buffer.allocUnsafeSlow(size)
+  bytes.write(parts.join(''))
+  return [bytes, ends]
+}
+
+/** What has crossed from another thread is no `Buffer` any more. */
+function bufferOf(bytes: Uint8Array): Buffer {
+  return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
 }

@@ -9,28 +9,72 @@ import { RowMaker } from '../../../../../e2e/support/dsh/rows'
 import { scratchStore, storeOf } from '../../../../../e2e/support/stores'
 import { writers } from '../../../../../e2e/support/writers/index.ts'
 import { rowId } from '../../../../shared/rows'
-import { longestQuery } from '../../../../shared/search'
+import { bestFirst, longestQuery } from '../../../../shared/search'
 import { textPattern } from '../../../../shared/text-pattern'
 import { visibleTexts } from '../../../../shared/visible-text'
+import { createRawSearch } from '../../agents/logs/raw-search'
 import { logSource } from '../../agents/logs/source'
 import { createLibrary } from '../create'
+import { MemorySource } from '../fixtures/memory-source'
 import { readConversation } from '../read-all'
-import { caseless } from './prose'
+import { caseless, gistOf, piecesOf } from './gist'
+import { createHelper } from './helper'
+import { find, resultOf } from './matches'
+import { Memory } from './memory'
+import { passagesOf } from './passages'
 import { Query } from './query'
+import { mayHold, probeOf, signatureOf } from './signature'
 
-const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 40) }
+const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 30) }
+
+/** As for a large store, which is what ripgrep is started for. */
+const alwaysRipgrep = createRawSearch(0)
+
+/** Options for a helper that takes part in any search. It has sources of its own, and gets only copies. */
+function withHelper(agents, calls = []) {
+  const startHelper = async () => {
+    const helper = createHelper(agents)
+    const call = async (name, ...args) => {
+      const answer = structuredClone(await helper[name](...structuredClone(args)))
+      calls.push(name)
+      return answer
+    }
+    return { call, end: async () => {} }
+  }
+  return { helpers: 1, fewestSessions: 0, sessionsAtOnce: 2, startHelper }
+}
+
+function libraryOf(agents, options) {
+  const library = createLibrary({}, {}, agents, options)
+  onTestFinished(() => library.close())
+  return library
+}
 
 function scratch() {
   const home = mkdtempSync(join(tmpdir(), 'rejoin-search-'))
   const stores = Object.fromEntries(Object.keys(writers).map((agent) => [agent, storeOf(agent, home).store]))
-  const agents = Object.entries(stores).map(([id, store]) => ({ id, source: async () => logSource(store) }))
-  const fresh = () => {
-    const library = createLibrary({}, {}, agents)
-    onTestFinished(() => library.close())
-    return library
-  }
+  const agentsWith = (change = (source) => source) =>
+    Object.entries(stores).map(([id, store]) => ({ id, source: async () => change(logSource(store)) }))
+  const ownAgents = Object.keys(writers).map((id) => ({ id, source: async () => logSource(storeOf(id, home).store) }))
+  const fresh = (options?) => libraryOf(agentsWith(), options)
+  const large = (source) => ({
+    ...source,
+    narrowed: undefined,
+    search: source.search.isOnThread ? source.search : alwaysRipgrep,
+  })
+  const asLarge = (calls?) => libraryOf(agentsWith(large), withHelper(ownAgents, calls))
   onTestFinished(() => rmSync(home, { recursive: true }))
-  return { home, stores, fresh }
+  return { home, stores, fresh, asLarge, ownAgents }
+}
+
+/** Resolves once a search has been followed by reading this many sessions into memory. */
+async function warmed(library, sessions) {
+  const keep = vi.spyOn(Memory.prototype, 'keep')
+  await search(library, { text: 'nowhere', toolOutput: true })
+  const kept = () => new Set(keep.mock.calls.map(([{ session }]) => session.sessionId)).size
+  await expect.poll(kept, { timeout: 20_000 }).toBe(sessions)
+  keep.mockRestore()
+  return library
 }
 
 function search(library, query) {
@@ -39,13 +83,13 @@ function search(library, query) {
     library.search(query, (progress) => {
       results.push(...progress.results)
       if (progress.problem) reject(new Error(JSON.stringify(progress.problem)))
-      if (progress.done) resolve(results)
+      if (progress.done) resolve(results.sort(bestFirst))
     }),
   )
 }
 
 const brief = (results) =>
-  results.map(({ sessionId, matches }) => [sessionId, matches.map((match) => match.rowId ?? 'title')])
+  results.map(({ sessionId, rank, matches }) => [sessionId, matches.map((match) => match.rowId ?? 'title'), rank])
 const saying = (prompt, say = 'Yes.') => ({ prompt, steps: [{ say }] })
 
 const pieces = [
@@ -95,7 +139,7 @@ const step = fc.oneof(
       words.map((part) => part.replace(/x$/, '\u001b[31mx')),
     ),
   }),
-  fc.record({ edit: fc.constant('a.ts'), from: words, to: words }),
+  fc.record({ edit: fc.constantFrom('a.ts', 'b/a.ts'), from: words, to: words }),
 )
 const subagent = fc.record({ subagent: words, title: words, steps: fc.tuple(step, fc.record({ say: words })) })
 const turn = fc.record({
@@ -111,7 +155,7 @@ const script = fc.record({
 
 describe.each(Object.keys(writers))('%s', (agent) => {
   test('finds what a plain scan of the visible text finds, from disk and from memory', async () => {
-    const { home, stores, fresh } = scratch()
+    const { home, stores, fresh, asLarge, ownAgents } = scratch()
     const store = stores[agent]
     for (const [index, session] of (await fc.sample(script, { seed: runs.seed, numRuns: 12 })).entries()) {
       const { path } = writers[agent](home, { ...session, cwd: home, updatedAt: 1e12 + index * 1e6 })
@@ -120,7 +164,10 @@ describe.each(Object.keys(writers))('%s', (agent) => {
       if (index % 3 === 0 && path.endsWith('.jsonl'))
         writeFileSync(path, readFileSync(path, 'utf8').replaceAll(/[\u0080-\uffff<']/g, escape))
     }
-    const warm = fresh()
+    const calls = []
+    const warm = await warmed(fresh(withHelper(ownAgents, calls)), 12)
+    const signaturesOnly = await warmed(fresh({ proseBytes: 0 }), 12)
+    expect(calls).toContain('extract')
     const sessions = []
     for (const session of (await warm.list({})).upserts) {
       sessions.push({ ...session, ...(await readConversation(store, await store.locate(session.sessionId))) })
@@ -130,40 +177,142 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     const texts = sessions.flatMap(({ rows }) => rows.flatMap((row) => visibleTexts(row, true)))
     const excerpt = fc.constantFrom(...texts).map((whole) => Array.from(whole.toUpperCase()).slice(-5).join(''))
     const unmarked = excerpt.map((part) => part.replaceAll(/\]\(A\)|[*`_[]/g, '') || 'x')
-    let hits = 0
-    const property = fc.asyncProperty(
-      fc.oneof(text(2), excerpt, unmarked),
-      fc.boolean(),
-      async (sought, toolOutput) => {
-        const has = (candidate) => textPattern(sought).test(candidate)
-        const holds = (row) => (candidate) => new Query({ text: sought }).patternFor(row.type).test(candidate)
-        const rowsOf = ({ rows }) => rows.filter((row) => visibleTexts(row, toolOutput).some(holds(row))).map(rowId)
-        const expected = sessions
-          .map((session) => [
-            session.sessionId,
-            [...(has(session.title) ? ['title'] : []), ...rowsOf(session).slice(-3)],
-          ])
-          .filter(([, matches]) => matches.length > 0)
-        hits += expected.length
-        const query = { text: sought, toolOutput }
-        const fromDisk = brief(await search(fresh(), query))
-        const counts = (results) => results.map(([sessionId, matches]) => [sessionId, matches.length])
-        expect(counts(fromDisk)).toEqual(counts(expected))
-        for (const [id, matches] of fromDisk) {
-          // A row that spans lines far apart may take another's place among the last few.
-          const rows = rowsOf(sessions.find(({ sessionId }) => sessionId === id))
-          expect(['title', ...rows]).toEqual(expect.arrayContaining(matches))
-        }
-        // Finding within each session is also what puts it in memory.
-        for (const session of sessions) {
-          const found = await search(warm, { ...query, session })
-          expect(brief(found)[0]?.[1] ?? []).toEqual(rowsOf(session))
-        }
-        if (!toolOutput) expect(brief(await search(warm, query))).toEqual(expected)
-      },
+    const term = fc.oneof(text(2), excerpt, unmarked)
+    const several = (terms) => terms.map((each) => (/\s/.test(each) ? `"${each}"` : each)).join(' ')
+    const neighbours = fc.constantFrom(...texts).map((whole) => whole.split(/\s+/).slice(0, 3))
+    const inTitle = fc.constantFrom(...sessions.map(({ title }) => Array.from(title).slice(0, 4).join('')))
+    const typed = fc.oneof(
+      fc.record({ text: term, phrase: fc.constant(true) }),
+      fc.record({
+        text: fc
+          .oneof(
+            fc.array(fc.oneof(term, inTitle, text(1)), { minLength: 1, maxLength: 3 }),
+            fc.array(text(1), { minLength: 5, maxLength: 6 }),
+            neighbours,
+            neighbours.map((terms) => terms.toReversed()),
+          )
+          .map(several)
+          .filter((each) => each.trim() !== ''),
+      }),
     )
+    const rarely = (value) => fc.oneof({ arbitrary: fc.constant(undefined), weight: 4 }, value)
+    const filters = fc.record({
+      toolOutput: fc.boolean(),
+      from: rarely(fc.constantFrom('user', 'agent')),
+      edited: rarely(fc.constant([join(home, 'a.ts')])),
+    })
+    const ranks = new Set()
+    let hits = 0
+    const property = fc.asyncProperty(typed, filters, async (sought, filter) => {
+      const asked = { ...sought, ...filter }
+      const query = new Query(asked)
+      const scanned = sessions.flatMap(({ rows, ...session }) => {
+        const findings = find(() => passagesOf(rows, asked.toolOutput), query, 3, home)
+        const result = resultOf(findings, session.title, query, 3)
+        return result ? { ...session, ...result } : []
+      })
+      const expected = brief(scanned.sort(bestFirst))
+      for (const { rank } of scanned) ranks.add(rank)
+      hits += expected.length
+
+      // Which sessions are results is also worked out here, with none of the scan's own steps.
+      const has = ({ rows, title }, { literal, text: own }) =>
+        literal.test(title) ||
+        rows.some((row) =>
+          visibleTexts(row, asked.toolOutput).some((each) =>
+            new Query({ text: own, phrase: true }).phrase.patternFor(row.type).test(each),
+          ),
+        )
+      if (!asked.from && !asked.edited) {
+        const holding = sessions.filter((session) => query.terms.every((each) => has(session, each)))
+        expect(new Set(expected.map(([id]) => id))).toEqual(new Set(holding.map(({ sessionId }) => sessionId)))
+      }
+
+      // A row that spans lines far apart may take another's place among the last few.
+      const loosely = (results) => results.map(([sessionId, matches, rank]) => [sessionId, matches.length, rank])
+      for (const library of [fresh(), asLarge(), signaturesOnly]) {
+        const found = brief(await search(library, asked))
+        expect(loosely(found)).toEqual(loosely(expected))
+        for (const [id, matches] of found) {
+          const { rows } = sessions.find(({ sessionId }) => sessionId === id)
+          expect(['title', ...rows.map(rowId)]).toEqual(expect.arrayContaining(matches))
+        }
+        if (library !== signaturesOnly) await library.close()
+      }
+      if (!asked.toolOutput) expect(brief(await search(warm, asked))).toEqual(expected)
+      if (!asked.phrase) return
+      for (const { rows, ...session } of sessions) {
+        const holds = (row) =>
+          visibleTexts(row, asked.toolOutput).some((each) => query.phrase.patternFor(row.type).test(each))
+        const found = await search(warm, { text: asked.text, toolOutput: asked.toolOutput, session })
+        expect(brief(found)[0]?.[1] ?? []).toEqual(rows.filter(holds).map(rowId))
+      }
+    })
     await fc.assert(property, runs)
     expect(hits).toBeGreaterThan(25)
+    expect(ranks.size).toBe(4)
+  })
+
+  test('finds words in any order, best first, and quotes them together', async () => {
+    const { home, fresh, asLarge } = scratch()
+    const far = 'and so on '.repeat(12)
+    const scripts = [
+      ['Apart', saying('Set up Postgres'), saying('Now a deadlock')],
+      ['Postgres notes', saying('Now a deadlock')],
+      ['One word', saying('Set up Postgres')],
+      ['Far', saying('Hi', `Postgres ${far} deadlock`)],
+      ['Close', saying('Hi', `Deadlock ${far} A deadlock in **postgres** again`), saying('Only a deadlock')],
+      ['Phrase', saying('A postgres deadlock'), saying('A deadlock in postgres')],
+      ['Deadlocks in Postgres', saying('Hi')],
+    ]
+    for (const [index, [title, ...turns]] of scripts.entries())
+      writers[agent](home, { cwd: home, title, turns, updatedAt: 1e12 - index * 1e6 })
+    for (const library of [fresh(), asLarge(), await warmed(fresh(), 7)]) {
+      const found = async (query) =>
+        (await search(library, query)).map(({ title, rank, matches }) => [
+          title,
+          rank,
+          ...matches.map(({ before, match, after }) => `${before.slice(-2)}«${match}»${after.slice(0, 16).trim()}`),
+        ])
+      expect(await found({ text: 'postgres deadlock' })).toEqual([
+        ['Deadlocks in Postgres', 'title', '«Deadlock»s in Postgres'],
+        ['Phrase', 'phrase', 'A «postgres deadlock»'],
+        ['Close', 'close', 'A «deadlock»in **postgres**'],
+        ['Apart', 'apart', 'p «Postgres»', 'a «deadlock»'],
+        ['Postgres notes', 'apart', '«Postgres»notes', 'a «deadlock»'],
+        ['Far', 'apart', '«Postgres»and so on and s', 'n «deadlock»'],
+      ])
+      const titles = async (query) => (await found({ text: 'postgres deadlock', ...query })).map(([title]) => title)
+      expect(await titles({ text: '"postgres deadlock"' })).toEqual(['Phrase'])
+      expect(await titles({ from: 'user' })).toEqual(['Phrase', 'Apart'])
+      expect(await titles({ from: 'agent' })).toEqual(['Close', 'Far'])
+      expect(await titles({ since: 1e12 - 4.5e6, until: 1e12 - 1.5e6 })).toEqual(['Close', 'Far'])
+      expect((await titles({ limit: 2 })).slice(0, 2)).toEqual(['Deadlocks in Postgres', 'Phrase'])
+    }
+  })
+
+  test('lists the sessions that edited a file, by any of its names', async () => {
+    const { home, fresh } = scratch()
+    const edit = (path) => ({ edit: path, from: 'a', to: 'b' })
+    const scripts = {
+      Edited: [edit('src/a.ts')],
+      Delegated: [{ subagent: 'Fix', title: 'Fixer', steps: [edit('src/a.ts'), { say: 'Mended' }] }],
+      Earlier: [edit('old/a.ts')],
+      Namesake: [edit('test/a.ts'), edit('src/a.tsx')],
+      Read: [{ read: 'src/a.ts', content: 'a' }, { say: `See ${home}/src/a.ts` }],
+    }
+    for (const [index, [title, steps]] of Object.entries(scripts).entries())
+      writers[agent](home, { cwd: home, title, turns: [{ prompt: 'Go', steps }], updatedAt: 1e12 - index * 1e6 })
+    const edited = [join(home, 'src/a.ts'), join(home, 'old/a.ts')]
+    for (const library of [fresh(), await warmed(fresh(), 5)]) {
+      expect(await search(library, { text: '', edited })).toMatchObject(
+        ['Edited', 'Delegated', 'Earlier'].map((title) => ({
+          title,
+          matches: [{ source: 'tool_call', match: 'a.ts' }],
+        })),
+      )
+      expect(await search(library, { text: 'mended', edited })).toMatchObject([{ title: 'Delegated' }])
+    }
   })
 
   test('a phrase is found as it reads in a reply, and only as it was typed in a prompt', async () => {
@@ -173,7 +322,8 @@ describe.each(Object.keys(writers))('%s', (agent) => {
     const [cold, warm] = [fresh, () => (warm.library ??= fresh())]
     await search(warm(), { text: 'x', session: { machine: '.', agent, sessionId: session.sessionId } })
     for (const library of [cold, warm]) {
-      const found = async (text) => (await search(library(), { text })).flatMap(({ matches }) => matches[0].match)
+      const found = async (text) =>
+        (await search(library(), { text, phrase: true })).flatMap(({ matches }) => matches[0].match)
       expect(await found('is not safe')).toEqual(['is **not** safe'])
       expect(await found('call close(), says the guide twice')).toHaveLength(1)
       expect(await found('这很重要吗')).toEqual(['这**很重要**吗'])
@@ -227,6 +377,66 @@ test.each(Object.keys(writers))(
   },
 )
 
+test('a source that gives no help is read once, on both threads, and a signature then spares the sessions without the word', async () => {
+  const source = new MemorySource()
+  for (let index = 0; index < 40; index++)
+    source.write(`s${index}`, ['Title', index === 7 ? 'A zebra' : `Horse ${index}`], index)
+  const page = vi.spyOn(source, 'page')
+  const [agents, calls] = [[{ id: 'plain', source: async () => source }], []]
+  const library = libraryOf(agents, { ...withHelper(agents, calls), proseBytes: 0 })
+  expect(await search(library, { text: 'horse' })).toHaveLength(39)
+  expect([page.mock.calls.length, calls.includes('scan')]).toEqual([40, true])
+  page.mockClear()
+  expect(await search(library, { text: 'title zebra' })).toMatchObject([{ sessionId: 's7' }])
+  expect(page).toHaveBeenCalledTimes(1)
+  source.write('s9', ['Another zebra'], 50)
+  expect(await search(library, { text: 'zebra' })).toMatchObject([{ sessionId: 's9' }, { sessionId: 's7' }])
+})
+
+test('a helper that fails, and a session that cannot be read, hide no other', async () => {
+  const source = new MemorySource()
+  for (let index = 0; index < 9; index++) source.write(`s${index}`, ['Title', 'A zebra'], index)
+  const read = source.page.bind(source)
+  source.page = (session) => (session.sessionId === 's4' ? Promise.reject(new Error('Damaged')) : read(session))
+  const call = async (name) => name === 'open' || Promise.reject(new Error('Gone'))
+  const options = { ...withHelper([]), startHelper: async () => ({ call, end: async () => {} }) }
+  const reports = []
+  libraryOf([{ id: 'plain', source: async () => source }], options).search({ text: 'zebra' }, (each) =>
+    reports.push(each),
+  )
+  await expect.poll(() => reports.at(-1)?.problem).toEqual({ key: 'library.unsearched', values: { count: 1 } })
+  expect(reports.flatMap(({ results }) => results)).toHaveLength(8)
+})
+
+test('a single search summarizes only the logs that may match, and those that one of them may give a title', async () => {
+  const { home, stores, fresh } = scratch()
+  const write = (folder, prompt) => writers.claude(home, { cwd: join(home, folder), turns: [saying(prompt)] })
+  for (let index = 0; index < 10; index++) write('other', 'Hello')
+  const [named, naming] = [write('old', 'Hello'), write('old', 'Hello')]
+  const log = readFileSync(named.path, 'utf8').replaceAll(/"version":"[^"]*"/g, '"version":"2.0.1"')
+  const summary = {
+    type: 'summary',
+    summary: 'Zebra stripes',
+    leafUuid: JSON.parse(log.trim().split('\n').at(-1)).uuid,
+  }
+  writeFileSync(named.path, log)
+  writeFileSync(naming.path, `${JSON.stringify(summary)}\n${readFileSync(naming.path, 'utf8')}`)
+  const summarize = vi.spyOn(stores.claude, 'summarize')
+  expect(await search(fresh(), { text: 'zebra' })).toMatchObject([{ sessionId: named.sessionId, rank: 'title' }])
+  expect(summarize).toHaveBeenCalledTimes(2)
+})
+
+test('a signature is far smaller than its text, holds all of it, and little else', () => {
+  const vocabulary = Array.from({ length: 2000 }, (_, index) => ((index + 1) * 2654435761).toString(36).slice(-7))
+  const [held, absent] = [vocabulary.slice(0, 1000), vocabulary.slice(1000)]
+  const whole = `${held.join(' ')} 竞态条件 `.repeat(10)
+  const signature = signatureOf(gistOf([whole]))
+  const passes = (word) => mayHold(signature, probeOf(piecesOf(word)))
+  expect([...held, ...held.map((word) => word.slice(2, 6)), '态', '态条'].every(passes)).toBe(true)
+  expect([...absent, '饕餮'].filter(passes).length).toBeLessThan(5)
+  expect(signature.byteLength).toBeLessThan(whole.length / 8)
+})
+
 describe('logs that the agents wrote', () => {
   /** Searches a library with nothing in memory for a few phrases of each row that can be seen. */
   async function missedPhrases(home, agent, sessionId) {
@@ -238,7 +448,9 @@ describe('logs that the agents wrote', () => {
     const missed = []
     for (const phrase of phrases) {
       const library = createLibrary({ HOME: home })
-      const found = (await search(library, { text: phrase })).find((result) => result.sessionId === sessionId)
+      const found = (await search(library, { text: phrase, phrase: true })).find(
+        (result) => result.sessionId === sessionId,
+      )
       await library.close()
       if (!found?.matches.some((match) => match.rowId)) missed.push(phrase)
     }
@@ -279,7 +491,8 @@ test.each(['中文', 'a ', '\\', '*', '](', "'"])('the longest query, made of %s
   const sought = unit.repeat(longestQuery).slice(0, longestQuery)
   const turns = [saying('Hello', `${sought.slice(1)}x${sought}x`)]
   for (const write of Object.values(writers)) write(home, { cwd: home, turns })
-  expect(await search(fresh(), { text: sought })).toHaveLength(3)
+  for (const phrase of [true, false])
+    expect(await search(fresh(), { text: sought, phrase })).toHaveLength(Object.keys(writers).length)
 })
 
 test('the cache treats as equal all letters that the pattern does', () => {
@@ -288,7 +501,7 @@ test('the cache treats as equal all letters that the pattern does', () => {
     .match(/\p{Changes_When_Casemapped}/gu)
   const all = letters.join('')
   const apart = letters.filter((letter) =>
-    all.match(textPattern(letter, 'g')).some((twin) => !caseless(twin).equals(caseless(letter))),
+    all.match(textPattern(letter, 'g')).some((twin) => caseless(twin) !== caseless(letter)),
   )
   expect(apart).toEqual([])
 })

@@ -1,18 +1,22 @@
 /**
- * Runs searches, newest session first, and streams their results.
- * After a search it reads sessions into the cache for the next one, and forgets them once searching has stopped.
+ * Runs searches and streams their results. After a search it reads the sessions into memory for the next one, and once
+ * searching has stopped it forgets their prose. Someone who never searches pays for none of it.
  */
 import { toProblem } from '../../../../shared/problem'
 import type { SearchProgress, SearchQuery } from '../../../../shared/search'
 import type { SessionRef, SessionSummary } from '../../../../shared/session'
-import { Slices } from '../../slices'
-import type { Catalog, Listed } from '../catalog'
-import type { Target } from '../read-all'
-import { quotes, titleMatches } from './matches'
-import { Progress } from './progress'
-import { ProseCache } from './prose-cache'
+import type { Environment } from '../../environment'
+import { Catalog } from '../catalog'
+import type { Reading, Target } from '../read-all'
+import { Crew, type CrewOptions } from './crew'
+import { extractOf, readVisible } from './extract'
+import { nameOf } from './helper'
+import { find } from './matches'
+import { Memory } from './memory'
+import { unpacked } from './prose'
 import { Query } from './query'
 import { Scan } from './scan'
+import { Sweep } from './sweep'
 
 const warmAfterMs = 300
 const forgetAfterMs = 30 * 60 * 1000
@@ -21,102 +25,133 @@ type Listener = (progress: SearchProgress) => void
 
 interface Sessions {
   catalog(): Promise<Catalog>
+  isWatched(): boolean
+  environmentOf(agent: string): Environment
   open(ref: SessionRef): Promise<Target>
   describe(target: Target): Promise<SessionSummary>
 }
 
+export interface SearcherOptions extends Partial<CrewOptions> {
+  proseBytes?: number
+}
+
 export class Searcher {
   readonly #sessions: Sessions
-  #cache = new ProseCache()
+  readonly #memory: Memory
+  readonly #crew: Crew
   #running = 0
   /** Aborts what is done between searches. */
   #idle = new AbortController()
+  #hasSwept = false
   #wantsWarming = false
 
-  constructor(sessions: Sessions) {
+  constructor(sessions: Sessions, { proseBytes, ...crewOptions }: SearcherOptions = {}) {
     this.#sessions = sessions
+    this.#memory = new Memory(proseBytes)
+    this.#crew = new Crew(sessions.environmentOf, crewOptions)
   }
 
-  async search(query: SearchQuery, listener: Listener, signal: AbortSignal): Promise<void> {
+  async search(asked: SearchQuery, listener: Listener, signal: AbortSignal): Promise<void> {
     this.#idle.abort()
     this.#running++
     const report: Listener = (progress) => signal.aborted || listener(progress)
-    const scan = new Scan(new Query(query), this.#cache, signal)
+    const nothing = { results: [], searched: 0, total: 0, done: true }
     try {
-      await (query.session ? this.#within(query.session, scan, report) : this.#across(query, scan, report, signal))
+      const query = new Query(asked)
+      // A listener hears nothing before its caller has the way to stop it.
+      if (query.isEmpty) await Promise.resolve(nothing).then(report)
+      else if (asked.session) report(await this.#within(asked.session, query, signal))
+      else await this.#across(query, report, signal)
     } catch (error) {
-      report({ results: [], searched: 0, total: 0, done: true, problem: toProblem(error) })
+      report({ ...nothing, problem: toProblem(error) })
     }
-    this.#wantsWarming ||= !query.session
+    this.#wantsWarming ||= !asked.session
     if (--this.#running === 0) this.#rest()
   }
 
-  close(): void {
+  close(): Promise<void> {
     this.#running = Infinity
     this.#idle.abort()
+    return this.#crew.end()
   }
 
-  async #within(ref: SessionRef, scan: Scan, report: Listener): Promise<void> {
+  async #within(ref: SessionRef, query: Query, signal: AbortSignal): Promise<SearchProgress> {
+    const memory = this.#memory
     const target = await this.#sessions.open(ref)
-    const [session, matches] = await Promise.all([this.#sessions.describe(target), scan.inWhole(target, Infinity)])
-    report({ results: matches.length > 0 ? [{ ...session, matches }] : [], searched: 1, total: 1, done: true })
+    const session = await this.#sessions.describe(target)
+    const prose = query.toolOutput ? undefined : (await memory.current(target))?.prose
+    const subject = { ...target, cwd: session.cwd, isTitleOpen: false }
+    const readAll = async (_: Target, reading: Reading) => {
+      const visible = await readVisible(target, reading)
+      // For the next key press, once this one has its answer.
+      setImmediate(() => memory.keep(target, extractOf(visible, true)))
+      return visible.passages
+    }
+    const findings = prose
+      ? find(unpacked(prose), query, Infinity, session.cwd)
+      : await new Scan(query, readAll, signal).inFull(subject, Infinity)
+    return {
+      results: findings?.rank === 'phrase' ? [{ ...session, ...findings }] : [],
+      searched: 1,
+      total: 1,
+      done: true,
+    }
   }
 
-  async #across(query: SearchQuery, scan: Scan, report: Listener, signal: AbortSignal): Promise<void> {
-    const catalog = await this.#sessions.catalog()
-    await catalog.catchUp(query.agent)
-    const targets = (await catalog.listed(query)).map(targetOf)
-    await scan.start(targets)
-    using progress = new Progress(targets.length, report)
-    const slices = new Slices()
-    let unreadable = 0
-    for (const target of targets) {
-      signal.throwIfAborted()
-      const { list, entry, source } = target
-      const wanted = progress.found < quotes.newest ? quotes.each : quotes.older
-      const inRows = await scan.next(target, wanted).catch(() => {
-        unreadable++
-        return []
-      })
-      if (inRows && source.refine) await list.refine(entry)
-      const matches = inRows ? [...titleMatches(entry.summary?.title, scan.query), ...inRows] : []
-      const summary = matches.length > 0 ? entry.summary : undefined
-      progress.add(summary && { ...catalog.describe(list.agent, entry.session, summary), matches })
-      if (slices.isOver) await slices.next()
+  async #across(query: Query, report: Listener, signal: AbortSignal): Promise<void> {
+    // The command line searches once and has no list, most of which it can do without.
+    const isOneOff = !this.#hasSwept && !this.#sessions.isWatched()
+    this.#hasSwept = true
+    const whole = await this.#sessions.catalog()
+    const sought = { text: query.lead.text, toolOutput: query.toolOutput }
+    const narrowed = whole.sources
+      .entries()
+      .map(([id, source]) => [id, source.narrowed?.(sought, signal) ?? source] as const)
+    const catalog = isOneOff ? new Catalog(new Map(narrowed)) : whole
+    try {
+      await new Sweep({ catalog, memory: this.#memory, crew: this.#crew }, query, signal).run(report)
+    } finally {
+      if (isOneOff) catalog.close()
     }
-    unreadable += scan.missed
-    // What could not be listed was not searched either.
-    const hints = catalog.hints()
-    const [unlisted] = query.agent === undefined ? Object.values(hints) : [hints[query.agent]]
-    progress.finish(unreadable > 0 ? { key: 'library.unsearched', values: { count: unreadable } } : unlisted)
   }
 
   #rest(): void {
     const { signal } = (this.#idle = new AbortController())
     const timers = [
       setTimeout(() => void this.#warm(signal), warmAfterMs).unref(),
-      setTimeout(() => (this.#cache = new ProseCache()), forgetAfterMs).unref(),
+      setTimeout(() => this.#memory.forgetProse(), forgetAfterMs).unref(),
     ]
     signal.addEventListener('abort', () => timers.forEach(clearTimeout))
   }
 
   async #warm(signal: AbortSignal): Promise<void> {
     if (!this.#wantsWarming) return
-    const cache = this.#cache
-    const catalog = await this.#sessions.catalog()
-    for (const target of (await catalog.listed({})).map(targetOf)) {
-      if (!cache.hasRoomFor(target.session)) break
-      // A session that cannot be read is reported by the search that meets it.
-      await cache
-        .get(target)
-        .then((prose) => prose ?? cache.read(target, { signal }))
-        .catch(() => undefined)
-      if (signal.aborted) return
-    }
-    this.#wantsWarming = false
-  }
-}
+    const memory = this.#memory
+    const listed = await (await this.#sessions.catalog()).listed({})
+    const targets = listed.map(({ list: { agent, source }, entry: { session } }) => ({ agent, source, session }))
+    memory.keepOnly(targets)
+    const due: Target[] = []
+    for (const target of targets) if (await memory.lacks(target)) due.push(target)
 
-function targetOf(listed: Listed): Listed & Target {
-  return { ...listed, agent: listed.list.agent, source: listed.list.source, session: listed.entry.session }
+    async function here(batch: Target[]): Promise<void> {
+      // A session that cannot be read is reported by the search that meets it.
+      for (const target of batch) if (await memory.lacks(target)) await memory.read(target, { signal }).catch(() => {})
+    }
+    const shares = this.#crew.share(
+      due,
+      {
+        here,
+        async there(helper, batch) {
+          const withProse = batch.some(({ session }) => memory.hasRoomFor(session))
+          const lacking = withProse ? batch : batch.filter((target) => !memory.get(target))
+          const extracts = await helper.call('extract', lacking.map(nameOf), withProse)
+          for (const [index, target] of lacking.entries()) if (extracts[index]) memory.keep(target, extracts[index])
+          await here(batch)
+        },
+      },
+      signal,
+    )
+    await Promise.allSettled(shares.map(({ result }) => result))
+    if (!signal.aborted) this.#wantsWarming = false
+  }
 }

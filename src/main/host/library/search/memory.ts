@@ -1,0 +1,110 @@
+/**
+ * What search keeps between queries, in memory only: a signature of every session that it has read, and the prose of the
+ * newest, within a budget.
+ */
+import type { StoredSession } from '../../agents/source'
+import type { Reading, Target } from '../read-all'
+import { type Extract, extractOf, readVisible } from './extract'
+import type { Passage } from './passages'
+import { sizeOf } from './prose'
+
+export interface Kept extends Extract {
+  /** Of its source. */
+  identity: string
+  session: StoredSession
+  /** Its prose would not fit even in an empty memory. */
+  isTooLong: boolean
+}
+
+export class Memory {
+  readonly #budgetBytes: number
+  /** By agent and id. */
+  readonly #kept = new Map<string, Map<string, Kept>>()
+  readonly #withProse = new Set<Kept>()
+  #bytes = 0
+  /** The prose of sessions that were last written at or before this time is known not to fit. */
+  #cutoff = -Infinity
+
+  constructor(budgetBytes = 80 * 1024 * 1024) {
+    this.#budgetBytes = budgetBytes
+  }
+
+  /** What is kept of the session as it is now. If that has unsettled subagents, `isCurrent` has the last word. */
+  get({ agent, source, session }: Target): Kept | undefined {
+    const kept = this.#kept.get(agent)?.get(session.sessionId)
+    if (kept?.identity !== source.identity) return undefined
+    return kept.session === session || kept.session.revision === session.revision ? kept : undefined
+  }
+
+  async isCurrent({ source }: Target, { unsettled }: Kept): Promise<boolean> {
+    for (const child of unsettled) {
+      const now = await source.locate(child.sessionId, child).catch(() => undefined)
+      if (now?.revision !== child.revision) return false
+    }
+    return true
+  }
+
+  async current(target: Target): Promise<Kept | undefined> {
+    const kept = this.get(target)
+    return kept && (await this.isCurrent(target, kept)) ? kept : undefined
+  }
+
+  /** Whether reading the session would add anything. */
+  async lacks(target: Target): Promise<boolean> {
+    const kept = await this.current(target)
+    return !kept || (!kept.prose && !kept.isTooLong && this.hasRoomFor(target.session))
+  }
+
+  hasRoomFor(session: StoredSession): boolean {
+    return session.modifiedAt > this.#cutoff
+  }
+
+  /** Reads the whole session, and keeps what there is room for. */
+  async read(target: Target, reading: Reading): Promise<Passage[]> {
+    const visible = await readVisible(target, reading)
+    this.keep(target, extractOf(visible, this.hasRoomFor(target.session)))
+    return visible.passages
+  }
+
+  keep({ agent, source: { identity }, session }: Target, extract: Extract): void {
+    const own = this.#kept.get(agent) ?? new Map<string, Kept>()
+    const isTooLong = extract.prose !== undefined && sizeOf(extract.prose) > this.#budgetBytes / 3
+    const prose = isTooLong || !this.hasRoomFor(session) ? undefined : extract.prose
+    const kept: Kept = { ...extract, prose, identity, session, isTooLong }
+    this.#dropProse(own.get(session.sessionId))
+    this.#kept.set(agent, own.set(session.sessionId, kept))
+    if (!prose) return
+    this.#withProse.add(kept)
+    this.#bytes += sizeOf(prose)
+    while (this.#bytes > this.#budgetBytes) {
+      const oldest = this.#withProse.values().reduce((a, b) => (b.session.modifiedAt < a.session.modifiedAt ? b : a))
+      this.#cutoff = oldest.session.modifiedAt
+      this.#dropProse(oldest)
+    }
+  }
+
+  /** Forgets the sessions that are gone. */
+  keepOnly(targets: readonly Target[]): void {
+    const wanted = new Set(targets.map((target) => this.get(target)))
+    for (const own of this.#kept.values()) {
+      for (const [sessionId, kept] of own) {
+        if (wanted.has(kept)) continue
+        this.#dropProse(kept)
+        own.delete(sessionId)
+      }
+    }
+  }
+
+  /** The signatures stay, being small and slow to make. */
+  forgetProse(): void {
+    for (const kept of this.#withProse) this.#dropProse(kept)
+    this.#cutoff = -Infinity
+  }
+
+  #dropProse(kept: Kept | undefined): void {
+    if (!kept?.prose) return
+    this.#bytes -= sizeOf(kept.prose)
+    this.#withProse.delete(kept)
+    kept.prose = undefined
+  }
+}
