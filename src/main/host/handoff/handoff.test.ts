@@ -2,24 +2,13 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { refusal, soon, startLiveSessions } from '../../../../e2e/support/live-sessions.ts'
+import { startHandoff } from '../../../../e2e/support/handoff.ts'
+import { refusal, soon } from '../../../../e2e/support/live-sessions.ts'
 import { writers } from '../../../../e2e/support/writers/index.ts'
 import { emptyTranscript, fold, foldRows } from '../../../shared/fold'
 import { localRef } from '../../../shared/session'
 import { briefText, longestBrief, sessionBlock } from '../../../shared/session-mention'
 import { briefOf } from './brief'
-import { handoffHandlers } from './handlers'
-
-async function start(options?) {
-  const app = await startLiveSessions(options)
-  const sessions = { find: (id, agent) => app.library.find(id, agent), isStored: () => true }
-  const handlers = handoffHandlers({ ...app.host, liveSessions: app.liveSessions, sessions })
-  return {
-    ...app,
-    briefOf: handlers['handoff.brief'],
-    hold: ({ ref }, original) => handlers['handoff.holdMode']({ ...ref, original }),
-  }
-}
 
 function* longTurns() {
   yield { prompt: 'Move the cart to cents', steps: [{ write: 'src/cents.js', content: 'SECRET' }] }
@@ -33,7 +22,7 @@ function* longTurns() {
 }
 
 test.for(['claude', 'codex', 'dsh'])('a brief of 2,000 turns of %s has both ends', async (agent) => {
-  const app = await start()
+  const app = await startHandoff()
   const { sessionId } = writers[agent](app.box.home, { cwd: app.box.project, turns: longTurns() })
   const brief = await app.briefOf(localRef(agent, sessionId))
   for (const part of [
@@ -75,7 +64,10 @@ test.for([
   ['codex', 'claude', 'acceptEdits'],
 ])('%s is continued in %s', { timeout: 60_000 }, async ([from, to, mode]) => {
   // Each agent starts as it does with no settings.
-  const app = await start({ asking: false, scenes: [{ when: 'the cart', steps: [{ text: 'See @notes.txt now' }] }] })
+  const app = await startHandoff({
+    asking: false,
+    scenes: [{ when: 'the cart', steps: [{ text: 'See @notes.txt now' }] }],
+  })
   writeFileSync(join(app.box.project, 'notes.txt'), 'SECRET')
   const first = await app.prepare(from)
   const original = first.ref
@@ -107,7 +99,7 @@ test.for([
 })
 
 test('an agent that cannot be held to the mode says so, and its log gives the chip back', async () => {
-  const app = await start()
+  const app = await startHandoff()
   const { sessionId } = writers.claude(app.box.home, { cwd: app.box.project, turns: [{ prompt: 'Hi', steps: [] }] })
   const original = localRef('claude', sessionId)
   const mention = sessionBlock(original, 'Hi')
