@@ -43,6 +43,12 @@ export function ContinueDialog({ session, onClose }: { session: SessionSummary; 
     mode.reload()
   }
 
+  /** Some agents give a session's history only to the program that connects to it. */
+  async function readAgain() {
+    if (brief.problem?.remedies?.includes('connect')) await call('chat.connect', refOf(session))
+    brief.reload()
+  }
+
   // Signing in, installing and the settings are dialogs above this one, and any of them may have cleared the way.
   const onUncovered = useEffectEvent(() => problem && retry())
   useEffect(
@@ -133,7 +139,7 @@ export function ContinueDialog({ session, onClose }: { session: SessionSummary; 
       />
       <p className="text-sm text-soft">{t('handoff.explanation', values)}</p>
       {brief.problem ? (
-        <ProblemNote problem={{ ...brief.problem, remedies: ['retry'] }} retry={brief.reload} />
+        <ProblemNote problem={{ remedies: ['retry'], ...brief.problem }} retry={readAgain} />
       ) : (
         <pre
           role="region"
