@@ -20,7 +20,8 @@ export function asksFirst(mode: string | undefined): boolean {
 /** Of two modes, neither can be called the stricter, so the mode is unknown. Only planning is below every other. */
 export function safeMode(one: string | undefined, other: string | undefined): string | undefined {
   if (one === other) return one
-  return one === 'plan' || other === 'plan' ? 'plan' : undefined
+  // Some agents name their modes by places in ACP's documentation.
+  return [one, other].find((mode) => /(^|#)plan$/.test(mode ?? ''))
 }
 
 /** The mode that a log names, also if it has lapsed. */
