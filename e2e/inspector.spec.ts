@@ -180,6 +180,7 @@ async function fixTypo(app, agent: string, cwd: string) {
   await send(page, 'Thanks', 'You said: Thanks')
 
   await page.getByRole('tab', { name: 'Changes' }).click()
+  await page.getByRole('combobox', { name: 'Changes to show' }).selectOption('log')
   await expect(page.getByRole('button', { name: /greet.js 1 edit \+1 ?−1/ })).toBeVisible()
   await page.getByRole('button', { name: 'Turn 2 Fix the typo' }).click()
   await expect(transcript(page).locator('[data-sign]', { hasText: 'hello' })).toBeInViewport()

@@ -6,9 +6,18 @@ import { sessionKey, type SessionSummary } from '../../shared/session'
 import { t } from '../app/preferences'
 import { deferred } from '../ui/deferred'
 import { useScopes } from './scope'
-import { useChanges } from './use-changes'
+import { askEarly, useChanges } from './use-changes'
 
-const ChangesView = deferred(async () => (await import('./changes-view')).ChangesView)
+const loadView = async () => (await import('./changes-view')).ChangesView
+const ChangesView = deferred(loadView)
+
+/** For when Changes is likely to be opened next. */
+export function prepareChanges(session: SessionSummary): void {
+  const chosen = useScopes.getState().chosen[sessionKey(session)]
+  if (chosen?.kind !== 'log') askEarly(session, chosen)
+  // A failure shows when the view is opened.
+  loadView().catch(() => {})
+}
 
 /** In percent of the width. */
 export const useShareBeside = create(() => 58)

@@ -1,6 +1,5 @@
 /** Shows git's answer, or where git has none, the log's own edits or the reason. */
 import { GitCompare } from 'lucide-react'
-import type { ChangeScope } from '../../shared/ipc/review'
 import type { SessionSummary } from '../../shared/session'
 import { t } from '../app/preferences'
 import { Reading, Trouble } from '../inspector/parts'
@@ -8,18 +7,19 @@ import { Button } from '../ui/button'
 import { EmptyState } from '../ui/empty-state'
 import { GitChanges } from './git-changes'
 import { LoggedChanges } from './logged-changes'
-import { showChanges } from './scope'
+import { type Choice, showChanges } from './scope'
 import { Toolbar } from './toolbar'
 import type { Answer } from './use-changes'
 
 interface Props extends Answer {
   session: SessionSummary
   /** Absent until the reader has chosen one. */
-  chosen?: ChangeScope
+  chosen?: Choice
 }
 
 export function ChangesView({ session, chosen, changes, problem, refresh }: Props) {
   const scope = chosen ?? changes?.scope
+  if (scope?.kind === 'log') return <LoggedChanges session={session} scope={scope} why="log" />
   if (scope && changes?.kind === 'compared') {
     return (
       <GitChanges key={JSON.stringify([session.cwd, scope])} session={session} scope={scope} comparison={changes} />

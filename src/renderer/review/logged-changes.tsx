@@ -5,7 +5,6 @@ import { ChevronsDownUp, ChevronsUpDown, FileDiff } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { type Change, type ChangedFile, changedFiles, lineCounts } from '../../shared/inspector/changes'
 import type { Digest } from '../../shared/inspector/digest'
-import type { ChangeScope } from '../../shared/ipc/review'
 import type { SessionSummary } from '../../shared/session'
 import { showTab } from '../app/navigation'
 import { t } from '../app/preferences'
@@ -15,7 +14,7 @@ import { EmptyState } from '../ui/empty-state'
 import { ChangeEntry, FileLine } from './logged-edit'
 import { Reading, Trouble } from '../inspector/parts'
 import { useDigest } from '../inspector/use-digest'
-import { showChanges } from './scope'
+import { type Choice, showChanges } from './scope'
 import { Toolbar } from './toolbar'
 import { useSubagentEdits } from './use-subagent-edits'
 
@@ -31,8 +30,8 @@ interface Line {
 
 interface Props {
   session: SessionSummary
-  scope: ChangeScope
-  why: 'no-git' | 'no-snapshot'
+  scope: Choice
+  why: 'log' | 'no-git' | 'no-snapshot'
 }
 
 export function LoggedChanges({ session, scope, why }: Props) {
@@ -143,7 +142,7 @@ export function LoggedChanges({ session, scope, why }: Props) {
 }
 
 /** Counted in prompts, from 1. Undefined for the whole session, and 0 for a turn that is not among them. */
-function turnOf(digest: Digest, scope: ChangeScope): number | undefined {
+function turnOf(digest: Digest, scope: Choice): number | undefined {
   if (scope.kind !== 'turn') return undefined
   const prompts = digest.filter(({ type }) => type === 'user')
   return scope.turn === undefined ? prompts.length : prompts.findIndex(({ id }) => id === scope.turn) + 1

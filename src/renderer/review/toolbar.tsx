@@ -1,21 +1,19 @@
 import { GitCommitHorizontal, GitMerge } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ChangeScope } from '../../shared/ipc/review'
 import type { SessionSummary } from '../../shared/session'
 import { runCommand } from '../app/commands'
 import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { Select } from '../ui/select'
-import { showChanges } from './scope'
+import { type Choice, showChanges } from './scope'
 
-const kinds = ['turn', 'session', 'uncommitted', 'branch'] as const
+const kinds = ['turn', 'session', 'uncommitted', 'branch', 'log'] as const
 
 interface Props {
   session: SessionSummary
-  scope: ChangeScope | undefined
+  scope: Choice | undefined
   /** Where what is shown comes from. */
   source?: string
-  /** Git has said that the folder is in a repository. */
   committable?: boolean
   summary?: ReactNode
   children?: ReactNode

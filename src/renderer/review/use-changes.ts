@@ -1,11 +1,13 @@
 /** Git's answer for a session, kept current for as long as it is on screen. */
 import { useEffect, useRef, useState, useSyncExternalStore } from 'react'
+import type { Subject } from '../../shared/ipc/inspector'
 import type { Changes, ChangeScope } from '../../shared/ipc/review'
 import { type Outcome, type Problem, settle } from '../../shared/problem'
-import { sessionKey, type SessionSummary } from '../../shared/session'
+import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { call, on } from '../app/ipc'
 import { usePresences } from '../app/presences'
 import { report } from '../app/toasts'
+import type { Choice } from './scope'
 
 export interface Answer {
   /** Absent until the first answer for this scope. */
@@ -18,19 +20,42 @@ export interface Answer {
 const restPerWork = 4
 const shortestRestMs = 200
 
-export function useChanges(session: SessionSummary, scope: ChangeScope | undefined): Answer {
+const earlyMs = 1500
+
+let early: { key: string; scope?: ChangeScope; at: number; outcome: Promise<Outcome<Changes>> } | undefined
+
+/** Asks while the pointer is on its way to a click. The watch that follows corrects what changes meanwhile. */
+export function askEarly(session: SessionSummary, scope: ChangeScope | undefined): void {
+  const key = sessionKey(session)
+  if (early?.key === key && performance.now() - early.at < earlyMs) return
+  early = { key, scope, at: performance.now(), outcome: ask({ ...refOf(session), cwd: session.cwd }, scope) }
+}
+
+function takeEarly(key: string, scope: ChangeScope | undefined): Promise<Outcome<Changes>> | undefined {
+  const asked = early
+  early = undefined
+  return asked?.key === key && asked.scope === scope && performance.now() - asked.at < earlyMs
+    ? asked.outcome
+    : undefined
+}
+
+function ask(subject: Subject, scope: ChangeScope | undefined): Promise<Outcome<Changes>> {
+  return settle(() => call('review.changes', { ...subject, scope }))
+}
+
+export function useChanges(session: SessionSummary, scope: Choice | undefined): Answer {
   const { machine, agent, sessionId, cwd } = session
   const inSight = useSyncExternalStore(onVisibility, () => !document.hidden)
-  const [answer, setAnswer] = useState<{ scope?: ChangeScope; outcome: Outcome<Changes> }>()
+  const [answer, setAnswer] = useState<{ scope?: Choice; outcome: Outcome<Changes> }>()
   const refresh = useRef(() => {})
 
   useEffect(() => {
-    if (!inSight) return undefined
+    if (!inSight || scope?.kind === 'log') return undefined
     const subject = { machine, agent, sessionId, cwd }
     const key = sessionKey(subject)
     const ended = new AbortController()
     const look = paced(ended.signal, async () => {
-      const outcome = await settle(() => call('review.changes', { ...subject, scope }))
+      const outcome = await (takeEarly(key, scope) ?? ask(subject, scope))
       if (ended.signal.aborted) return
       setAnswer((last) => (last && last.scope === scope && isSame(last.outcome, outcome) ? last : { scope, outcome }))
     })
@@ -40,8 +65,10 @@ export function useChanges(session: SessionSummary, scope: ChangeScope | undefin
     const subscriptions = [
       on('review.stale', (stale) => stale.cwd === cwd && look()),
       on('undo.changed', (ref) => sessionKey(ref) === key && look()),
-      // A turn in a terminal becomes the latest one, and a folder may become a repository.
-      usePresences.subscribe((now, before) => now[key]?.status !== before[key]?.status && look()),
+      // No watch tells of a terminal's turn, which becomes the latest, or of calls in a folder without a repository.
+      usePresences.subscribe(({ [key]: now }, { [key]: before }) => {
+        if (now?.status !== before?.status || now?.call?.id !== before?.call?.id) look()
+      }),
     ]
     return () => {
       ended.abort()

@@ -7,6 +7,7 @@ import { runCommand, useCommand } from '../app/commands'
 import { show, showTab, type Tab, useNavigation, useParentScreen } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
 import { Outline } from '../inspector/outline'
+import { prepareChanges } from '../review/changes-pane'
 import { Button, IconButton } from '../ui/button'
 import { shortPath } from '../ui/format'
 import { showSessionMenu } from './actions'
@@ -46,7 +47,7 @@ export function Header({ session }: { session: SessionSummary }) {
           <span className="@max-2xl:sr-only">{t('command.disconnect')}</span>
         </Button>
       )}
-      <Tabs />
+      <Tabs session={session} />
       <Outline session={session} />
       <IconButton
         icon={TextSearch}
@@ -64,7 +65,7 @@ export function Header({ session }: { session: SessionSummary }) {
   )
 }
 
-function Tabs() {
+function Tabs({ session }: { session: SessionSummary }) {
   const current = useNavigation((navigation) => navigation.tab)
   useCommand('showTranscript', () => showTab('transcript'))
   useCommand('showChanges', () => showTab('changes'))
@@ -89,6 +90,7 @@ function Tabs() {
           tabIndex={tab === current ? 0 : -1}
           onClick={() => showTab(tab)}
           onKeyDown={onKeyDown}
+          onPointerEnter={() => tab === 'changes' && tab !== current && prepareChanges(session)}
           className="h-6 rounded-md px-2.5 text-sm text-soft hover:text-ink aria-selected:bg-[light-dark(white,#ffffff1c)] aria-selected:text-ink aria-selected:shadow-card"
         >
           {t(`session.tab.${tab}`)}

@@ -47,8 +47,11 @@ const emptyObjects = {
 }
 
 /** Undefined if the folder is gone, or in no working tree. Settings change, so open it anew for each piece of work. */
-export async function openRepository(place: GitPlace, trusted = false): Promise<Repository | undefined> {
-  const [location, config] = await Promise.all([locate(place), readConfig(place)])
+export async function openRepository(
+  place: GitPlace,
+  isTrusted: boolean | Promise<boolean> = false,
+): Promise<Repository | undefined> {
+  const [location, config, trusted] = await Promise.all([locate(place), readConfig(place), isTrusted])
   if (!location) return undefined
   if (!config.includes(probe)) throw new Failure({ key: 'git.tooOld' })
   const named = (pattern: RegExp) => [...new Set(config.flatMap((key) => pattern.exec(key)?.[1] ?? []))]

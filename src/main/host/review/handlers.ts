@@ -27,8 +27,8 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
 
   async function open(subject: Subject): Promise<Repository | undefined> {
     if (!subject.cwd) return undefined
-    const [env, question] = await Promise.all([host.environment(), questionFor(subject)])
-    return openRepository({ cwd: subject.cwd, env }, question === undefined)
+    const isTrusted = questionFor(subject).then((question) => question === undefined)
+    return openRepository({ cwd: subject.cwd, env: await host.environment() }, isTrusted)
   }
 
   async function changesIn(subject: Subject, scope: ChangeScope): Promise<Changes> {

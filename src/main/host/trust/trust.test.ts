@@ -3,7 +3,7 @@ import { existsSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { refusal, startLiveSessions, texts, wayward } from '../../../../e2e/support/live-sessions'
-import { addWorktree } from '../workspace/worktree'
+import { addWorktree } from '../worktrees/add'
 
 const question = { key: 'trust.needed', remedies: ['trust'] }
 
@@ -23,7 +23,11 @@ test('an agent without a question of its own is asked for once a folder, and sta
   expect(existsSync(join(box.home, 'pids'))).toBe(false)
 
   await call('trust.grant', { agent: 'wayward', cwd })
-  for (const same of [join(box.home, 'link'), await addWorktree(cwd, box.env)]) await prepare('wayward', same)
+  const worktree = await addWorktree(
+    { cwd, env: box.env },
+    { branch: 'task', isTyped: false, hasSessions: () => false },
+  )
+  for (const same of [join(box.home, 'link'), worktree]) await prepare('wayward', same)
   expect(await refusal(prepare('wayward', dirname(box.write('clone/inner/b.txt', ''))))).toMatchObject(question)
   expect(await refusal(prepare('dsh', cwd))).toMatchObject(question)
 })

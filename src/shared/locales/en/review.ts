@@ -6,12 +6,14 @@ export const review = {
     session: 'This session',
     uncommitted: 'Uncommitted',
     branch: 'Branch',
+    log: 'Logged edits',
   },
   scopeHint: {
     turn: 'What the last prompt led to',
     session: 'What all of its turns changed',
     uncommitted: 'Everything since the last commit',
     branch: 'Everything since the branch left its base',
+    log: 'Each edit by the agent’s file tools, with its turn',
   },
   source: {
     turn: 'From snapshots: the files before and after the turn, shell commands included.',
@@ -22,6 +24,7 @@ export const review = {
     },
     uncommitted: 'From git: the files now against the last commit, whoever changed them.',
     branch: 'From git: the files now against where {{branch}} left {{base}}, committed or not.',
+    log: 'From the agent’s log. What shell commands changed is missing.',
     'no-snapshot':
       'From the agent’s log, since Rejoin has no snapshot of this. What shell commands changed is missing.',
     'no-git': 'From the agent’s log, since Git was not found. What shell commands changed is missing.',
@@ -46,7 +49,8 @@ export const review = {
     unfiltered:
       'This folder is not trusted, so its git filters did not run. A file that has one, as with Git LFS, may be listed although it has not changed.',
     submodules: 'This folder is not trusted, so Rejoin did not look for uncommitted changes inside its submodules.',
-    partial: 'Some turns have no snapshot, such as those from a terminal, and their changes may be missing here.',
+    partial:
+      'Some turns have no snapshot, such as those from a terminal, and their changes may be missing here. “Logged edits” covers every turn.',
   },
   changed_one: '1 file changed',
   changed_other: '{{count}} files changed',

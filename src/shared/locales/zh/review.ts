@@ -2,12 +2,20 @@ import type { review as english } from '../en/review'
 
 export const review: typeof english = {
   show: '要显示的更改',
-  scope: { turn: '最近一轮', named: '所选的一轮', session: '此会话', uncommitted: '未提交', branch: '分支' },
+  scope: {
+    turn: '最近一轮',
+    named: '所选的一轮',
+    session: '此会话',
+    uncommitted: '未提交',
+    branch: '分支',
+    log: '日志中的编辑',
+  },
   scopeHint: {
     turn: '上一条提示带来的更改',
     session: '会话各轮的全部更改',
     uncommitted: '上次提交以来的全部更改',
     branch: '从基准分支分出以来的全部更改',
+    log: '智能体用文件工具所做的每次编辑及其轮次',
   },
   source: {
     turn: '来自快照：这一轮前后的文件，包括 shell 命令造成的更改。',
@@ -18,6 +26,7 @@ export const review: typeof english = {
     },
     uncommitted: '来自 git：当前文件与上次提交的对比，无论是谁改的。',
     branch: '来自 git：当前文件与 {{branch}} 从 {{base}} 分出时的对比，无论是否已提交。',
+    log: '来自智能体的日志。不包括 shell 命令造成的更改。',
     'no-snapshot': '来自智能体的日志，因为 Rejoin 没有相应的快照。不包括 shell 命令造成的更改。',
     'no-git': '来自智能体的日志，因为找不到 Git。不包括 shell 命令造成的更改。',
   },
@@ -40,7 +49,7 @@ export const review: typeof english = {
     unfiltered:
       '此文件夹未被信任，因此没有运行它的 git 过滤器。使用过滤器（如 Git LFS）的文件即使没有更改也可能被列出。',
     submodules: '此文件夹未被信任，因此 Rejoin 没有查看其子模块中未提交的更改。',
-    partial: '有些轮次没有快照（例如在终端中进行的），这里可能缺少它们的更改。',
+    partial: '有些轮次没有快照（例如在终端中进行的），这里可能缺少它们的更改。“日志中的编辑”涵盖所有轮次。',
   },
   changed_one: '1 个文件有更改',
   changed_other: '{{count}} 个文件有更改',
