@@ -4,11 +4,9 @@ import { use } from 'react'
 import { type FileBlock, textOf } from '../../shared/items'
 import { oneLine } from '../../shared/printable'
 import type { UserRow } from '../../shared/rows'
-import { sessionKey } from '../../shared/session'
 import { mentionedSession } from '../../shared/session-mention'
-import { useLiveStates } from '../app/live'
 import { showSession } from '../app/navigation'
-import { agentName, t } from '../app/preferences'
+import { agentCan, agentName, t, usePreferences } from '../app/preferences'
 import { report } from '../app/toasts'
 import { useView } from '../session/view'
 import { AgentMark } from '../ui/agent-mark'
@@ -25,11 +23,7 @@ import { RowSource } from './row-scope'
 export function Prompt({ row }: { row: UserRow }) {
   const source = use(RowSource)
   const own = useView(({ ref }) => ref?.sessionId === source.sessionId) && row.parent === undefined
-  // Until the agent runs, what it can do is not known, and a refusal is explained.
-  const forks = useLiveStates((states) => {
-    const live = states[sessionKey(source)]
-    return live?.phase.kind !== 'idle' || live.abilities.forkAtPrompt
-  })
+  const forks = usePreferences((choice) => agentCan(source.agent, 'forkAtPrompt', choice))
   const text = textOf(row.blocks)
   const files = row.blocks.filter((block) => block.type === 'file')
   return (
