@@ -4,9 +4,11 @@
  */
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react'
 import { createPortal } from 'react-dom'
+import { Button } from '../ui/button'
 import { ProblemNote } from '../ui/problem-note'
 import { useNavigation } from './navigation'
-import { dismiss, type Toast, useToasts } from './toasts'
+import { say } from './preferences'
+import { dismiss, report, type Toast, useToasts } from './toasts'
 
 /** A confirmation goes by itself, so it is kept to the rail, where that moves nothing under the pointer. */
 export function ToastStack({ place }: { place: 'rail' | 'main' }) {
@@ -24,7 +26,7 @@ export function ToastStack({ place }: { place: 'rail' | 'main' }) {
   return (
     <InTopDialog>
       <div className="order-last max-h-[35vh] shrink-0 space-y-1.5 overflow-y-auto border-t p-2">
-        {toasts.map((toast) => (
+        {toasts.map((toast) => toast.action ? <Offer key={JSON.stringify(toast)} toast={toast} action={toast.action} /> : (
           <ProblemNote
             key={JSON.stringify(toast)}
             announce
@@ -36,6 +38,20 @@ export function ToastStack({ place }: { place: 'rail' | 'main' }) {
         ))}
       </div>
     </InTopDialog>
+  )
+}
+
+/** A confirmation with one next step. */
+function Offer({ toast, action }: { toast: Toast; action: NonNullable<Toast['action']> }) {
+  function run() {
+    dismiss(toast)
+    Promise.try(action.run).catch(report)
+  }
+  return (
+    <div role="alert" className="flex items-center gap-2.5 rounded-lg border bg-sunken py-1.5 pr-1.5 pl-3">
+      <p className="min-w-0 flex-1 wrap-anywhere">{say(toast.problem)}</p>
+      <Button onClick={run}>{action.label}</Button>
+    </div>
   )
 }
 

@@ -34,6 +34,10 @@ export function entriesOf(rows: readonly Row[], { parent, injected, opened }: En
   return entries
 }
 
+export function lastRowOf(entry: Entry | undefined): Row | undefined {
+  return entry && ('run' in entry ? entry.run.at(-1) : entry.row)
+}
+
 /** The key of the run that holds a row, if one does. */
 export function runHolding(entries: readonly Entry[], id: string): string | undefined {
   return entries.find((entry) => 'run' in entry && entry.run.some((row) => rowId(row) === id))?.key

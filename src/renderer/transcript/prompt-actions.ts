@@ -3,7 +3,7 @@ import { rowsOf } from '../../shared/fold'
 import { type PromptBlock, textOf, withImageData } from '../../shared/items'
 import { Failure } from '../../shared/problem'
 import type { Row, UserRow } from '../../shared/rows'
-import { type SessionRef, sessionKey } from '../../shared/session'
+import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
 import { showSession } from '../app/navigation'
 import { draftOf, editDraft, holds, loadDraft, newSessionKey, putDraft } from '../composer/drafts'
@@ -13,6 +13,7 @@ import { startSessionIn } from '../new-session/choices'
 import { forkOf } from '../session/fork'
 import { jumpToEnd } from '../session/jump'
 import { loadOlder, useView } from '../session/view'
+import { forkWithFiles } from '../undo/actions'
 
 /** A failed turn is retried once, however often its button is pressed. */
 export async function retryAfter(row: Row): Promise<void> {
@@ -29,7 +30,10 @@ export async function retryAfter(row: Row): Promise<void> {
 /** Opens a session that ends just before this prompt, with the prompt in its composer. */
 export async function editInFork(prompt: UserRow): Promise<void> {
   const { ref, summary } = useView.getState()
-  if (!ref || !summary) return
+  if (ref && summary) await forkWithFiles(ref, prompt, () => forkBefore(prompt, ref, summary))
+}
+
+async function forkBefore(prompt: UserRow, ref: SessionRef, summary: SessionSummary): Promise<void> {
   const [blocks, earlier] = await Promise.all([withImages(ref, prompt), promptBefore(prompt)])
   if (!earlier) {
     await loadDraft(newSessionKey)

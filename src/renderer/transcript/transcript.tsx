@@ -5,6 +5,7 @@ import { activityOf } from '../../shared/live'
 import { isAtWork } from '../../shared/presence'
 import { rowId } from '../../shared/rows'
 import { type SessionSummary, sessionKey } from '../../shared/session'
+import { useCommand } from '../app/commands'
 import { useLiveStates } from '../app/live'
 import { t } from '../app/preferences'
 import { usePresences } from '../app/presences'
@@ -13,7 +14,11 @@ import { loadOlder, useView } from '../session/view'
 import { IconButton } from '../ui/button'
 import { EmptyState } from '../ui/empty-state'
 import { Spinner } from '../ui/spinner'
-import { entriesOf } from './entries'
+import { undoLastTurn } from '../undo/actions'
+import { TurnLines } from '../undo/turn-lines'
+import { isPrompt } from '../undo/turn-outcome'
+import { useUndoables } from '../undo/undoables'
+import { entriesOf, lastRowOf } from './entries'
 import { EntryView } from './entry-view'
 import { ForgottenMark } from './markers'
 import { placeOf } from './place'
@@ -46,7 +51,9 @@ export function Transcript({ session }: { session: SessionSummary }) {
   )
   const running = activity === 'working' || activity === 'waiting' || isAtWorkElsewhere
   const older = useView((view) => (view.problem ? undefined : view.before))
-  const { settled, active, at, getItemKey } = useEntries()
+  const { transcript, settled, active, at, getItemKey } = useEntries()
+  const undoables = useUndoables(source)
+  useCommand('undoTurn', undoables?.length ? () => undoLastTurn(source, undoables) : undefined)
   const forgotten = useForgotten()
   const count = settled.length + active.length
 
@@ -104,6 +111,9 @@ export function Transcript({ session }: { session: SessionSummary }) {
           {items.map(({ key, index, start }) => {
             const entry = at(index)
             const live = running && index >= settled.length
+            const [lastRow, after] = [lastRowOf(entry), lastRowOf(at(index + 1))]
+            const next = isPrompt(after) ? after : undefined
+            const endsTurn = next !== undefined || (index === count - 1 && !running)
             return (
               <div
                 key={key}
@@ -117,6 +127,9 @@ export function Transcript({ session }: { session: SessionSummary }) {
                 )}
                 {entry && (
                   <EntryView {...entry} key={entry.key} id={entry.key} live={live} last={index === count - 1} />
+                )}
+                {endsTurn && lastRow && undoables && (
+                  <TurnLines segment={index < settled.length ? transcript.settled : transcript.active} row={rowId(lastRow)} next={next} undoables={undoables} />
                 )}
               </div>
             )
@@ -161,7 +174,7 @@ function useEntries() {
     const keys = activeKeys.split('\0')
     return (index: number) => settled[index]?.key ?? keys[index - settled.length] ?? index
   }, [settled, activeKeys])
-  return { settled, active, getItemKey, at: (index: number) => settled[index] ?? active[index - settled.length] }
+  return { transcript, settled, active, getItemKey, at: (index: number) => settled[index] ?? active[index - settled.length] }
 }
 
 /** True for a moment after a row is opened or closed, so that the line under the pointer stays where it is. */

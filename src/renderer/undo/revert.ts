@@ -1,6 +1,8 @@
 import type { FileChange, Hunk } from '../../shared/git'
 import type { ChangeScope } from '../../shared/ipc/review'
-import type { SessionRef } from '../../shared/session'
+import { refOf, type SessionRef } from '../../shared/session'
+import { call } from '../app/ipc'
+import { announce } from './actions'
 
 export interface Revert {
   session: SessionRef
@@ -10,4 +12,8 @@ export interface Revert {
   hunk?: Hunk
 }
 
-export async function revertChange(_revert: Revert): Promise<void> {}
+/** Fails, with nothing changed, if the file is no longer as the diff shows it. */
+export async function revertChange({ session, scope, file, hunk }: Revert): Promise<void> {
+  const ref = refOf(session)
+  announce(ref, await call('undo.revert', { ...ref, scope, file, hunk }), { key: 'undo.reverted' })
+}

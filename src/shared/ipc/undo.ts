@@ -26,6 +26,10 @@ export interface Undoable {
   id: string
   kind: 'turn' | 'restore'
   at: number
+  /** When a turn ended. */
+  until?: number
+  /** Its changes are not known yet. */
+  running?: boolean
   /** The ids of a turn's prompt and steers, both live and in the log. */
   prompts: string[]
   files: number

@@ -23,6 +23,7 @@ export const entry = z.object({
   id: z.uuid(),
   kind: z.enum(['turn', 'restore']),
   at: z.number(),
+  until: z.number().optional(),
   root: z.string(),
   format: z.enum(objectFormats).default('sha1'),
   prompts: z.array(z.string()).default([]),

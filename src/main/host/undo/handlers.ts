@@ -77,7 +77,12 @@ export function undoHandlers(host: Parts, snapshots: Snapshots, views: Views): H
   }
 
   return {
-    'undo.list': (ref) => restores.run(async () => undoables(await snapshots.entries(ref))),
+    async 'undo.list'(ref) {
+      const listed = undoables(await restores.run(() => snapshots.entries(ref)))
+      const { id, at = 0, prompts = [] } = snapshots.running(ref)?.turn ?? {}
+      const nothing = { files: 0, added: 0, removed: 0, uncovered: 0 }
+      return id ? [...listed, { id, kind: 'turn', at, prompts, running: true, ...nothing }] : listed
+    },
 
     async 'undo.plan'(target) {
       const { first, entries, changes } = await find(target)

@@ -62,6 +62,7 @@ export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPat
     id,
     kind: 'turn',
     at,
+    until: Date.now(),
     root,
     format,
     prompts,

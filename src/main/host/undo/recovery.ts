@@ -35,7 +35,7 @@ async function finishTurns(folder: string, archive: Archive, environment: () => 
   for (const turn of turns) {
     if ((await archive.entries(turn.ref)).some(({ id }) => id === turn.id)) continue
     const finished = await entryOf({ ...turn, changes: joinChanges([turn.changes, since]) }, copy, copy.leftOut, [])
-    await archive.save(turn.ref, { ...finished, interrupted: true }, copy.store.place(copy.objects))
+    await archive.save(turn.ref, { ...finished, until: undefined, interrupted: true }, copy.store.place(copy.objects))
   }
 }
 

@@ -85,6 +85,7 @@ export class TurnRecorder implements Recorder {
         turn.prompts = [...new Set([...turn.prompts, id, logId ?? id])]
         if (hasEnded) this.#amend(ref, turn.id, { prompts: turn.prompts })
         else void folder?.writeDown()
+        if (id !== message.id) this.#changed(ref)
         if (id === message.id) for (const restore of untold) this.#amend(ref, restore.id, { told: true })
       },
       end: async (edited) => {
