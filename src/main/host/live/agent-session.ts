@@ -4,7 +4,7 @@
  */
 import type * as acp from '@agentclientprotocol/sdk/unstable'
 import { commandOf, type Outgoing, type SessionOption } from '../../../shared/live'
-import { type HistoryItem, textOf } from '../../../shared/items'
+import { type HistoryItem, textOf, type ToolCall } from '../../../shared/items'
 import { splitNote, wrapNote } from '../../../shared/note'
 import { type Problem, settle } from '../../../shared/problem'
 import { titleWithoutBrief } from '../../../shared/session-mention'
@@ -154,6 +154,16 @@ export class AgentSession implements SessionListener {
     )
     // An adapter that has ended meanwhile may still have passed it on, which only the log can tell.
     return 'value' in answer ? ['injected', 'startedNewTurn'].includes(answer.value.outcome) : !this.adapter.isRunning
+  }
+
+  /** If this fails, the subagent runs all the same. */
+  hearSubagent(sessionId: string, call: ToolCall): void {
+    const { adapter } = this
+    this.transcriber.addSubagent(this.sessionId, sessionId, call)
+    if (adapter.hasOpen(sessionId)) return
+    const request = { sessionId, cwd: this.facts.cwd ?? '', mcpServers: [] }
+    void adapter.listen(sessionId, this)
+    void settle(() => adapter.ask((agent) => agent.request('session/resume', request)))
   }
 
   cancel(): void {

@@ -142,6 +142,7 @@ export class Connection {
     const { losesOutput } = adapter.agent
     const Merger = await adapter.agent.merger?.()
     const { sidePipe } = adapter.process
+    const hearSubagent = session.hearSubagent.bind(session)
     const source = { library: this.#context.library, ref: this.#ref, keepsLog: adapter.agent.source !== undefined }
     const feed = new Feed(
       {
@@ -149,7 +150,7 @@ export class Connection {
         record,
         logEnd,
         losesOutput,
-        merge: Merger && ((given) => new Merger({ ...given, sessionId, sidePipe })),
+        merge: Merger && ((given) => new Merger({ ...given, sessionId, sidePipe, hearSubagent })),
       },
       { items, rewritten, taken: (id, logged) => this.#taken(id, logged), read: () => this.#audit() },
     )

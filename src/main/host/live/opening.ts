@@ -117,9 +117,9 @@ async function setUp(session: GuardedSession, start: Start | undefined, earlier:
   session.withhold(start?.withheld ?? [])
   // The modes on offer depend on the model.
   const caveat = earlier && (await restoreModel(session, earlier))
-  const choice =
-    start?.choose(selectOf(session.facts.options, 'mode')?.value) ??
-    (earlier && { mode: earlier.mode, note: undefined })
+  const { value: own, choices = [] } = selectOf(session.facts.options, 'mode') ?? {}
+  const offered = choices.map(({ value }) => value)
+  const choice = start?.choose(own, offered) ?? (earlier && { mode: earlier.mode, note: undefined })
   const gaveWay = choice && (await setMode(session, choice.mode))
   const note = choice?.note ?? gaveWay
   return { session, caveat, note: note && { ...note, values: { agent: session.adapter.agent.name, ...note.values } } }

@@ -3,6 +3,7 @@ import type { OptionChoice } from '../../../shared/live'
 import type { ParsedInput } from '../../../shared/ipc'
 import type { HistoryItem } from '../../../shared/items'
 import { Failure, settle } from '../../../shared/problem'
+import { rowId } from '../../../shared/rows'
 import { localRef, type SessionRef, type SessionSetup } from '../../../shared/session'
 import { selectOf } from '../acp/options'
 import { forkPoint, renameSession } from '../acp/stored-sessions'
@@ -58,6 +59,8 @@ export async function forkSession(
   const logEnd = await registry.library.end(fork).catch(() => undefined)
   session.record.position = logEnd
   if (logEnd === undefined) session.record.add(await read(fork).catch(() => []))
+  // An adapter can replay a fork's history, which the log has too.
+  else session.record.remove(session.record.rows().map(rowId))
   return (await registry.adopt({ ...opened, logEnd }, false)).ref
 }
 
