@@ -101,8 +101,8 @@ export class Calls {
     const [step] = isScript
       ? unmatched(steps.filter(isCommandOrEdit), finished)
       : steps.filter(() => finished.every(({ id }) => id !== call.id))
-    if (!step) return []
-    const outcome = outcomeOf(step, resultOf(result.item.output, step.kind))
+    if (!step) return refusedAmong(finished, result)
+    const outcome = resultOf(result.item.output, step.kind)
     // A command that was stopped still gets its item, so only one that shows already is marked.
     const isShown = step === steps.find(isCommandOrEdit) && step.command !== undefined
     if (outcome.status === 'completed' || (step.kind === 'execute' && !isShown && !threw(result.item.output))) return []
@@ -122,7 +122,7 @@ export class Calls {
     const { kind } = call ? describeCall(directCall(call.item)) : {}
     // An event that has told how the call went knows better.
     const told = call && this.#lines.finishedFor(call).some(({ id, status }) => id === call.id && status)
-    if (told) return [{ id: result.id, endedAt: result.at }]
+    if (told) return [{ id: result.id, endedAt: result.at }, ...refusedAmong(this.#lines.finishedFor(call), result)]
     const outcome = ended({ id: result.id, kind }, resultOf(output, kind))
     return [{ ...outcome, ...ending }, ...(call ? this.#lateFailure(call, outcome) : [])]
   }
@@ -202,12 +202,13 @@ function unmatched(steps: ToolCall[], finished: ToolCall[]): ToolCall[] {
   return [...left]
 }
 
-/** A patch takes no time, so one that was stopped was waiting for an approval that the user did not give. */
-function outcomeOf({ kind }: ToolCall, result: Result): Result {
-  return kind === 'edit' && result.status === 'cancelled' ? { status: 'rejected' } : result
+/** Only the result tells a call that was refused from one that was stopped while it waited for its answer. */
+function refusedAmong(finished: ToolCall[], result: LoggedCall): ToolCall[] {
+  if (resultOf(result.item.output).status !== 'rejected') return []
+  return finished.flatMap(({ id, status }) => (status === 'cancelled' ? { id, status: 'rejected' } : []))
 }
 
 function ended(call: ToolCall, result: Result): ToolCall {
   const child = call.kind === 'subagent' ? string(parseFields(result.output ?? '')?.agent_id) : undefined
-  return { ...call, ...outcomeOf(call, result), ...(child && { childSessionId: child, output: undefined }) }
+  return { ...call, ...result, ...(child && { childSessionId: child, output: undefined }) }
 }

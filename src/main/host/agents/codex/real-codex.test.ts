@@ -72,7 +72,8 @@ function brief(rows) {
   )
 }
 
-test('a rejected edit is still there when the log is read, and search finds it', async () => {
+// Codex stops the turn on a refusal, and logs no more than that.
+test('a refused edit is still there when the log is read, and search finds it', async () => {
   const scenes = [{ when: 'Fix', steps: [{ edit: 'a.txt', from: 'old', to: 'new' }] }]
   const { send, live, logged, adapter, store, sessionId } = await start(scenes, 'read-only', {
     'project/a.txt': 'old\n',
@@ -80,7 +81,7 @@ test('a rejected edit is still there when the log is read, and search finds it',
   await send('Fix')
   await adapter.stop()
   expect(brief(await logged(1))).toEqual(brief(live()))
-  expect((await logged()).filter(({ kind }) => kind)).toMatchObject([{ kind: 'edit', status: 'rejected' }])
+  expect((await logged()).filter(({ kind }) => kind)).toMatchObject([{ kind: 'edit', status: 'cancelled' }])
   const file = await store.locate(sessionId)
   const offset = readFileSync(file.path).indexOf('Update File: a.txt')
   expect(await store.itemsAt(file, [offset])).toBeUndefined()

@@ -30,7 +30,8 @@ export function commandCall(item: Fields): CallFields {
     kind: type === 'read' || type === 'list_files' ? 'read' : type === 'search' ? 'search' : 'execute',
     command: commandOf(item.command),
     paths: path === undefined ? undefined : [path],
-    status: statusOf(item.status),
+    // A command that was still waiting for its answer when the turn was stopped is declined too.
+    status: item.status === 'declined' ? 'cancelled' : statusOf(item.status),
     output: string(item.aggregated_output) ?? string(item.stdout),
     exitCode: number(item.exit_code),
   }
