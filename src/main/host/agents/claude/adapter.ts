@@ -16,6 +16,7 @@ export const adapter: AdapterProfile = {
     output: typeof rawOutput === 'string' ? bareOutput(rawOutput) : undefined,
     diffs: recordedDiffs(fields(fields(_meta?.claudeCode).toolResponse)),
   }),
+  prepare: async (launch) => (await import('./checkpoints')).withCheckpoints(launch),
   replayedText: (text) => (/^\[Request interrupted by user[^\]\n]*\]$/.test(text) ? 'interruption' : undefined),
   subagentCallId: (messageId) => messageId.replace(/:to:.*/, ''),
   forkPoint: async (...where) => (await import('./fork-point')).forkPoint(...where),
