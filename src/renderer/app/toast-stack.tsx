@@ -26,16 +26,20 @@ export function ToastStack({ place }: { place: 'rail' | 'main' }) {
   return (
     <InTopDialog>
       <div className="order-last max-h-[35vh] shrink-0 space-y-1.5 overflow-y-auto border-t p-2">
-        {toasts.map((toast) => toast.action ? <Offer key={JSON.stringify(toast)} toast={toast} action={toast.action} /> : (
-          <ProblemNote
-            key={JSON.stringify(toast)}
-            announce
-            problem={toast.problem}
-            tone={toast.failed ? 'failed' : 'quiet'}
-            trusted={() => dismiss(toast)}
-            onDismiss={() => dismiss(toast)}
-          />
-        ))}
+        {toasts.map((toast) =>
+          toast.action ? (
+            <Offer key={JSON.stringify(toast)} toast={toast} action={toast.action} />
+          ) : (
+            <ProblemNote
+              key={JSON.stringify(toast)}
+              announce
+              problem={toast.problem}
+              tone={toast.failed ? 'failed' : 'quiet'}
+              trusted={() => dismiss(toast)}
+              onDismiss={() => dismiss(toast)}
+            />
+          ),
+        )}
       </div>
     </InTopDialog>
   )

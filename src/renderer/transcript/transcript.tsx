@@ -129,7 +129,12 @@ export function Transcript({ session }: { session: SessionSummary }) {
                   <EntryView {...entry} key={entry.key} id={entry.key} live={live} last={index === count - 1} />
                 )}
                 {endsTurn && lastRow && undoables && (
-                  <TurnLines segment={index < settled.length ? transcript.settled : transcript.active} row={rowId(lastRow)} next={next} undoables={undoables} />
+                  <TurnLines
+                    segment={index < settled.length ? transcript.settled : transcript.active}
+                    row={rowId(lastRow)}
+                    next={next}
+                    undoables={undoables}
+                  />
                 )}
               </div>
             )
@@ -174,7 +179,13 @@ function useEntries() {
     const keys = activeKeys.split('\0')
     return (index: number) => settled[index]?.key ?? keys[index - settled.length] ?? index
   }, [settled, activeKeys])
-  return { transcript, settled, active, getItemKey, at: (index: number) => settled[index] ?? active[index - settled.length] }
+  return {
+    transcript,
+    settled,
+    active,
+    getItemKey,
+    at: (index: number) => settled[index] ?? active[index - settled.length],
+  }
 }
 
 /** True for a moment after a row is opened or closed, so that the line under the pointer stays where it is. */

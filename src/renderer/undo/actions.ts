@@ -12,7 +12,9 @@ import { turnOf } from './turn-outcome'
 
 /** Used again, it goes one turn further back. */
 export function undoLastTurn(ref: SessionRef, undoables: Undoable[]): void {
-  const target = undoables.findLast(({ kind, files, running, undone }) => kind === 'turn' && (running || (files > 0 && undone !== 'all')))
+  const target = undoables.findLast(
+    ({ kind, files, running, undone }) => kind === 'turn' && (running || (files > 0 && undone !== 'all')),
+  )
   if (!target) throw new Failure({ key: 'undo.noTurn' })
   openDialog({ kind: 'undo', request: { ref, target } })
 }
@@ -27,7 +29,11 @@ export async function forkWithFiles(ref: SessionRef, prompt: UserRow, fork: () =
     return differs ? openDialog({ kind: 'undo', request: { ref, target, fork } }) : fork()
   }
   await fork()
-  confirm(plan && 'problem' in plan ? { key: 'undo.filesStayBecause', values: { cause: say(plan.problem) } } : { key: 'undo.filesStayUnknown' })
+  confirm(
+    plan && 'problem' in plan
+      ? { key: 'undo.filesStayBecause', values: { cause: say(plan.problem) } }
+      : { key: 'undo.filesStayUnknown' },
+  )
 }
 
 export function announce(ref: SessionRef, { id, failed, failures }: Restored, done: Sentence): void {
@@ -40,7 +46,8 @@ export function announce(ref: SessionRef, { id, failed, failures }: Restored, do
 /** At once, unless there is something to choose. */
 async function takeBack(ref: SessionRef, id: string): Promise<void> {
   const { files } = await call('undo.plan', { ...ref, id })
-  if (files.length === 0 || files.some(({ doubt }) => doubt)) return openDialog({ kind: 'undo', request: { ref, target: { id, kind: 'restore' } } })
+  if (files.length === 0 || files.some(({ doubt }) => doubt))
+    return openDialog({ kind: 'undo', request: { ref, target: { id, kind: 'restore' } } })
   const restored = await call('undo.restore', { ...ref, id, files })
   announce(ref, restored, { key: 'undo.restored', values: { count: restored.files } })
 }

@@ -32,10 +32,17 @@ export function FileChoices({ title, files, isChosen, choose }: ChoicesProps) {
       <div className="max-h-56 overflow-y-auto py-1">
         {files.slice(0, listedFiles).map((file) => (
           <label key={file.path} className="flex min-h-7 items-center gap-2.5 px-3 text-sm hover:bg-hover">
-            <input type="checkbox" className="accent-accent" checked={isChosen(file)} onChange={({ target }) => choose([file], target.checked)} />
+            <input
+              type="checkbox"
+              className="accent-accent"
+              checked={isChosen(file)}
+              onChange={({ target }) => choose([file], target.checked)}
+            />
             <Path path={file.path} />
             {file.doubt && <span className="shrink-0 text-waiting">{t(`undo.doubt.${file.doubt}`)}</span>}
-            <span className={clsx('shrink-0', file.action === 'delete' ? 'text-failed' : 'text-faint')}>{t(`undo.action.${file.action}`)}</span>
+            <span className={clsx('shrink-0', file.action === 'delete' ? 'text-failed' : 'text-faint')}>
+              {t(`undo.action.${file.action}`)}
+            </span>
           </label>
         ))}
         <More count={files.length - listedFiles} />

@@ -34,15 +34,24 @@ export const TurnLines = memo(function TurnLines({ segment, row, next, undoables
     <div data-unmarked className="text-sm text-faint">
       {turn && turn.files + turn.uncovered > 0 && (
         <Line label={t('undo.line.label')}>
-          {turn.files > 0 && <Changed turn={turn.id} text={t('undo.line.changed', { count: turn.files })} counts={turn} />}
-          {turn.uncovered > 0 && <span className="truncate">{t('undo.line.uncovered', { count: turn.uncovered })}</span>}
+          {turn.files > 0 && (
+            <Changed turn={turn.id} text={t('undo.line.changed', { count: turn.files })} counts={turn} />
+          )}
+          {turn.uncovered > 0 && (
+            <span className="truncate">{t('undo.line.uncovered', { count: turn.uncovered })}</span>
+          )}
           <Undo target={turn} />
         </Line>
       )}
       {(edits || problem) && (
         <Line label={t('undo.line.label')}>
-          {edits && prompt && <Changed turn={prompt.id} text={t('undo.line.edited', { count: edits.files })} counts={edits} />}
-          <span className="ml-auto truncate" title={problem ? [say(problem), problem.detail].join(' ').trim() : t('undo.line.fromLog')}>
+          {edits && prompt && (
+            <Changed turn={prompt.id} text={t('undo.line.edited', { count: edits.files })} counts={edits} />
+          )}
+          <span
+            className="ml-auto truncate"
+            title={problem ? [say(problem), problem.detail].join(' ').trim() : t('undo.line.fromLog')}
+          >
             {problem ? t('undo.line.noSnapshotBecause', { cause: say(problem) }) : t('undo.line.noSnapshot')}
           </span>
         </Line>
@@ -50,7 +59,9 @@ export const TurnLines = memo(function TurnLines({ segment, row, next, undoables
       {restores.map((restore) => (
         <Line key={restore.id} label={t('undo.line.restore')}>
           <History aria-hidden size={14} className="shrink-0" />
-          <span className="truncate">{t('undo.line.restored', { count: restore.files, path: unmasked(restore.path ?? '') })}</span>
+          <span className="truncate">
+            {t('undo.line.restored', { count: restore.files, path: unmasked(restore.path ?? '') })}
+          </span>
           <Undo target={restore} />
         </Line>
       ))}
@@ -89,7 +100,12 @@ function Undo({ target }: { target: Undoable }) {
       {interrupted && <span className="text-waiting">{t('undo.line.cutShort')}</span>}
       {undone && <span>{t(`undo.line.undone.${undone}`)}</span>}
       {undone !== 'all' && (
-        <Button variant="ghost" icon={Undo2} className="-mr-2.5" onClick={() => openDialog({ kind: 'undo', request: { ref, target } })}>
+        <Button
+          variant="ghost"
+          icon={Undo2}
+          className="-mr-2.5"
+          onClick={() => openDialog({ kind: 'undo', request: { ref, target } })}
+        >
           {t(kind === 'turn' ? 'undo.undoTurn' : 'undo.undoRestore')}
         </Button>
       )}

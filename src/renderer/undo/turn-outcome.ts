@@ -21,7 +21,13 @@ export function turnOf({ id, logId = id }: UserRow, undoables: readonly Undoable
 }
 
 /** Of the turn that has the row at `position`. `next` is the prompt after it. */
-export function outcomeAt(rows: readonly Row[], position: number, next: UserRow | undefined, undoables: readonly Undoable[], cwd: string): TurnOutcome {
+export function outcomeAt(
+  rows: readonly Row[],
+  position: number,
+  next: UserRow | undefined,
+  undoables: readonly Undoable[],
+  cwd: string,
+): TurnOutcome {
   let [start, end] = [position, position + 1]
   while (start > 0 && !isPrompt(rows[start])) start--
   while (end < rows.length && !isPrompt(rows[end])) end++
@@ -29,7 +35,9 @@ export function outcomeAt(rows: readonly Row[], position: number, next: UserRow 
   const prompt = isPrompt(first) ? first : undefined
   // The prompt of a long turn may be on a page that is not loaded yet.
   const time = first?.at ?? NaN
-  const turn = prompt ? turnOf(prompt, undoables) : undoables.find(({ at, until }) => at <= time && time <= (until ?? 0))
+  const turn = prompt
+    ? turnOf(prompt, undoables)
+    : undoables.find(({ at, until }) => at <= time && time <= (until ?? 0))
   const nextTurn = next && turnOf(next, undoables)
   if (turn && (turn.running || turn === nextTurn)) return { restores: [] }
 

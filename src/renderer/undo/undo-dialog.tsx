@@ -80,8 +80,18 @@ export function UndoDialog({ request, onClose }: { request: UndoRequest; onClose
       {plan && (
         <>
           <p className="text-soft">{t(introduction(plan, request))}</p>
-          <FileChoices title={t('undo.dialog.doubtful')} files={plan.files.filter(({ doubt }) => doubt)} isChosen={isChosen} choose={choose} />
-          <FileChoices title={t('undo.dialog.files')} files={plan.files.filter(({ doubt }) => !doubt)} isChosen={isChosen} choose={choose} />
+          <FileChoices
+            title={t('undo.dialog.doubtful')}
+            files={plan.files.filter(({ doubt }) => doubt)}
+            isChosen={isChosen}
+            choose={choose}
+          />
+          <FileChoices
+            title={t('undo.dialog.files')}
+            files={plan.files.filter(({ doubt }) => !doubt)}
+            isChosen={isChosen}
+            choose={choose}
+          />
           <NotCovered plan={plan} />
         </>
       )}

@@ -16,6 +16,19 @@ function run({ box }, program, ...args) {
   return running
 }
 
+/** Claude's turn is over, and its command runs on until the file `go` appears. */
+async function withBackgroundCommand() {
+  const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
+  const rig = await startLiveSessions({
+    scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
+  })
+  const chat = await rig.prepare('claude')
+  await chat.send('Watch')
+  await chat.answer('allow_once')
+  await chat.finish()
+  return { rig, chat }
+}
+
 const lastSeen = ({ model }) => JSON.stringify(model.requests.findLast(({ wantsTitle }) => !wantsTitle).body)
 
 test("gives way to Claude's terminal UI, and carries on after its turns", { timeout: 90_000 }, async () => {
@@ -84,14 +97,7 @@ test('connects again after turns of another program, and waits for one in progre
 })
 
 test("a turn that Claude begins by itself shows as work, and not as another program's", async () => {
-  const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
-  const rig = await startLiveSessions({
-    scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
-  })
-  const chat = await rig.prepare('claude')
-  await chat.send('Watch')
-  await chat.answer('allow_once')
-  await chat.finish()
+  const { rig, chat } = await withBackgroundCommand()
   const ends = []
   rig.liveSessions.events.on('turnEnded', (_, reason) => ends.push(reason))
   rig.box.write('project/go', '')
@@ -134,14 +140,7 @@ test(
   'a command that runs on is ended before Claude could bury the turns of a terminal',
   { timeout: 90_000 },
   async () => {
-    const shell = 'touch waiting; until [ -e go ]; do sleep 0.1; done'
-    const rig = await startLiveSessions({
-      scenes: [{ when: 'Watch', steps: [{ shell, background: true }, { text: 'On it.' }] }],
-    })
-    const chat = await rig.prepare('claude')
-    await chat.send('Watch')
-    await chat.answer('allow_once')
-    await chat.finish()
+    const { rig, chat } = await withBackgroundCommand()
     const terminal = await startTerminal(rig.box, ['claude', '--resume', chat.ref.sessionId])
     onTestFinished(terminal.close)
     await terminal.ready()

@@ -36,10 +36,26 @@ export function undoables(entries: Entry[]): Undoable[] {
         for (const change of changes) if (!restored.has(keyOf(change))) restored.set(keyOf(change), change.after)
       const { files = changes.length, added = 0, removed = 0 } = counts ?? {}
       // Builds and tests write to ignored folders all the time.
-      const uncovered = leftOut.filter(({ path, reason, changed }) => changed && !(reason === 'ignored' && path.endsWith('/'))).length
+      const uncovered = leftOut.filter(
+        ({ path, reason, changed }) => changed && !(reason === 'ignored' && path.endsWith('/')),
+      ).length
       const state = undone === 0 ? undefined : undone === changes.length ? ('all' as const) : ('some' as const)
       const path = (changes.find(({ after }) => after) ?? changes[0])?.path
-      return { id, kind, at, until, prompts, files, path, added, removed, uncovered, undone: state, interrupted, problem }
+      return {
+        id,
+        kind,
+        at,
+        until,
+        prompts,
+        files,
+        path,
+        added,
+        removed,
+        uncovered,
+        undone: state,
+        interrupted,
+        problem,
+      }
     })
     .reverse()
 }

@@ -1,5 +1,0 @@
-import { execFileSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { expect, test } from './support/app.ts'
-import { chatIn } from './support/chat.ts'
