@@ -23,7 +23,9 @@ export function FileChoices({ title, files, isChosen, choose }: ChoicesProps) {
           type="checkbox"
           className="accent-accent"
           checked={count === files.length}
-          ref={(box) => void (box && (box.indeterminate = count > 0 && count < files.length))}
+          ref={(box) => {
+            if (box) box.indeterminate = count > 0 && count < files.length
+          }}
           onChange={({ target }) => choose(files, target.checked)}
         />
         {title}
