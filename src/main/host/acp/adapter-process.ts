@@ -40,7 +40,7 @@ export interface AdapterProcess {
 export function startProcess({ agent, launch, cwd, traffic, trees }: ProcessOptions): AdapterProcess {
   traffic.hideKeysOf(launch.env)
   const child = spawn(launch.command, launch.args, {
-    cwd: cwd ?? launch.env.HOME ?? tmpdir(),
+    cwd: cwd ?? launch.idleFolder ?? launch.env.HOME ?? tmpdir(),
     env: launch.env,
     stdio: ['pipe', 'pipe', 'pipe', launch.sidePipe ? 'pipe' : 'ignore'],
     detached: process.platform !== 'win32',

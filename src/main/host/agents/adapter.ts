@@ -12,6 +12,8 @@ export interface Launch {
   env: Environment
   /** The entry script, when the adapter is one that Rejoin installed and runs on its own Node. */
   script?: string
+  /** Where it starts when it is for no session. By default that is the home folder. */
+  idleFolder?: string
   /** Opens file descriptor 3 as a pipe from the adapter to Rejoin. */
   sidePipe?: boolean
 }

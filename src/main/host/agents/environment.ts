@@ -3,6 +3,7 @@ import type { Command, Settings } from '../../../shared/settings'
 import { expandHome, homeOf } from '../../paths'
 import type { Environment } from '../environment'
 import { builtInAgent, builtInAgents } from '.'
+import { mayHaveFiles } from './installed'
 
 export type CommandSettings = Pick<Settings, 'commands' | 'customAgents'>
 
@@ -24,8 +25,8 @@ export function agentEnvironment(agent: string, settings: CommandSettings, inher
   return environment
 }
 
-/** Of the built-in agents, whose files Rejoin reads. One that may be absent is in it only for a command in Settings. */
+/** Of the built-in agents, whose files Rejoin reads. Left out is one with no sign of use and no command in Settings. */
 export function agentEnvironments(settings: CommandSettings, inherited: Environment): AgentEnvironments {
-  const agents = builtInAgents.filter(({ id, signs }) => !signs || chosenCommand(id, settings))
+  const agents = builtInAgents.filter((agent) => chosenCommand(agent.id, settings) ?? mayHaveFiles(agent, inherited))
   return Object.fromEntries(agents.map(({ id }) => [id, agentEnvironment(id, settings, inherited)]))
 }

@@ -9,6 +9,10 @@ type Sought = { id: string } & Partial<Pick<AdapterProfile, 'signs' | 'program'>
 
 /** `byAgent` has every agent that Settings has a command for, which counts as having it. */
 export async function isAbsent(agent: Sought, inherited: Environment, byAgent: AgentEnvironments): Promise<boolean> {
-  if (!agent.signs || byAgent[agent.id] || agent.signs(inherited).some((path) => existsSync(path))) return false
+  if (byAgent[agent.id] || mayHaveFiles(agent, inherited)) return false
   return !agent.program || (await resolveCommand(agent.program, inherited)) === undefined
+}
+
+export function mayHaveFiles({ signs }: Sought, environment: Environment): boolean {
+  return signs?.(environment).some((path) => existsSync(path)) ?? true
 }
