@@ -64,8 +64,8 @@ test('reads an agent’s sessions from where its command in Settings puts them',
 })
 
 test('search takes its words literally', async () => {
-  expect(await ids('search', 'ALERT')).toEqual([newer.sessionId, older.sessionId])
-  expect(await ids('search', 'alert', '--limit', '1')).toEqual([newer.sessionId])
+  expect(await ids('search', 'ALERT', '--newest')).toEqual([newer.sessionId, older.sessionId])
+  expect(await ids('search', 'alert', '--limit', '1', '--newest')).toEqual([newer.sessionId])
   expect(await ids('search', 'only', 'in')).toEqual([])
   expect(await ids('search', 'only', 'in', '--tool-output')).toEqual([older.sessionId])
   expect(await json('search', '--', '--force')).toMatchObject([{ matches: [{ before: 'Use ', match: '--force' }] }])
