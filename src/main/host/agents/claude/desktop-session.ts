@@ -1,7 +1,7 @@
 import { openBytes } from '../logs/bytes'
 import { type Line, withLines } from '../logs/lines'
 
-const desktopApps: readonly unknown[] = ['claude-desktop', 'claude-desktop-3p', 'local-agent']
+const desktopApps: readonly unknown[] = ['claude-desktop', 'claude-desktop-3p', 'local-agent', 'local_agent']
 /** Only rows of the conversation name their program, and others come before and after them. */
 const reach = 50
 

@@ -58,7 +58,8 @@ test('a reply’s rows count once, with the output of the last, wherever its fie
     reply('a', 'm3', 0, { input_tokens: -5, output_tokens: 1e30, cache_read_input_tokens: 7 }),
   ])
   put('projects/p/a.jsonl', `\uFEFF${rows.replaceAll('\n', '\r\n')}`)
-  const { total, models } = await usageIn(home)
+  const { total, models, problems } = await usageIn(home)
+  expect(problems).toEqual([{ agent: 'claude', problem: { key: 'usage.unread', values: { count: 1 } } }])
   expect(total).toEqual({ input: 90, output: 427, cacheWrite: 5, cacheRead: 7, calls: 2, unpriced: 529 })
   expect(models.map(({ model }) => model)).toEqual(['opus'])
 })

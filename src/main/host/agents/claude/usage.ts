@@ -32,6 +32,7 @@ interface Reading {
   named?: string
   /** The session that the last copied reply came from. */
   forkedFrom?: string
+  partial?: boolean
 }
 
 /** Most bytes are in rows that say within their first few hundred that they are no reply. Any other row is parsed. */
@@ -68,17 +69,16 @@ function usageOf({ sessionId, logs }: Session): SessionUsage {
   // Before 2.1 a subagent's log lies beside the sessions, and only its rows tell whose it is.
   const isSubagent = sessionId.startsWith('agent-')
   const reading: Reading = { calls: new Map(), states: [] }
-  let partial = false
   for (const [index, log] of logs.entries()) {
     try {
       readLog(log, reading, isSubagent || agentIdOf(log.path) ? undefined : sessionId)
     } catch (error) {
       if (index === 0) throw error
-      partial = true
+      reading.partial = true
     }
   }
   const calls = [...reading.calls.values()]
-  const { states, forkedFrom, named, cwd } = reading
+  const { states, forkedFrom, named, cwd, partial } = reading
   return {
     calls: [...calls, ...priceCalls(calls, states, () => statesOf(forkedFrom, logs[0]))],
     cwd: cwd && withUpperDrive(cwd),
@@ -93,7 +93,10 @@ function readLog(log: LogFile, reading: Reading, own: string | undefined): void 
   withLines(openBytes(log.path), (lines) => {
     for (const line of lines.forwards()) {
       const head = lines.characters(line.start, Math.min(line.start + headBytes, line.end))
-      const row = reading.cwd !== undefined && idle.test(head) ? undefined : line.row
+      if (reading.cwd !== undefined && idle.test(head)) continue
+      const { row } = line
+      // The last row may still be being written.
+      reading.partial ||= !row && line.end < lines.size && line.bytes.includes('"usage"')
       if (!row) continue
       reading.cwd = (row.type === 'relocated' ? string(row.relocatedCwd) : undefined) ?? reading.cwd ?? string(row.cwd)
       reading.named ??= string(row.sessionId)

@@ -62,7 +62,12 @@ export function createUsageSource(environment: Environment): UsageSource<Session
         }),
       )
       const cwd = usage.cwd ?? string(header.cwd)
-      return { ...usage, cwd: cwd && withUpperDrive(cwd), parentId: string(parentOf(header)), partial: gaps.length > 0 }
+      return {
+        ...usage,
+        cwd: cwd && withUpperDrive(cwd),
+        parentId: string(parentOf(header)),
+        partial: usage.partial || gaps.length > 0,
+      }
     },
   }
 }
@@ -81,8 +86,11 @@ function readRollout(lines: Lines, file: LogFile, start: Start): SessionUsage {
   let total: Fields | undefined
   /** A record has been written since the total last moved. */
   let recorded = false
+  let partial = false
   for (const line of lines.forwards()) {
     if (idle.test(lines.characters(line.start, Math.min(line.start + headBytes, line.end)))) continue
+    // The last row may still be being written.
+    partial ||= !line.row && line.end < lines.size && line.bytes.includes('"input_tokens"')
     const { type, timestamp, payload: content } = line.row ?? {}
     const payload = fields(content)
     const at = time(timestamp) ?? file.modifiedAt
@@ -105,7 +113,7 @@ function readRollout(lines: Lines, file: LogFile, start: Start): SessionUsage {
       recorded = false
     }
   }
-  return { calls, cwd: string(turn.cwd), quota: [...limits.values()].flat() }
+  return { calls, cwd: string(turn.cwd), quota: [...limits.values()].flat(), partial }
 }
 
 function added(total: Fields, before: Fields): Fields {
