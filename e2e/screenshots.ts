@@ -44,6 +44,9 @@ try {
   await page.keyboard.press('Escape')
   await page.getByRole('tab', { name: 'Context' }).click()
   await take('context', 'light')
+  await app.command('usage')
+  await page.getByRole('table').waitFor()
+  await take('usage', 'light')
 } finally {
   await app.close()
   await terminals.close()

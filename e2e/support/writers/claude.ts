@@ -127,11 +127,12 @@ class Rows {
 
   #block(block: { type: string; [field: string]: unknown }): void {
     const reply = (this.#reply ??= { id: `msg_${this.#log.uuid().replaceAll('-', '')}`, blocks: 0 })
-    this.#tokens = Math.min(this.#tokens + 900, 180_000)
+    if (reply.blocks === 0) this.#tokens = Math.min(this.#tokens + 900, 180_000)
     const usage = { input_tokens: 900, cache_read_input_tokens: this.#tokens, output_tokens: 240 }
     const message = { id: reply.id, type: 'message', role: 'assistant', model: 'claude-opus-5-5', content: [block] }
     const stop_reason = block.type === 'tool_use' ? 'tool_use' : 'end_turn'
-    this.#row({ message: { ...message, stop_reason, usage }, apiBlockIndex: reply.blocks++, type: 'assistant' })
+    const request = { apiBlockIndex: reply.blocks++, requestId: `req_${reply.id.slice(-24)}` }
+    this.#row({ message: { ...message, stop_reason, usage }, ...request, type: 'assistant' })
   }
 
   #row(fields: object, extra = {}): void {
