@@ -5,6 +5,9 @@ import { type Cursor, type HistoryItem, type Page, subagentDepth } from '../../.
 import type { Row } from '../../../shared/rows'
 import type { SessionSource, StoredSession } from '../agents/source'
 
+/** Each page has a cost of its own, and one of this size still takes only about 10 ms. */
+const pageCharacters = 768 * 1024
+
 /** One session, with what can read it. */
 export interface Target {
   agent: string
@@ -53,7 +56,7 @@ export async function readConversation(
 
   async function add(session: StoredSession, parent: string | undefined, depth: number): Promise<void> {
     const own = session === root ? reading : { ...reading, lastPage: undefined }
-    const rows = foldRows(await readItems((before) => source.page(session, before), own))
+    const rows = foldRows(await readItems((before) => source.page(session, before, pageCharacters), own))
     const inlined = new Set(rows.map((row) => row.parent))
     for (const row of rows) {
       conversation.rows.push(parent === undefined ? row : { ...row, parent: row.parent ?? parent })

@@ -24,6 +24,8 @@ const nearbyBytes = 256 * 1024
 const lateRows = 8
 const keptRows = 256
 const usualTailBytes = 512
+/** How far from their ends the latest rows had their own id. What comes after it seldom changes in length. */
+const idPlaces = [0, 0, 0]
 
 interface Link {
   line: Line
@@ -45,8 +47,8 @@ export class Links {
   readonly #recent = new Map<number, Link>()
   /** The parent that `follows` last gave, which a trace asks about next. */
   #reached?: Link
-  /** How far from their ends the latest rows had their own id. What comes after it seldom changes in length. */
-  readonly #idPlaces = [0, 0]
+  /** The rows that a trace has passed, and that are neither late nor a host. */
+  readonly #alone = new Set<number>()
   #misses = 0
 
   constructor(lines: Lines) {
@@ -57,6 +59,7 @@ export class Links {
   follows(line: Line): Line | undefined {
     const link = this.#linkOf(line)
     if (!this.#follows(link) || !link.previous) return undefined
+    if (link.host === null) this.#alone.add(line.start)
     const host = this.#hostOf((this.#reached = link.previous))
     return host ? this.placeOf(host) : link.previous.line
   }
@@ -81,8 +84,8 @@ export class Links {
 
   /** The rows that stand at this row's place, in their true order. */
   rowsAt(line: Line): Line[] {
-    const link = this.#linkOf(line)
-    return this.#hostOf(link) ? [] : link.follows ? [line] : this.#withGuests(line)
+    if (this.#alone.has(line.start)) return [line]
+    return this.#hostOf(this.#linkOf(line)) ? [] : this.#withGuests(line)
   }
 
   /** Whether a row before this offset is the host of one after it. */
@@ -150,23 +153,9 @@ export class Links {
     if (link.follows !== undefined) return link.follows
     const previous = this.#previous(link)?.line
     if (!previous) return (link.follows = false)
-    if (this.#plainlyFollows(link.line, previous)) return (link.follows = true)
+    if (plainlyFollows(link.line, previous)) return (link.follows = true)
     const uuid = parentUuidOf(link.line)
     return (link.follows = uuid !== undefined && is(previous, uuid))
-  }
-
-  /** The usual case, told from the bytes where they lie. */
-  #plainlyFollows(line: Line, previous: Line): boolean {
-    const at = usualStart.length + 1
-    if (!startsAsUsual(line) || !line.has(quote, at + uuidLength) || !startsAsUsual(previous)) return false
-    line.copy(at, ownField, ownKey.length, uuidLength)
-    const length = previous.end - previous.start
-    const places = this.#idPlaces
-    for (const place of places) if (previous.has(ownField, length - place)) return true
-    const index = previous.bytes.lastIndexOf(ownField)
-    // What follows a result's id is the result, which is of any length.
-    if (index >= 0 && length - index < usualTailBytes) places.copyWithin(1, 0)[0] = length - index
-    return index >= 0
   }
 
   #previous(link: Link): Link | null {
@@ -215,6 +204,19 @@ export function startsAsUsual(line: Line): boolean {
 /** Copies of what was sent to the API, which are large and hold nothing new. */
 export function isRequestCopy(line: Line): boolean {
   return line.has(requestStart)
+}
+
+/** That a row names the one before it, as is usual, told from the bytes where they lie. */
+function plainlyFollows(line: Line, previous: Line): boolean {
+  const at = usualStart.length + 1
+  if (!startsAsUsual(line) || !line.has(quote, at + uuidLength) || !startsAsUsual(previous)) return false
+  line.copy(at, ownField, ownKey.length, uuidLength)
+  const length = previous.end - previous.start
+  for (const place of idPlaces) if (previous.has(ownField, length - place)) return true
+  const index = previous.bytes.lastIndexOf(ownField)
+  // What follows a result's id is the result, which is of any length.
+  if (index >= 0 && length - index < usualTailBytes) idPlaces.copyWithin(1, 0)[0] = length - index
+  return index >= 0
 }
 
 function parentUuidOf(line: Line): string | undefined {

@@ -17,7 +17,7 @@ const mostLanes = Math.min(availableParallelism(), 6)
 const pathsPerRun = 1000
 /** Well within the system's limit on a command line. */
 const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
-const flags = `--no-config --threads=1 --no-mmap --line-buffered --ignore-case --text --encoding=none
+const flags = `--no-config --threads=1 --no-mmap --ignore-case --text --encoding=none
 --with-filename --heading --null --byte-offset --max-columns=1`.split(/\s/)
 
 /** The files of one session. */
