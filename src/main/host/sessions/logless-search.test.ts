@@ -42,11 +42,14 @@ test('a session that cannot be read is counted, and hides no other', async () =>
 })
 
 test('a session that its agent does not show is found by title, and the result says so', async () => {
-  const { search } = agentWith({ postgres: new Failure({ key: 'chat.cannotRead' }), other: ['postgres'] })
+  const answers = { postgres: new Failure({ key: 'chat.cannotRead' }), other: ['postgres'] }
+  const { search } = agentWith(answers)
   expect(await search({ text: 'postgres' })).toEqual({
     ids: ['postgres', 'other'],
     problem: { key: 'search.titlesOnly', values: { count: 1 } },
   })
+  answers.postgres = ['A deadlock']
+  expect(await search({ text: 'deadlock' })).toEqual({ ids: ['postgres'] })
 })
 
 test('a later search asks the agent only for what has changed', async () => {

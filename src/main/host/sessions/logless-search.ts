@@ -58,7 +58,7 @@ export class LoglessSearch {
       const result = resultOf(findings, session.title, query, wanted)
       if (result) found({ ...session, ...result })
     }
-    const failures = problems.filter(({ key }) => key !== 'chat.cannotRead')
+    const failures = problems.filter((problem) => !isUnshown(problem))
     if (failures[0])
       return { key: 'library.unsearched', values: { count: failures.length }, detail: failures[0].detail }
     return problems.length > 0 ? { key: 'search.titlesOnly', values: { count: problems.length } } : undefined
@@ -86,6 +86,8 @@ export class LoglessSearch {
     this.#kept.set(key, kept)
     void reading.then((read) => {
       if (this.#kept.get(key) !== kept) return
+      // Asking again costs nothing, and the agent may have shown the session by then.
+      if ('problem' in read && isUnshown(read.problem)) return this.#forget(key)
       const texts = 'problem' in read ? [] : read.withOutput.flatMap((passage) => passage.texts)
       kept.characters = texts.reduce((sum, { length }) => sum + length, 0)
       kept.timer = setTimeout(() => this.#forget(key), 'problem' in read ? keptMs.failure : keptMs.text).unref()
@@ -102,4 +104,9 @@ export class LoglessSearch {
     this.#characters -= kept?.characters ?? 0
     this.#kept.delete(key)
   }
+}
+
+/** Its agent shows a session only by connecting to it. */
+function isUnshown({ key }: Problem): boolean {
+  return key === 'chat.cannotRead'
 }

@@ -7,6 +7,9 @@ import type { Reading, Target } from '../read-all'
 import { type Extract, extractOf, readVisible } from './extract'
 import type { Passage } from './passages'
 import { sizeOf } from './prose'
+import type { Signature } from './signature'
+
+const slabWords = 2 ** 16
 
 export interface Kept extends Extract {
   /** Of its source. */
@@ -22,10 +25,11 @@ export class Memory {
   readonly #kept = new Map<string, Map<string, Kept>>()
   readonly #withProse = new Set<Kept>()
   #bytes = 0
+  #slab = new Int32Array(0)
   /** The prose of sessions that were last written at or before this time is known not to fit. */
   #cutoff = -Infinity
 
-  constructor(budgetBytes = 80 * 1024 * 1024) {
+  constructor(budgetBytes = 72 * 1024 * 1024) {
     this.#budgetBytes = budgetBytes
   }
 
@@ -70,7 +74,14 @@ export class Memory {
     const own = this.#kept.get(agent) ?? new Map<string, Kept>()
     const isTooLong = extract.prose !== undefined && sizeOf(extract.prose) > this.#budgetBytes / 3
     const prose = isTooLong || !this.hasRoomFor(session) ? undefined : extract.prose
-    const kept: Kept = { ...extract, prose, identity, session, isTooLong }
+    const kept: Kept = {
+      signature: this.#placed(extract.signature),
+      unsettled: extract.unsettled,
+      prose,
+      identity,
+      session,
+      isTooLong,
+    }
     this.#dropProse(own.get(session.sessionId))
     this.#kept.set(agent, own.set(session.sessionId, kept))
     if (!prose) return
@@ -99,6 +110,16 @@ export class Memory {
   forgetProse(): void {
     for (const kept of this.#withProse) this.#dropProse(kept)
     this.#cutoff = -Infinity
+  }
+
+  /** Thousands of small blocks that last would each keep the memory around them from being given back. */
+  #placed(signature: Signature): Signature {
+    if (signature.length > slabWords / 8) return signature
+    if (signature.length > this.#slab.length) this.#slab = new Int32Array(slabWords)
+    const placed = this.#slab.subarray(0, signature.length)
+    this.#slab = this.#slab.subarray(signature.length)
+    placed.set(signature)
+    return placed
   }
 
   #dropProse(kept: Kept | undefined): void {
