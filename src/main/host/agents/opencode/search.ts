@@ -1,6 +1,7 @@
 /** SQLite picks out the messages that may hold a text, and only those are parsed. */
+import { type HistoryItem, subagentDepth } from '../../../../shared/items'
 import { unmarkedRuns } from '../../../../shared/text-pattern'
-import { subagentDepth } from '../../../../shared/items'
+import { string } from '../logs/json'
 import type { Candidates, CandidateSearch } from '../source'
 import type { Database, Snapshot } from './database'
 import { History } from './history'
@@ -8,58 +9,76 @@ import { itemsOf } from './items'
 import type { Session } from './sessions'
 import { headOf, isAfter } from './tables'
 
-/** The prompts that Rejoin words itself, whose text is not in their parts. */
-const ownWords = /compact|^[/!]*$/i
+/** The one prompt whose words are in no part. */
+const compactCommand = 'compact'
+/** What JSON spells as it is, and LIKE takes in any case. */
+const plainLetters = /(?:[a-z\d]|(?!\p{Cased})[\p{L}\p{So}])+/giu
 
-/** A call's name comes early in its part. */
-const hits = `SELECT message_id AS id, data LIKE ?2 AS isHit,
-    iif(data LIKE '%"tool":"task"%' AND json_valid(data), data ->> '$.state.metadata.sessionId', NULL) AS child
-  FROM part WHERE session_id = ?1 AND (data LIKE ?2 OR substr(data, 1, 200) LIKE '%"tool":"task"%')`
+const sql = {
+  hits: 'SELECT message_id AS id FROM part WHERE session_id = ? AND data LIKE ?',
+  children: 'SELECT id FROM session WHERE parent_id = ?',
+  isFork: `SELECT 1 FROM session JOIN message ON session_id = session.id
+    WHERE session.id = ? AND message.time_created < session.time_created`,
+  called: `SELECT data ->> '$.state.metadata.sessionId' AS id FROM part
+    WHERE session_id = ? AND data LIKE '%"tool":"task"%' AND json_valid(data)`,
+}
 
 export function candidateSearch(database: Database): CandidateSearch<Session> {
   return {
+    isOnThread: true,
     async start(_, { text }) {
-      const word = storedWord(text)
+      const pieces = piecesOf(text)
+      const pattern = `%${pieces.join('%')}%`
+      const isTooLoose = compactCommand.includes(pieces.join(''))
       return {
         missed: () => 0,
-        next: async ({ sessionId }) => (ownWords.test(word) ? undefined : candidatesIn(database, sessionId, word)),
+        next: async ({ sessionId }) => (isTooLoose ? undefined : candidatesIn(database, sessionId, pattern)),
       }
     },
   }
 }
 
-/** The longest piece of a text that no Markdown can lie in, that JSON spells as it is, and that LIKE takes in any case. */
-function storedWord(text: string): string {
-  const words = unmarkedRuns(text).flatMap((run) => run.match(/(?:[a-z\d]|(?!\p{Cased})[\p{L}\p{So}])+/giu) ?? [])
-  return words.reduce((a, b) => (b.length > a.length ? b : a), '')
+/** Of the text's longest word, which lies within one part. Markdown's marks can lie between the pieces. */
+function piecesOf(text: string): string[] {
+  const words = text.split(/\s+/).map((word) => unmarkedRuns(word).flatMap((run) => run.match(plainLetters) ?? []))
+  return words.reduce((a, b) => (b.join('').length > a.join('').length ? b : a)).slice(0, 16)
 }
 
-function candidatesIn(database: Database, sessionId: string, word: string): Candidates | undefined {
-  const ids = database.read((snapshot) => {
-    const { own, isBelow } = hitsIn(snapshot, sessionId, `%${word}%`, 0)
-    return isBelow ? undefined : own
-  })
-  return (
-    ids && {
-      count: ids.length,
-      last: async (count) =>
-        database.read((snapshot) => {
-          const history = new History(snapshot, sessionId)
-          const heads = ids.slice(-count).flatMap((id) => headOf(snapshot, id) ?? [])
-          const shown = heads.filter(({ key }) => !isAfter(key, history.ending.limit))
-          return shown.flatMap((head) => itemsOf(history.message(head)))
-        }),
-    }
+function candidatesIn(database: Database, sessionId: string, pattern: string): Candidates | undefined {
+  const ids = database.read((snapshot) =>
+    isInSubagent(snapshot, sessionId, pattern, 0) ? undefined : hitsIn(snapshot, sessionId, pattern),
+  )
+  if (!ids) return undefined
+  return {
+    count: ids.length,
+    last: async (count) => database.read((snapshot) => itemsAt(snapshot, sessionId, ids.slice(-count))),
+  }
+}
+
+function hitsIn(snapshot: Snapshot, sessionId: string, pattern: string): string[] {
+  return [...new Set(snapshot.all<{ id: string }>(sql.hits, sessionId, pattern).map(({ id }) => id))]
+}
+
+/** A fork's calls name the subagents of the session that it copied. */
+function isInSubagent(snapshot: Snapshot, sessionId: string, pattern: string, depth: number): boolean {
+  if (depth === subagentDepth) return false
+  const children = snapshot.all<{ id: string | null }>(
+    snapshot.get(sql.isFork, sessionId) ? sql.called : sql.children,
+    sessionId,
+  )
+  return children.some(
+    ({ id }) => id && (hitsIn(snapshot, id, pattern).length > 0 || isInSubagent(snapshot, id, pattern, depth + 1)),
   )
 }
 
-/** The session's own messages that have the word, in order, and whether a subagent's has. */
-function hitsIn(snapshot: Snapshot, sessionId: string, pattern: string, depth: number) {
-  const rows = snapshot.all<{ id: string; isHit: number; child: string | null }>(hits, sessionId, pattern)
-  const own = [...new Set(rows.filter(({ isHit }) => isHit).map(({ id }) => id))]
-  const isBelow: boolean = rows.some(({ child }) => {
-    const found = child && depth < subagentDepth ? hitsIn(snapshot, child, pattern, depth + 1) : undefined
-    return found !== undefined && (found.own.length > 0 || found.isBelow)
+function itemsAt(snapshot: Snapshot, sessionId: string, ids: string[]): HistoryItem[] {
+  const history = new History(snapshot, sessionId)
+  return ids.flatMap((id) => {
+    const head = headOf(snapshot, id)
+    if (!head || isAfter(head.key, history.ending.limit)) return []
+    // The user's own command, which has no `finish`, also shows as their prompt.
+    const parent = head.info?.finish ? undefined : headOf(snapshot, string(head.info?.parentID) ?? '')
+    const prompt = parent && history.message(parent)
+    return [...(prompt?.shell === undefined ? [] : itemsOf(prompt)), ...itemsOf(history.message(head))]
   })
-  return { own, isBelow }
 }

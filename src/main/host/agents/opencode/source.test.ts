@@ -11,6 +11,7 @@ import { createLibrary } from '../../library/create'
 import { opencode } from '.'
 import { progressOf } from './presence/status'
 import { Database } from './database'
+import { ranByUser } from './items'
 import { createUsageSource } from './usage'
 
 const user = { role: 'user', agent: 'build' }
@@ -261,7 +262,10 @@ test('a call waits only while its program has asked and it has not begun, also i
 })
 
 test('SQLite’s candidates give the matches of a plain scan', async () => {
-  const { env, write } = scratchOpencode()
+  const { env, write, message, addRecording } = scratchOpencode()
+  const [, , fork] = addRecording()
+  message(fork, 'a', user, text(ranByUser, { synthetic: true }))
+  message(fork, 'b', { ...open, parentID: 'a' }, call('bash', { status: 'running', input: { command: 'uptime' } }))
   const phrases = [
     'Tide **table**',
     'ÉTÉ à Paris',
@@ -312,7 +316,11 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
       matches += expected.length
       expect(await search(opencode, query)).toEqual(expected)
     }),
-    { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 30) },
+    {
+      seed: Number(process.env.FUZZ_SEED ?? 1),
+      numRuns: Number(process.env.FUZZ_RUNS ?? 30),
+      examples: ['!uptime', 'Let me see'].map((words) => [[words, 0, 12], false]),
+    },
   )
   expect(matches).toBeGreaterThan(30)
 })
