@@ -12,6 +12,7 @@ export async function inRejoin(program: Program, row: Row): Promise<Outcome> {
   const { agent } = program
   const rig = await startLiveSessions({ asking: false })
   await program.install?.(rig.box, rig.model)
+  await rig.library.setEnvironment(rig.box.env)
   const home = homeIn(rig.box)
   const cwd = (await row.arrange?.(home)) ?? rig.box.project
   const probes = probesIn(home, cwd, rig.model)
