@@ -38,7 +38,9 @@ test.each([
   [['postgres', '--since', '2026-03-02', '--until', '2026-03-02'], 'Phrase'],
   [['--edited', join(home, 'db.ts')], 'Apart'],
 ])('search %j finds: %s', async (args, titles) => {
-  const results = JSON.parse((await rejoin(...args, '--json')).stdout)
+  const { code, stdout } = await rejoin(...args, '--json')
+  const results = JSON.parse(stdout)
+  expect([code, (await rejoin(...args)).code]).toEqual([0, 0])
   expect(results.map(({ title }) => title).join(', ')).toBe(titles)
 })
 

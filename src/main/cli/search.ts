@@ -40,16 +40,16 @@ export const run: Command = async ({ operands, flags, environment, library, t, o
     })
   })
   const found = all.sort(flags.newest ? (a, b) => b.updatedAt - a.updatedAt : bestFirst).slice(0, limit)
-  if (flags.json) return out.json(found)
-  if (found.length === 0) return out.warn(t('cli.noMatch'))
-  const lines = found.flatMap((result) => [
+  const linesOf = (result: SearchResult) => [
     sessionLine(result, out, t),
     ...result.matches.map(({ before, match, after, under }) => {
       const mark = under?.some(isLeftBranch) ? `[${t('logs.leftBranch')}] ` : ''
       return `    ${mark}${printableLine(before + match + after)}`
     }),
-  ])
-  out.line(lines.join('\n'))
+  ]
+  if (flags.json) out.json(found)
+  else if (found.length === 0) out.warn(t('cli.noMatch'))
+  else out.line(found.flatMap(linesOf).join('\n'))
 }
 
 /** Agents mostly name a file by its folder's real path. The file itself may be gone. */
