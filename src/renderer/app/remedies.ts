@@ -1,6 +1,6 @@
 import { type Problem, type Remedy } from '../../shared/problem'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
-import { moveDraft } from '../composer/drafts'
+import { attempt, moveDraft } from '../composer/drafts'
 import { focusBox } from '../composer/focus'
 import { locateFolder } from '../rail/moved-folders'
 import { forkOf } from '../session/fork'
@@ -24,7 +24,9 @@ export function remedyAction(
   switch (remedy) {
     case 'retry':
       return retry
+    // A refusal, such as the question about the folder, shows by the box, where answering it connects.
     case 'connect':
+      return session && (() => attempt(sessionKey(session), () => call('chat.connect', refOf(session))))
     case 'reconnect':
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':
