@@ -26,7 +26,7 @@ export function remedyAction(
       return retry
     // A refusal, such as the question about the folder, shows by the box, where answering it connects.
     case 'connect':
-      return session && (() => attempt(sessionKey(session), () => call('chat.connect', refOf(session))))
+      return session ? () => attempt(sessionKey(session), () => call('chat.connect', refOf(session))) : retry
     case 'reconnect':
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':
