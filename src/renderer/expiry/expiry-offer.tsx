@@ -52,12 +52,9 @@ function Offer({ session, deadline, policy }: { session: SessionSummary; deadlin
       <div className="flex flex-wrap items-start gap-x-2.5 gap-y-1 rounded-lg border border-waiting/30 bg-waiting/6 py-1.5 pr-1.5 pl-3">
         <Hourglass aria-hidden size={15} className="mt-1.5 shrink-0 text-waiting" />
         <div role="alert" className="min-w-0 flex-1 basis-80 py-1 wrap-anywhere">
-          <p>
-            {t(deadline <= lookedAt ? 'expiry.due' : 'expiry.from', values)}{' '}
-            {others > 0 && t('expiry.others', { count: others })}
-          </p>
+          <p>{t(deadline <= lookedAt ? 'expiry.due' : 'expiry.from', values)}</p>
           <p className="mt-0.5 text-sm text-soft">
-            {t('expiry.period', { count: policy.days })}{' '}
+            {others > 0 && t('expiry.others', { count: others })} {t('expiry.period', { count: policy.days })}{' '}
             {t(`expiry.${policy.decidedBy}`, { setting: policy.setting, file: shortPath(policy.file) })}
           </p>
         </div>

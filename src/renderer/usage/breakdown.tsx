@@ -123,7 +123,11 @@ function Table({ shown, tab }: { shown: Shown; tab: Tab }) {
               {t('usage.column.share')}
             </th>
             {columns.map((column) => (
-              <th key={column} scope="col" className={clsx('w-21', cell(column), column === measure && 'text-ink')}>
+              <th
+                key={column}
+                scope="col"
+                className={clsx(column === 'cost' ? 'w-27' : 'w-21', cell(column), column === measure && 'text-ink')}
+              >
                 {t(`usage.measure.${column}`)}
               </th>
             ))}

@@ -96,7 +96,9 @@ function Plot({ shown, bars, unit, title }: { shown: Shown; bars: Bar[]; unit: U
           className={clsx('absolute inset-x-0 border-t', tick === 0 ? 'border-line-strong' : 'border-dashed')}
           style={{ bottom: `${(100 * tick) / top}%` }}
         >
-          <span className="absolute -top-2 right-full pr-2">{figure(tick, measure).replace(/\.00$/, '')}</span>
+          <span className="absolute -top-2 right-full pr-2 whitespace-nowrap">
+            {figure(tick, measure).replace(/\.00$/, '')}
+          </span>
         </div>
       ))}
       <p id={hint} hidden>

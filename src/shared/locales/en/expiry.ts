@@ -10,9 +10,9 @@ export const expiry = {
   from: '{{agent}} deletes “{{title}}” after {{time}}.',
   others_one: '{{count}} other session goes within a week.',
   others_other: '{{count}} other sessions go within a week.',
-  period_one: 'It keeps a session for {{count}} day after its last use, and Rejoin has no copy.',
-  period_other: 'It keeps a session for {{count}} days after its last use, and Rejoin has no copy.',
-  user: 'Keeping them longer sets {{setting}} in {{file}}, for all its sessions.',
+  period_one: 'A session is kept for {{count}} day after its last use, and Rejoin has no copy.',
+  period_other: 'A session is kept for {{count}} days after its last use, and Rejoin has no copy.',
+  user: 'Keeping it longer sets {{setting}} in {{file}}, for every session.',
   project:
     '{{setting}} in {{file}} decides that for all projects, whenever it runs in that one. Raise or remove it there.',
   managed: 'Your organization sets that in {{file}}. An export keeps the conversation.',

@@ -21,9 +21,9 @@ export const usage: typeof english = {
   column: { day: '日期', project: '项目', agent: '智能体', model: '模型', session: '会话', share: '占比' },
   tab: { label: '明细', project: '项目', agent: '智能体', model: '模型', day: '日期', session: '会话' },
   chart: {
-    day: '每日{{measure}}',
-    week: '每周{{measure}}',
-    month: '每月{{measure}}',
+    day: '{{measure}}（按天）',
+    week: '{{measure}}（按周）',
+    month: '{{measure}}（按月）',
     split: '分组方式',
     agent: '按智能体',
     model: '按模型',
