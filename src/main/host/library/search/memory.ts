@@ -11,10 +11,7 @@ import type { Signature } from './signature'
 
 const slabWords = 2 ** 16
 
-export interface Kept extends Extract {
-  /** Of its source. */
-  identity: string
-  session: StoredSession
+export interface Kept extends Extract, Target {
   /** Its prose would not fit even in an empty memory. */
   isTooLong: boolean
 }
@@ -24,6 +21,7 @@ export class Memory {
   /** By agent and id. */
   readonly #kept = new Map<string, Map<string, Kept>>()
   readonly #withProse = new Set<Kept>()
+  readonly #unsettled = new Set<Kept>()
   #bytes = 0
   #slab = new Int32Array(0)
   /** The prose of sessions that were last written at or before this time is known not to fit. */
@@ -33,29 +31,26 @@ export class Memory {
     this.#budgetBytes = budgetBytes
   }
 
-  /** What is kept of the session as it is now. If that has unsettled subagents, `isCurrent` has the last word. */
+  /** Forgets the sessions whose subagents have written on, which their own revision does not tell. It comes before `get`. */
+  async catchUp(): Promise<void> {
+    for (const kept of this.#unsettled) {
+      for (const child of kept.unsettled) {
+        const now = await kept.source.locate(child.sessionId, child).catch(() => undefined)
+        if (now?.revision !== child.revision) this.#forget(kept)
+      }
+    }
+  }
+
+  /** What is kept of the session as it is now. */
   get({ agent, source, session }: Target): Kept | undefined {
     const kept = this.#kept.get(agent)?.get(session.sessionId)
-    if (kept?.identity !== source.identity) return undefined
-    return kept.session === session || kept.session.revision === session.revision ? kept : undefined
-  }
-
-  async isCurrent({ source }: Target, { unsettled }: Kept): Promise<boolean> {
-    for (const child of unsettled) {
-      const now = await source.locate(child.sessionId, child).catch(() => undefined)
-      if (now?.revision !== child.revision) return false
-    }
-    return true
-  }
-
-  async current(target: Target): Promise<Kept | undefined> {
-    const kept = this.get(target)
-    return kept && (await this.isCurrent(target, kept)) ? kept : undefined
+    if (!kept || kept.session === session) return kept
+    return kept.source.identity === source.identity && kept.session.revision === session.revision ? kept : undefined
   }
 
   /** Whether reading the session would add anything. */
-  async lacks(target: Target): Promise<boolean> {
-    const kept = await this.current(target)
+  lacks(target: Target): boolean {
+    const kept = this.get(target)
     return !kept || (!kept.prose && !kept.isTooLong && this.hasRoomFor(target.session))
   }
 
@@ -70,20 +65,15 @@ export class Memory {
     return visible.passages
   }
 
-  keep({ agent, source: { identity }, session }: Target, extract: Extract): void {
+  keep({ agent, source, session }: Target, extract: Extract): void {
     const own = this.#kept.get(agent) ?? new Map<string, Kept>()
     const isTooLong = extract.prose !== undefined && sizeOf(extract.prose) > this.#budgetBytes / 3
     const prose = isTooLong || !this.hasRoomFor(session) ? undefined : extract.prose
-    const kept: Kept = {
-      signature: this.#placed(extract.signature),
-      unsettled: extract.unsettled,
-      prose,
-      identity,
-      session,
-      isTooLong,
-    }
-    this.#dropProse(own.get(session.sessionId))
+    const { signature, unsettled } = extract
+    const kept: Kept = { agent, source, session, signature: this.#placed(signature), unsettled, prose, isTooLong }
+    this.#forget(own.get(session.sessionId))
     this.#kept.set(agent, own.set(session.sessionId, kept))
+    if (unsettled.length > 0) this.#unsettled.add(kept)
     if (!prose) return
     this.#withProse.add(kept)
     this.#bytes += sizeOf(prose)
@@ -97,13 +87,7 @@ export class Memory {
   /** Forgets the sessions that are gone. */
   keepOnly(targets: readonly Target[]): void {
     const wanted = new Set(targets.map((target) => this.get(target)))
-    for (const own of this.#kept.values()) {
-      for (const [sessionId, kept] of own) {
-        if (wanted.has(kept)) continue
-        this.#dropProse(kept)
-        own.delete(sessionId)
-      }
-    }
+    for (const own of this.#kept.values()) for (const kept of own.values()) if (!wanted.has(kept)) this.#forget(kept)
   }
 
   /** The signatures stay, being small and slow to make. */
@@ -122,8 +106,16 @@ export class Memory {
     return placed
   }
 
-  #dropProse(kept: Kept | undefined): void {
-    if (!kept?.prose) return
+  #forget(kept: Kept | undefined): void {
+    const own = kept && this.#kept.get(kept.agent)
+    if (!kept || own?.get(kept.session.sessionId) !== kept) return
+    own.delete(kept.session.sessionId)
+    this.#unsettled.delete(kept)
+    this.#dropProse(kept)
+  }
+
+  #dropProse(kept: Kept): void {
+    if (!kept.prose) return
     this.#bytes -= sizeOf(kept.prose)
     this.#withProse.delete(kept)
     kept.prose = undefined

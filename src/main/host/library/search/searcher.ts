@@ -16,7 +16,7 @@ import { Memory } from './memory'
 import { unpacked } from './prose'
 import { Query } from './query'
 import { Scan } from './scan'
-import { Sweep } from './sweep'
+import { Sweep, targetOf } from './sweep'
 
 const warmAfterMs = 300
 const forgetAfterMs = 30 * 60 * 1000
@@ -58,8 +58,8 @@ export class Searcher {
     const nothing = { results: [], searched: 0, total: 0, done: true }
     try {
       const query = new Query(asked)
-      // A listener hears nothing before its caller has the way to stop it.
-      if (query.isEmpty) await Promise.resolve(nothing).then(report)
+      await this.#memory.catchUp()
+      if (query.isEmpty) report(nothing)
       else if (asked.session) report(await this.#within(asked.session, query, signal))
       else await this.#across(query, report, signal)
     } catch (error) {
@@ -79,7 +79,7 @@ export class Searcher {
     const memory = this.#memory
     const target = await this.#sessions.open(ref)
     const session = await this.#sessions.describe(target)
-    const prose = query.toolOutput ? undefined : (await memory.current(target))?.prose
+    const prose = query.toolOutput ? undefined : memory.get(target)?.prose
     const subject = { ...target, cwd: session.cwd, isTitleOpen: false }
     const readAll = async (_: Target, reading: Reading) => {
       const visible = await readVisible(target, reading)
@@ -128,14 +128,13 @@ export class Searcher {
     if (!this.#wantsWarming) return
     const memory = this.#memory
     const listed = await (await this.#sessions.catalog()).listed({})
-    const targets = listed.map(({ list: { agent, source }, entry: { session } }) => ({ agent, source, session }))
+    const targets = listed.map(targetOf)
     memory.keepOnly(targets)
-    const due: Target[] = []
-    for (const target of targets) if (await memory.lacks(target)) due.push(target)
+    const due = targets.filter((target) => memory.lacks(target))
 
     async function here(batch: Target[]): Promise<void> {
       // A session that cannot be read is reported by the search that meets it.
-      for (const target of batch) if (await memory.lacks(target)) await memory.read(target, { signal }).catch(() => {})
+      for (const target of batch) if (memory.lacks(target)) await memory.read(target, { signal }).catch(() => {})
     }
     const shares = this.#crew.share(
       due,

@@ -7,6 +7,7 @@ import type { Problem } from '../../../../shared/problem'
 import { isInPeriod, type SearchProgress } from '../../../../shared/search'
 import { Slices } from '../../slices'
 import type { Catalog, Listed } from '../catalog'
+import type { Target } from '../read-all'
 import { timeOf } from '../stored-list'
 import type { Crew } from './crew'
 import { nameOf } from './helper'
@@ -47,7 +48,9 @@ export class Sweep {
     const query = this.#query
     const { asked } = query
     await catalog.catchUp(asked.agent)
-    const listed = (await catalog.listed(asked)).filter(({ entry }) => isInPeriod(asked, timeOf(entry)))
+    const all = await catalog.listed(asked)
+    const isDated = asked.since !== undefined || asked.until !== undefined
+    const listed = isDated ? all.filter(({ entry }) => isInPeriod(asked, timeOf(entry))) : all
     const plan = await this.#plan(listed)
     using progress = new Progress(listed.length, listed.length - plan.length, listener)
     const wanted = () => (progress.found < quotes.first ? quotes.each : quotes.later)
@@ -55,7 +58,7 @@ export class Sweep {
     const scan = this.#scan<Planned>()
     const slices = new Slices()
     // Until every title is known, any session may turn out to be among the best.
-    let mayEndEarly = asked.newestFirst || plan.every(({ isTitleOpen }) => !isTitleOpen)
+    let mayEndEarly = asked.newestFirst || !plan.some(isTitleOpen)
     let [isStarted, certain] = [false, 0]
 
     const add = async (subject: Planned, findings: Findings | undefined): Promise<void> => {
@@ -92,24 +95,27 @@ export class Sweep {
   async #plan(listed: readonly Listed[]): Promise<Planned[]> {
     const { memory } = this.#parts
     const query = this.#query
-    const [titled, others]: [Planned[], Planned[]] = [[], []]
-    for (const { list, entry } of listed) {
-      const { agent, source } = list
-      const target = { agent, source, session: entry.session }
-      let kept = query.toolOutput ? undefined : memory.get(target)
-      if (kept?.unsettled.length && !(await memory.isCurrent(target, kept))) kept = undefined
-      if (kept && source.refine && !entry.isRefined) await list.refine(entry)
-      const { title, cwd = '' } = entry.summary ?? {}
-      if (kept) {
-        const { signature } = kept
-        if (!query.terms.every((term) => mayHold(signature, term.probe) || query.isInTitle(term, title))) continue
-        if (query.fileName && !mayHold(signature, query.fileName.probe)) continue
-      }
-      const isTitleOpen = source.refine !== undefined && !entry.isRefined
-      const planned = { ...target, list, entry, title, cwd, isTitleOpen, prose: kept?.prose }
-      ;(!query.asked.newestFirst && query.areAllInTitle(title) ? titled : others).push(planned)
+    // A signature says nothing of the title.
+    for (const each of listed.filter(isTitleOpen)) if (memory.get(targetOf(each))) await each.list.refine(each.entry)
+    const plan = listed.map((each) => this.#planned(each)).filter((each) => each !== undefined)
+    const isTitled = ({ title }: Planned) => !query.asked.newestFirst && query.areAllInTitle(title)
+    return [...plan.filter(isTitled), ...plan.filter((each) => !isTitled(each))]
+  }
+
+  /** Undefined for a session that its signature rules out. */
+  #planned(listed: Listed): Planned | undefined {
+    const query = this.#query
+    const { list, entry } = listed
+    const target = targetOf(listed)
+    const kept = query.toolOutput ? undefined : this.#parts.memory.get(target)
+    const { title, cwd = '' } = entry.summary ?? {}
+    if (kept) {
+      for (const term of query.terms)
+        if (!mayHold(kept.signature, term.probe) && !query.isInTitle(term, title)) return undefined
+      if (query.fileName && !mayHold(kept.signature, query.fileName.probe)) return undefined
     }
-    return titled.concat(others)
+    const { agent, source, session } = target
+    return { agent, source, session, list, entry, title, cwd, isTitleOpen: isTitleOpen(listed), prose: kept?.prose }
   }
 
   #scan<S extends Subject>(): Scan<S> {
@@ -126,11 +132,11 @@ export class Sweep {
       {
         here: (batch) => scanAll(this.#scan(), batch, wanted()),
         there: async (helper, batch) => {
-          const sessions = batch.map(({ cwd, title, isTitleOpen, ...own }) => ({
+          const sessions = batch.map((own) => ({
             ...nameOf(own),
-            cwd,
-            title,
-            isTitleOpen,
+            cwd: own.cwd,
+            title: own.title,
+            isTitleOpen: own.isTitleOpen,
           }))
           const { extracts, ...scanned } = await helper.call('scan', sessions, this.#query.asked, wanted())
           for (const [index, subject] of batch.entries()) if (extracts[index]) memory.keep(subject, extracts[index])
@@ -157,4 +163,12 @@ export class Sweep {
     const { agent } = this.#query.asked
     return agent === undefined ? Object.values(hints)[0] : hints[agent]
   }
+}
+
+export function targetOf({ list: { agent, source }, entry: { session } }: Listed): Target {
+  return { agent, source, session }
+}
+
+function isTitleOpen({ list, entry }: Listed): boolean {
+  return list.source.refine !== undefined && !entry.isRefined
 }
