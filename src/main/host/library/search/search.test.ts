@@ -7,11 +7,12 @@ import { headerOf, writeLog } from '../../../../../e2e/support/dsh/files'
 import { hasRecordings, loadRecording, recordedNames } from '../../../../../e2e/support/dsh/recordings'
 import { RowMaker } from '../../../../../e2e/support/dsh/rows'
 import { scratchStore, storeOf } from '../../../../../e2e/support/stores'
-import { writers } from '../../../../../e2e/support/writers/index.ts'
+import { allWriters, writers } from '../../../../../e2e/support/writers/index.ts'
 import { rowId } from '../../../../shared/rows'
 import { bestFirst, longestQuery } from '../../../../shared/search'
 import { textPattern } from '../../../../shared/text-pattern'
 import { visibleTexts } from '../../../../shared/visible-text'
+import { builtInAgents } from '../../agents'
 import { createRawSearch } from '../../agents/logs/raw-search'
 import { logSource } from '../../agents/logs/source'
 import { createLibrary } from '../create'
@@ -44,8 +45,8 @@ function withHelper(agents, calls = []) {
   return { helpers: 1, fewestSessions: 0, sessionsAtOnce: 2, startHelper }
 }
 
-function libraryOf(agents, options) {
-  const library = createLibrary({}, {}, agents, options)
+function libraryOf(agents, options?, environment = {}) {
+  const library = createLibrary(environment, {}, agents, options)
   onTestFinished(() => library.close())
   return library
 }
@@ -391,6 +392,30 @@ test('a source that gives no help is read once, on both threads, and a signature
   expect(page).toHaveBeenCalledTimes(1)
   source.write('s9', ['Another zebra'], 50)
   expect(await search(library, { text: 'zebra' })).toMatchObject([{ sessionId: 's9' }, { sessionId: 's7' }])
+})
+
+test.each(Object.keys(allWriters))('%s: another thread reads its sessions as this one does', async (agent) => {
+  const { home } = scratch()
+  for (let index = 0; index < 8; index++) {
+    const steps = [{ edit: `${index % 2}.ts`, from: 'a', to: 'b' }, { say: `A deadlock, number${index}` }]
+    allWriters[agent](home, {
+      cwd: home,
+      title: 'T',
+      turns: [{ prompt: 'Postgres', steps }],
+      updatedAt: 1e12 + index * 1e6,
+    })
+  }
+  const library = libraryOf(builtInAgents, withHelper(builtInAgents), { HOME: home })
+  const queries = [
+    { text: 'number3 deadlock' },
+    { text: 'deadlock postgres' },
+    { text: '', edited: [join(home, '1.ts')] },
+  ]
+  const alone = await Promise.all(queries.map((query) => search(libraryOf(builtInAgents, {}, { HOME: home }), query)))
+  expect(alone.map(({ length }) => length)).toEqual([1, 8, 4])
+  await warmed(library, 8)
+  for (const [index, query] of queries.entries())
+    expect(brief(await search(library, query))).toEqual(brief(alone[index]))
 })
 
 test('a helper that fails, and a session that cannot be read, hide no other', async () => {
