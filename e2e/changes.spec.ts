@@ -31,9 +31,11 @@ test('review a terminal’s session from git, comment on lines, and commit', asy
   await expect(diff.locator('[data-changed]')).toContainText(['oldRate', 'newRate'])
   write({ 'notes/todo.md': '# To do\n' })
   await expect(changes.getByRole('heading')).toHaveText('4 files changed')
+  await scope.focus()
   await scope.selectOption('turn')
   await expect(changes).toContainText('1 file edited')
   await expect(changes).toContainText('From the agent’s log')
+  await expect(scope).toBeFocused()
   await scope.selectOption('uncommitted')
 
   await changes.getByRole('checkbox', { name: 'Viewed notes/todo.md' }).check()

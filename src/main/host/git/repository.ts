@@ -31,6 +31,8 @@ export interface Repository extends GitPlace {
   trusted: boolean
   /** The filters that are kept from running. */
   skippedFilters: string[]
+  /** Its settings keep untracked files out of `git status`, as is usual for a repository of a whole home folder. */
+  hidesUntracked: boolean
 }
 
 type Setting = [key: string, value: string]
@@ -53,8 +55,8 @@ export async function openRepository(
 ): Promise<Repository | undefined> {
   const [location, config, trusted] = await Promise.all([locate(place), readConfig(place), isTrusted])
   if (!location) return undefined
-  if (!config.includes(probe)) throw new Failure({ key: 'git.tooOld' })
-  const named = (pattern: RegExp) => [...new Set(config.flatMap((key) => pattern.exec(key)?.[1] ?? []))]
+  if (!config.has(probe)) throw new Failure({ key: 'git.tooOld' })
+  const named = (pattern: RegExp) => [...new Set([...config.keys()].flatMap((key) => pattern.exec(key)?.[1] ?? []))]
   const skippedFilters = trusted ? [] : named(/^filter\.(.*)\.\w+$/s)
   const hooks = named(/^hook\.(.*)\.\w+$/s)
   // A name that is not UTF-8 cannot be handed back to git, so what it names could not be turned off.
@@ -78,7 +80,8 @@ export async function openRepository(
     // A partial clone fetches what it lacks, with programs that its settings name.
     ...(trusted ? {} : { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none:' }),
   }
-  return { ...location, cwd: location.root, env: place.env, variables, trusted, skippedFilters }
+  const hidesUntracked = /^(no|false|off|0)$/i.test(config.get('status.showuntrackedfiles') ?? '')
+  return { ...location, cwd: location.root, env: place.env, variables, trusted, skippedFilters, hidesUntracked }
 }
 
 export function submoduleOption({ trusted }: Repository): string[] {
@@ -130,10 +133,10 @@ async function locate(place: GitPlace) {
 /** Git before 2.31 ignores settings in variables, which this one shows. */
 const probe = 'rejoin.probe'
 
-async function readConfig(place: GitPlace): Promise<string[]> {
+async function readConfig(place: GitPlace): Promise<Map<string, string | undefined>> {
   const env = settingVariables(place.env, [[probe, 'true']])
-  const { stdout } = await runGit(place, ['config', '--list', '--name-only', '-z'], { env, expect: [0, 128] })
-  return fromRecords(stdout)
+  const { stdout } = await runGit(place, ['config', '--list', '-z'], { env, expect: [0, 128] })
+  return new Map(fromRecords(stdout).map((record) => record.split('\n', 2) as [string, string | undefined]))
 }
 
 /** Unlike `-c`, these take any name. They follow the user's own. */

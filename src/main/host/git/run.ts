@@ -54,9 +54,12 @@ export async function runGit(place: GitPlace, args: readonly string[], options: 
   // Git may exit without reading it all, and its exit code then says why.
   child.stdin.on('error', () => {}).end(input)
   const end = () => {
-    if (child.exitCode !== null || child.signalCode !== null) return
-    if (detached && child.pid) process.kill(-child.pid)
-    else child.kill()
+    try {
+      if (detached && child.pid) process.kill(-child.pid)
+      else child.kill()
+    } catch {
+      // It has just ended by itself.
+    }
   }
   signal?.addEventListener('abort', end)
   if (runsHooks) {

@@ -23,7 +23,13 @@ export async function diffWorkingTree(
   base: string,
   signal?: AbortSignal,
 ): Promise<WorkingChanges> {
-  const args = ['ls-files', '-z', '-t', '--others', '--unmerged', '--exclude-standard']
+  const args = [
+    'ls-files',
+    '-z',
+    '-t',
+    '--unmerged',
+    ...(repository.hidesUntracked ? [] : ['--others', '--exclude-standard']),
+  ]
   const records = fromRecords((await runGit(repository, args, { signal })).stdout)
   const untracked = records.filter((record) => record.startsWith('? ')).map((record) => record.slice(2))
   const unmerged = records.filter((record) => !record.startsWith('? '))

@@ -18,6 +18,13 @@ export interface Compared extends Omit<Comparison, 'kind' | 'id' | 'files'> {
   conflicted?: string[]
 }
 
+/** Git knows nothing of a folder that it ignores, and would say that nothing has changed there. */
+export async function ignoresFolder(repository: Repository): Promise<boolean> {
+  if (!repository.prefix) return false
+  const args = ['check-ignore', '--quiet', `./${repository.prefix.slice(0, -1)}`]
+  return (await runGit(repository, args, { expect: [0, 1] })).code === 0
+}
+
 export async function compareUncommitted(repository: Repository): Promise<Compared> {
   const compared = await compareFiles(repository, repository.head ?? repository.emptyTree)
   const first: Problem[] = repository.head ? [] : [{ key: 'review.note.noCommit' }]
@@ -58,6 +65,7 @@ async function compareFiles(repository: Repository, commit: string): Promise<Omi
   const [{ files, conflicted, leftOut }, operation] = await Promise.all([diff().catch(diff), operationOf(repository)])
   const notes: Problem[] = []
   if (operation) notes.push({ key: 'review.note.operation', values: { operation } })
+  if (repository.hidesUntracked) notes.push({ key: 'review.note.noUntracked' })
   if (leftOut > 0) notes.push({ key: 'review.note.leftOut', values: { count: leftOut, most: mostUntracked } })
   if (await wouldFilter(repository, files)) notes.push({ key: 'review.note.unfiltered' })
   if (!repository.trusted && (await hasSubmodules(repository))) notes.push({ key: 'review.note.submodules' })

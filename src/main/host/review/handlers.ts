@@ -5,7 +5,7 @@ import { refOf } from '../../../shared/session'
 import { currentBranch, openRepository, type Repository } from '../git/repository'
 import type { HostParts } from '../parts'
 import { commit } from './commit'
-import { compareBranch, compareSpan, compareUncommitted } from './compare'
+import { compareBranch, compareSpan, compareUncommitted, ignoresFolder } from './compare'
 import { Listings } from './listings'
 import { RepositoryWatch } from './watch'
 
@@ -38,7 +38,7 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
         return span ? listings.list(await compareSpan(span, scope, subject.cwd)) : { kind: 'no-snapshot', scope }
       }
       const repository = await open(subject)
-      if (!repository) return { kind: 'no-repository', scope }
+      if (!repository || (await ignoresFolder(repository))) return { kind: 'no-repository', scope }
       const compared = await (scope.kind === 'branch' ? compareBranch : compareUncommitted)(repository)
       return compared ? listings.list(compared) : { kind: 'no-base', scope }
     } catch (error) {

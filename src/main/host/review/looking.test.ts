@@ -51,6 +51,29 @@ test('an untrusted folder runs none of its programs, and a trusted one only its 
   expect(readdirSync(marks)).toEqual(['filter', 'fsmonitor', 'submodule'])
 })
 
+test('an untrusted partial clone fetches nothing', async () => {
+  const { box, root, git, write, state, changes } = startReview({ 'a.txt': 'one\n' })
+  const blob = git('rev-parse', 'HEAD:a.txt')
+  rmSync(join(root, '.git/objects', blob.slice(0, 2), blob.slice(2)))
+  git('config', 'remote.origin.url', root)
+  git('config', 'remote.origin.promisor', 'true')
+  git('config', 'remote.origin.uploadpack', 'touch "$HOME/fetched"; false')
+  write({ 'a.txt': 'changed\n' })
+  for (const trusted of [false, true]) {
+    state.trusted = trusted
+    await expect(changes()).rejects.toThrow('git.failed')
+    expect(readdirSync(box.home).includes('fetched')).toBe(trusted)
+  }
+})
+
+test('a repository around the folder answers only for what it keeps track of', async () => {
+  const { root, git, write, call, changes } = startReview({ '.gitignore': 'scratch\n' })
+  write({ 'scratch/a.txt': 'one\n', 'loose.txt': 'loose\n' })
+  expect((await call('review.changes', { cwd: join(root, 'scratch') })).kind).toBe('no-snapshot')
+  git('config', 'status.showUntrackedFiles', 'no')
+  expect(await changes()).toMatchObject({ files: [], notes: [{ key: 'review.note.noUntracked' }] })
+})
+
 test('looking needs no lock, and leaves an index that is out of date as it is', async () => {
   const { root, write, listed } = startReview({ 'same.txt': 'same\n', 'same.bin': '\0' })
   for (const name of ['same.txt', 'same.bin']) utimesSync(join(root, name), 1, 1)

@@ -32,7 +32,7 @@ export const review = {
   nothingToCompare: 'Nothing to compare with',
   none: {
     'no-git': 'Git was not found. Install it, or put it on the PATH of your login shell.',
-    'no-repository': 'This session’s folder is not in a git repository.',
+    'no-repository': 'This session’s folder is in no git repository, or in one that ignores it.',
     'no-base': 'This branch was not made from another, and shares no commit with a main branch.',
   },
   empty: {
@@ -44,6 +44,7 @@ export const review = {
   note: {
     noCommit: 'This repository has no commit yet, so every file is new.',
     operation: 'A git {{operation}} is in progress, and what it brought in is listed too.',
+    noUntracked: 'Untracked files are not listed, since git’s setting status.showUntrackedFiles is off.',
     leftOut:
       'Only {{most}} untracked files are listed, which leaves out {{count}}. A line may be missing from .gitignore.',
     unfiltered:

@@ -33,7 +33,7 @@ export const review: typeof english = {
   nothingToCompare: '没有可对比的内容',
   none: {
     'no-git': '找不到 Git。请安装它，或将其加入登录 shell 的 PATH。',
-    'no-repository': '此会话的文件夹不在 git 仓库中。',
+    'no-repository': '此会话的文件夹不在 git 仓库中，或被所在的仓库忽略。',
     'no-base': '此分支不是从其他分支创建的，与主分支也没有共同的提交。',
   },
   empty: {
@@ -45,6 +45,7 @@ export const review: typeof english = {
   note: {
     noCommit: '此仓库还没有提交，因此所有文件都是新文件。',
     operation: 'git {{operation}} 正在进行，它带来的更改也列在这里。',
+    noUntracked: 'git 的 status.showUntrackedFiles 设置已关闭，因此不列出未跟踪的文件。',
     leftOut: '只列出了 {{most}} 个未跟踪的文件，另有 {{count}} 个未列出。.gitignore 中可能少了一行。',
     unfiltered:
       '此文件夹未被信任，因此没有运行它的 git 过滤器。使用过滤器（如 Git LFS）的文件即使没有更改也可能被列出。',
