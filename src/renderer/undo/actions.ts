@@ -1,4 +1,5 @@
 /** The ways to a restore, and what is said after one. */
+import { rowsOf } from '../../shared/fold'
 import type { Restored, Undoable } from '../../shared/ipc/undo'
 import { unmasked } from '../../shared/printable'
 import { Failure, type Sentence, settle } from '../../shared/problem'
@@ -8,7 +9,8 @@ import { call } from '../app/ipc'
 import { openDialog } from '../app/navigation'
 import { say, t } from '../app/preferences'
 import { confirm, reportProblem } from '../app/toasts'
-import { turnOf } from './turn-outcome'
+import { useView } from '../session/view'
+import { turnOf, withReplayed } from './turn-outcome'
 
 /** Used again, it goes one turn further back. */
 export function undoLastTurn(ref: SessionRef, undoables: Undoable[]): void {
@@ -21,7 +23,7 @@ export function undoLastTurn(ref: SessionRef, undoables: Undoable[]): void {
 
 /** Asks first whether the files should go back too, where they can. */
 export async function forkWithFiles(ref: SessionRef, prompt: UserRow, fork: () => Promise<void>): Promise<void> {
-  const target = turnOf(prompt, await call('undo.list', ref))
+  const target = turnOf(prompt, withReplayed(await call('undo.list', ref), rowsOf(useView.getState().transcript)))
   const plan = target && (await settle(() => call('undo.plan', { ...ref, id: target.id, onward: true })))
   if (target && plan && 'value' in plan) {
     const { files, leftOut } = plan.value

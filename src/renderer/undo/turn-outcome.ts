@@ -1,4 +1,5 @@
 /** What is said at the end of a turn: its snapshot, or else its logged edits, and the restores that followed it. */
+import { checksumOf } from '../../shared/checksum'
 import { changedFiles, lineCounts } from '../../shared/inspector/changes'
 import { digestRows } from '../../shared/inspector/digest'
 import type { Undoable } from '../../shared/ipc/undo'
@@ -18,6 +19,21 @@ export function isPrompt(row: Row | undefined): row is UserRow {
 
 export function turnOf({ id, logId = id }: UserRow, undoables: readonly Undoable[]): Undoable | undefined {
   return undoables.findLast(({ prompts }) => prompts.includes(id) || prompts.includes(logId))
+}
+
+/**
+ * An agent without a log gives its prompts new ids at each replay, so those are known by their words. Prompts that read
+ * the same are paired in order, and only if there are as many as there are turns.
+ */
+export function withReplayed(undoables: Undoable[], rows: readonly Row[]): Undoable[] {
+  if (undoables.every(({ checksum }) => checksum === undefined)) return undoables
+  const byWords = Map.groupBy(rows.filter(isPrompt), ({ blocks }) => checksumOf(blocks))
+  const turns = Map.groupBy(undoables, ({ checksum }) => checksum)
+  return undoables.map((turn) => {
+    const [prompts = [], alike = []] = [byWords.get(turn.checksum ?? NaN), turns.get(turn.checksum)]
+    const prompt = prompts.length === alike.length ? prompts[alike.indexOf(turn)] : undefined
+    return prompt ? { ...turn, prompts: [...turn.prompts, prompt.id] } : turn
+  })
 }
 
 /** Of the turn that has the row at `position`. `next` is the prompt after it. */

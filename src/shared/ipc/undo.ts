@@ -32,6 +32,8 @@ export interface Undoable {
   running?: boolean
   /** The ids of a turn's prompt and steers, both live and in the log. */
   prompts: string[]
+  /** Of a prompt that no log has given a lasting id. */
+  checksum?: number
   files: number
   /** The first of them. */
   path?: string

@@ -27,6 +27,7 @@ export const entry = z.object({
   root: z.string(),
   format: z.enum(objectFormats).default('sha1'),
   prompts: z.array(z.string()).default([]),
+  checksum: z.number().optional(),
   changes: z.array(change).default([]),
   /** As Changes counts them: a renamed file is one. */
   counts: z.object({ files: z.number(), added: z.number(), removed: z.number() }).optional(),

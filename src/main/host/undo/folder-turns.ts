@@ -7,6 +7,7 @@ import { z } from 'zod'
 import { type SessionRef, sessionKey } from '../../../shared/session'
 import { TaskQueue } from '../../../shared/task-queue'
 import { replaceFile } from '../../storage/replace-file'
+import { bounds } from './bounds'
 import { type Change, joinChanges } from './changes'
 import { objectFormats } from './object-store'
 import { type OpenTurn, openTurn } from './open-turn'
@@ -30,6 +31,8 @@ export class FolderTurns {
   /** Files that were restored since the latest snapshot, and for which session. */
   readonly #restored = new Map<string, string>()
   readonly #writes = new TaskQueue()
+  /** Until then, a message that has had its snapshot may still begin a turn. */
+  #expectedUntil = 0
 
   constructor(copy: WorkingCopy) {
     this.copy = copy
@@ -37,7 +40,7 @@ export class FolderTurns {
   }
 
   get isInUse(): boolean {
-    return this.#unstored.size > 0 || !this.copy.isIdle || !this.#writes.isIdle
+    return this.hasTurns || Date.now() < this.#expectedUntil || !this.copy.isIdle || !this.#writes.isIdle
   }
 
   get hasTurns(): boolean {
@@ -48,7 +51,13 @@ export class FolderTurns {
     return this.#running.values().find((turn) => sessionKey(turn.ref) === sessionKey(ref))
   }
 
+  expectTurn(): this {
+    this.#expectedUntil = Date.now() + bounds.beforeSend
+    return this
+  }
+
   begin(turn: OpenTurn): void {
+    this.#expectedUntil = 0
     this.#running.add(turn)
     this.#unstored.add(turn)
     void this.writeDown()

@@ -19,6 +19,7 @@ export const openTurn = z.object({
   id: z.uuid(),
   at: z.number(),
   prompts: z.array(z.string()),
+  checksum: z.number().optional(),
   changes: z.array(change),
   /** When it began. */
   leftOut: z.array(z.tuple([z.string(), z.enum(leftOutReasons)])),
@@ -37,7 +38,7 @@ export function covered(turn: OpenTurn, now: LeftOutPaths): Change[] {
 
 /** `edited` are whole paths. */
 export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPaths, edited: string[]): Promise<Entry> {
-  const { id, at, prompts } = turn
+  const { id, at, prompts, checksum } = turn
   const { root, format, git } = copy.place
   const place = copy.store.place(copy.objects)
   const wanted = covered(turn, now)
@@ -66,6 +67,7 @@ export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPat
     root,
     format,
     prompts,
+    checksum,
     changes,
     counts: { files: diff?.length ?? changes.length, added: sum('added'), removed: sum('removed') },
     leftOut: leftOut.slice(0, bounds.leftOut),
@@ -97,7 +99,9 @@ async function passedOverIn(turn: OpenTurn, root: string, now: LeftOutPaths, edi
   const all = new Map([...turn.leftOut, ...now])
   const listed = await mapFew([...all], async ([path, reason]): Promise<LeftOut> => {
     const stats = await statOf(root, path).catch(() => undefined)
-    return { path, reason, changed: !stats || stats.ctimeMs > turn.at }
+    // Builds and tests write to ignored folders all the time.
+    const isRoutine = reason === 'ignored' && path.endsWith('/')
+    return { path, reason, changed: !stats || (!isRoutine && stats.ctimeMs > turn.at) }
   })
   const named = edited.flatMap((file): LeftOut[] => {
     if (!isInside(root, file)) return [{ path: file, reason: 'outside', changed: true }]

@@ -27,7 +27,7 @@ export function undoables(entries: Entry[]): Undoable[] {
   const restored = new Map<string, Version | undefined>()
   return entries
     .toReversed()
-    .map(({ id, kind, at, until, root, prompts, changes, counts, leftOut, interrupted, problem }) => {
+    .map(({ id, kind, at, until, root, prompts, checksum, changes, counts, leftOut, interrupted, problem }) => {
       const keyOf = ({ path }: Change) => `${root}\0${path}`
       const isUndone = (change: Change) =>
         restored.has(keyOf(change)) && isSame(restored.get(keyOf(change)), change.before)
@@ -35,10 +35,7 @@ export function undoables(entries: Entry[]): Undoable[] {
       if (kind === 'restore')
         for (const change of changes) if (!restored.has(keyOf(change))) restored.set(keyOf(change), change.after)
       const { files = changes.length, added = 0, removed = 0 } = counts ?? {}
-      // Builds and tests write to ignored folders all the time.
-      const uncovered = leftOut.filter(
-        ({ path, reason, changed }) => changed && !(reason === 'ignored' && path.endsWith('/')),
-      ).length
+      const uncovered = leftOut.filter(({ changed }) => changed).length
       const state = undone === 0 ? undefined : undone === changes.length ? ('all' as const) : ('some' as const)
       const path = (changes.find(({ after }) => after) ?? changes[0])?.path
       return {
@@ -47,6 +44,7 @@ export function undoables(entries: Entry[]): Undoable[] {
         at,
         until,
         prompts,
+        checksum,
         files,
         path,
         added,

@@ -14,13 +14,10 @@ export interface Project {
 }
 
 export async function findProject(cwd: string, env: Environment): Promise<Project> {
-  const [folder, home, repository] = await Promise.all([
-    realpath(cwd),
-    realpath(homeOf(env)).catch(() => homeOf(env)),
-    openRepository({ cwd, env }),
-  ])
+  const [folder, home] = await Promise.all([realpath(cwd), realpath(homeOf(env)).catch(() => homeOf(env))])
   // The home folder holds keys and logins, and no list says which.
   if (isInside(folder, home)) throw new Failure({ key: 'undo.homeFolder' })
+  const repository = await openRepository({ cwd, env })
   const isOwn = repository && !isInside(repository.root, home) && !(await ignoresFolder(repository))
   return isOwn ? { root: repository.root, repository } : { root: folder }
 }

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
+import { checksumOf } from '../../../shared/checksum'
 import { textOf } from '../../../shared/items'
 import { commandOf, type Outgoing } from '../../../shared/live'
 import { type Outcome, type Problem, settle, toProblem } from '../../../shared/problem'
@@ -57,7 +58,8 @@ export class TurnRecorder implements Recorder {
   async #snapshot(cwd: string): Promise<Outcome<FolderTurns>> {
     const tooSlow = { problem: { key: 'undo.tooSlow' } satisfies Problem }
     if (this.#overdue.has(cwd)) return tooSlow
-    const taking = settle(() => (this.#justEnded.has(cwd) ? this.#folders.of(cwd) : this.#folders.snapshot(cwd, true)))
+    const folder = this.#justEnded.has(cwd) ? this.#folders.of(cwd) : this.#folders.snapshot(cwd, true)
+    const taking = settle(async () => (await folder).expectTurn())
     if (await settlesWithin(bounds.beforeSend, taking)) return taking
     this.#overdue.add(cwd)
     void taking.then(() => this.#overdue.delete(cwd))
@@ -83,7 +85,8 @@ export class TurnRecorder implements Recorder {
       note: noteOf(untold),
       taken: (id, logId) => {
         turn.prompts = [...new Set([...turn.prompts, id, logId ?? id])]
-        if (hasEnded) this.#amend(ref, turn.id, { prompts: turn.prompts })
+        if (id === message.id && logId === undefined) turn.checksum = checksumOf(message.blocks)
+        if (hasEnded) this.#amend(ref, turn.id, { prompts: turn.prompts, checksum: turn.checksum })
         else void folder?.writeDown()
         if (id !== message.id) this.#changed(ref)
         if (id === message.id) for (const restore of untold) this.#amend(ref, restore.id, { told: true })
@@ -117,8 +120,8 @@ export class TurnRecorder implements Recorder {
     setImmediate(() => this.#justEnded.delete(cwd))
   }
 
-  #saveWithout({ ref, id, at, prompts }: OpenTurn, root: string, problem: Problem): Promise<void> {
-    return this.#archive.save(ref, entry.parse({ id, kind: 'turn', at, root, prompts, problem }))
+  #saveWithout({ ref, id, at, prompts, checksum }: OpenTurn, root: string, problem: Problem): Promise<void> {
+    return this.#archive.save(ref, entry.parse({ id, kind: 'turn', at, root, prompts, checksum, problem }))
   }
 
   #amend(ref: SessionRef, id: string, fields: Partial<Entry>): void {

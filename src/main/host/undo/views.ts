@@ -1,4 +1,5 @@
 /** What a turn or a whole session has changed, for Changes. */
+import { checksumOf } from '../../../shared/checksum'
 import { foldRows } from '../../../shared/fold'
 import { type Cursor, textOf } from '../../../shared/items'
 import { commandOf } from '../../../shared/live'
@@ -18,7 +19,7 @@ export interface View extends Pick<Entry, 'root' | 'format'>, Pick<Span, 'turn' 
   objects: string[]
 }
 
-type Step = Pick<Entry, 'id' | 'kind' | 'root' | 'format' | 'prompts' | 'changes' | 'problem'>
+type Step = Pick<Entry, 'id' | 'kind' | 'root' | 'format' | 'prompts' | 'checksum' | 'changes' | 'problem'>
 
 export class Views implements Spans {
   readonly #snapshots: Snapshots
@@ -59,24 +60,23 @@ export class Views implements Spans {
     const objects = [this.#snapshots.archive.folderOf(ref), ...(copy?.objects ?? [])]
     const common = { root, format, objects, running: last === running }
     if (scope.kind === 'turn') {
-      const isLatest = (prompt: UserRow) => isOf(last.prompts, prompt) || !isCommand(prompt)
+      const isLatest = (prompt: UserRow) => isOf([last], prompt) || !isCommand(prompt)
       const latest = named === undefined && !running ? await this.#findPrompt(ref, isLatest) : undefined
-      return latest && !isOf(last.prompts, latest)
+      return latest && !isOf([last], latest)
         ? undefined
         : { ...common, turn: last.id, changes: last.changes, partial: false }
     }
     const joined = alike(steps, last)
-    const partial =
-      joined.length < steps.length ||
-      (await this.#hasOtherTurns(
-        ref,
-        joined.flatMap(({ prompts }) => prompts),
-      ))
+    const partial = joined.length < steps.length || (await this.#hasOtherTurns(ref, joined))
     return { ...common, changes: netChanges(joined), partial }
   }
 
-  async #hasOtherTurns(ref: SessionRef, known: string[]): Promise<boolean> {
-    const question = [sessionKey(ref), known.length, (await this.#findPrompt(ref, () => true))?.id].join(' ')
+  async #hasOtherTurns(ref: SessionRef, known: Step[]): Promise<boolean> {
+    const question = [
+      sessionKey(ref),
+      known.flatMap(({ prompts }) => prompts).length,
+      (await this.#findPrompt(ref, () => true))?.id,
+    ].join(' ')
     if (this.#asked?.question === question) return this.#asked.answer
     const answer = (await this.#findPrompt(ref, (prompt) => !isOf(known, prompt) && !isCommand(prompt))) !== undefined
     this.#asked = { question, answer }
@@ -100,8 +100,9 @@ export class Views implements Spans {
   }
 }
 
-function isOf(prompts: string[], { id, logId = id }: UserRow): boolean {
-  return prompts.includes(id) || prompts.includes(logId)
+function isOf(steps: Step[], { id, logId = id, blocks }: UserRow): boolean {
+  const words = checksumOf(blocks)
+  return steps.some(({ prompts, checksum }) => prompts.includes(id) || prompts.includes(logId) || checksum === words)
 }
 
 function isCommand({ blocks }: UserRow): boolean {
