@@ -46,7 +46,7 @@ export async function seedIndex(store: ObjectStore, repository: Repository): Pro
   const entries = await parseEntries(fromRecords(Buffer.concat([listing.stdout, Buffer.of(0)])))
   const filtered = new Set(fromRecords(withFilter.stdout))
   const ids = entries.filter(({ mode }) => mode !== modes.submodule).map(({ id }) => id)
-  const sizes = await sizesOf(store.place([objectsOf(repository)]), ids)
+  const sizes = await sizesOf(store.place([objectsOf(repository)]), [...new Set(ids)])
 
   // Any conversion but a filter's changes the size.
   const isExact = ({ path, mode, id, size = Infinity }: IndexEntry) =>

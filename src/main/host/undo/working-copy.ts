@@ -28,6 +28,9 @@ export interface CopyPlace {
 /** Gets what a snapshot has found. The index moves on only once it has resolved. */
 export type SnapshotListener = (changes: Change[]) => Promise<void>
 
+/** So many files that HEAD lacks cost each `git status` next to nothing. */
+const listedCheaply = 100
+
 export class WorkingCopy {
   readonly place: CopyPlace
   readonly store: ObjectStore
@@ -73,7 +76,7 @@ export class WorkingCopy {
       await copy.#commitIndex()
       await copy.snapshot()
       // Where git holds little as it is on disk, most files have only now come into the index.
-      if (copy.#read.size > 0) await copy.#queue.run(() => copy.#commitIndex())
+      if (copy.#read.size > listedCheaply) await copy.#queue.run(() => copy.#commitIndex())
     } catch (error) {
       await copy.remove()
       throw error
