@@ -30,14 +30,25 @@ export async function diffWorkingTree(
     '--unmerged',
     ...(repository.hidesUntracked ? [] : ['--others', '--exclude-standard']),
   ]
-  const records = fromRecords((await runGit(repository, args, { signal })).stdout)
+  const diff = (place: Repository, tree: string) =>
+    runDiff(place, 'diff-index', [...submoduleOption(repository), tree], { signal })
+  const [listed, tracked] = await Promise.all([runGit(repository, args, { signal }), diff(repository, base)])
+  const records = fromRecords(listed.stdout)
   const untracked = records.filter((record) => record.startsWith('? ')).map((record) => record.slice(2))
   const unmerged = records.filter((record) => !record.startsWith('? '))
   const examined = await Promise.all(withinLimit(untracked).map((path) => examine(repository, path)))
   const comparable = examined.filter((found) => typeof found === 'string')
-  const files = await withUntracked(repository, comparable, (place) =>
-    runDiff(place, 'diff-index', [...submoduleOption(repository), base], { signal }),
-  )
+  let files = tracked
+  if (comparable.length > 0) {
+    // A file that has gone may be an untracked one now, which git only sees if it compares them all together.
+    const mayHaveMoved = tracked.some(({ change }) => change.kind === 'deleted' || change.kind === 'renamed')
+    files = mayHaveMoved
+      ? await withIndex(repository, 'copy', comparable, (place) => diff(place, base))
+      : [
+          ...tracked,
+          ...(await withIndex(repository, 'empty', comparable, (place) => diff(place, repository.emptyTree))),
+        ]
+  }
   return {
     files: [...files, ...examined.filter((found) => typeof found === 'object')],
     conflicted: [...new Set(unmerged.map((record) => record.slice(record.indexOf('\t') + 1)))],
@@ -77,18 +88,18 @@ async function examine(repository: Repository, listed: string): Promise<string |
   return { change: { path, kind: 'added', after, binary: true, added: 0, removed: 0 }, patch: Buffer.alloc(0) }
 }
 
-/** Git compares only what an index names, so `work` gets a copy of the index that names `paths` too. */
-async function withUntracked<T>(
+/** Git compares only what an index names, so `work` gets a temporary one to which `paths` are added. */
+async function withIndex<T>(
   repository: Repository,
+  start: 'copy' | 'empty',
   paths: string[],
   work: (place: Repository) => Promise<T>,
 ): Promise<T> {
-  if (paths.length === 0) return work(repository)
   const folder = await mkdtemp(join(tmpdir(), 'rejoin-index-'))
   try {
-    const copy = join(folder, 'index')
-    await copyIndex(repository, copy)
-    const place = { ...repository, variables: { ...repository.variables, GIT_INDEX_FILE: copy } }
+    const index = join(folder, 'index')
+    if (start === 'copy') await copyIndex(repository, index)
+    const place = { ...repository, variables: { ...repository.variables, GIT_INDEX_FILE: index } }
     // An entry without a time counts as changed, so git reads the file.
     const input = toRecords(paths.map((path) => `${modes.file} ${repository.emptyBlob}\t${path}`))
     await runGit(place, ['-c', 'index.skipHash=true', 'update-index', '-z', '--index-info'], { input })

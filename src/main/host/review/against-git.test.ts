@@ -53,7 +53,7 @@ const change = fc.oneof(
 )
 const scene = fc.record({
   first: fc.array(fc.record({ name, write: text }), { minLength: 8 }),
-  later: fc.array(change, { minLength: 8, maxLength: 24 }),
+  later: fc.array(change, { minLength: 3, maxLength: 24 }),
   autocrlf: fc.constantFrom('false', 'input'),
   chosen: fc.subarray(names, { minLength: 3 }),
 })
