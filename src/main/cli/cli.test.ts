@@ -71,6 +71,10 @@ test('search takes its words literally', async () => {
   expect(await json('search', '--', '--force')).toMatchObject([{ matches: [{ before: 'Use ', match: '--force' }] }])
 })
 
+test.each([['list'], ['search', 'alert'], ['usage']])('%s exits with 0 after printing JSON', async (...args) => {
+  expect((await rejoin([...args, '--json'])).code).toBe(0)
+})
+
 test('show takes an id or a link', async () => {
   expect((await rejoin(['show', `rejoin://session/${newer.sessionId}`])).stdout).toContain(
     '## You\n\nSecond\n\n## Agent\n\nAnother alert',

@@ -18,10 +18,12 @@ export function createOutput({ stdout, stderr }: Streams): Output {
   const columns = stdout.columns || undefined
   return {
     columns,
-    line: (text) => stdout.write(`${printable(text)}\n`),
-    json: (value) => stdout.write(`${JSON.stringify(value, null, columns && 2).replaceAll(unescaped, escape)}\n`),
-    status: (text) => stderr.isTTY && stderr.write(`\r\x1b[K${printableLine(text)}`),
-    warn: (text) => stderr.write(`rejoin: ${printable(text)}\n`),
+    line: (text) => void stdout.write(`${printable(text)}\n`),
+    json: (value) => void stdout.write(`${JSON.stringify(value, null, columns && 2).replaceAll(unescaped, escape)}\n`),
+    status(text) {
+      if (stderr.isTTY) stderr.write(`\r\x1b[K${printableLine(text)}`)
+    },
+    warn: (text) => void stderr.write(`rejoin: ${printable(text)}\n`),
   }
 }
 
