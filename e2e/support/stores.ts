@@ -5,10 +5,13 @@ import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { createClaudeStore } from '../../src/main/host/agents/claude/store.ts'
 import { createCodexStore } from '../../src/main/host/agents/codex/store.ts'
+import { createCopilotStore } from '../../src/main/host/agents/copilot/store.ts'
 import { createDshStore } from '../../src/main/host/agents/dsh/store.ts'
+import { createGeminiStore } from '../../src/main/host/agents/gemini/store.ts'
+import { createLibrary } from '../../src/main/host/library/create.ts'
 import { readItems } from '../../src/main/host/library/read-all.ts'
 import { emptyTranscript, fold, rowsOf } from '../../src/shared/fold.ts'
-import { writers, type WrittenAgent } from './writers/index.ts'
+import { allWriters, type WrittenAgent } from './writers/index.ts'
 import type { SessionScript, Turn } from './writers/script.ts'
 
 export const recordings = join(import.meta.dirname, '../../src/main/host/agents/fixtures')
@@ -16,9 +19,17 @@ export const recordings = join(import.meta.dirname, '../../src/main/host/agents/
 const recordedIds = {
   claude: '51255663-df89-47e2-ac0d-1a7c39f0e610',
   codex: '01a2d53b-74ab-7480-97c6-e74467d2d211',
+  gemini: '0e38c565-1b2d-4bb4-a969-901f0f47f220',
+  copilot: '4cd53656-83af-437f-970f-b991b0bc8a6a',
 }
 
-const creators = { claude: createClaudeStore, codex: createCodexStore, dsh: createDshStore }
+const creators = {
+  claude: createClaudeStore,
+  codex: createCodexStore,
+  dsh: createDshStore,
+  gemini: createGeminiStore,
+  copilot: createCopilotStore,
+}
 
 export function storeOf(agent: WrittenAgent, home: string) {
   const store = creators[agent]({ HOME: home })
@@ -50,13 +61,27 @@ export function scratchStore(agent: WrittenAgent) {
     home,
     folder,
     put,
-    write: (script: Partial<SessionScript>) => writers[agent](home, { cwd: '/code/app', turns: [], ...script }),
+    write: (script: Partial<SessionScript>) => allWriters[agent](home, { cwd: '/code/app', turns: [], ...script }),
     addRecording(): string {
       cpSync(join(recordings, agent, 'home'), folder, { recursive: true })
       return recordedIds[agent]
     },
     ...storeOf(agent, home),
   }
+}
+
+/** The kinds of row that hold a text, by the title of their session. A new library has nothing in memory to go by. */
+export async function found(home: string, text: string, toolOutput = false): Promise<string[]> {
+  const library = createLibrary({ HOME: home })
+  const results = []
+  await new Promise((resolve) =>
+    library.search({ text, phrase: true, toolOutput }, (progress) => {
+      results.push(...progress.results)
+      if (progress.done) resolve(undefined)
+    }),
+  )
+  await library.close()
+  return results.map(({ title, matches }) => `${title}: ${matches.map(({ source }) => source)}`).sort()
 }
 
 export function exchange(prompt: string, say = `Answer to ${prompt}`): Turn {

@@ -13,8 +13,8 @@ export function dataOf(line: Line | undefined): Fields {
 }
 
 /** Latest first, and without those of subagents. */
-export function ownEvents(lines: Lines, type: string, end = lines.size, floor = 0): IteratorObject<Line, undefined> {
-  return lines.containing(`"${type}"`, end, floor).filter((line) => typeOf(line) === type && !isOfSubagent(line.row))
+export function ownEvents(lines: Lines, type: string): IteratorObject<Line, undefined> {
+  return lines.containing(type).filter((line) => typeOf(line) === type && !isOfSubagent(line.row))
 }
 
 export function isOfSubagent(row: Fields | undefined): boolean {

@@ -1,7 +1,10 @@
-/** A Copilot that has a session open keeps `inuse.<pid>.lock` in its folder. That locks nothing, and outlives a crash. */
+/**
+ * A Copilot that has a session open keeps `inuse.<pid>.lock` in its folder. That locks nothing, and outlives a crash.
+ * A terminal that resumes a session makes it only with its first prompt, and until then is known by its command line.
+ */
 import { statSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { argumentsOf, perProcess, processOf, startTime } from '../../processes/running'
+import { argumentsOf, perProcess, processOf, runningProcesses, startTime } from '../../processes/running'
 import { entriesOf } from '../logs/files'
 import { fields } from '../logs/json'
 import type { Holder } from '../source'
@@ -15,6 +18,11 @@ const kindOf = perProcess(async ({ pid }): Promise<Holder['kind']> => {
   const args = await argumentsOf(pid)
   if (args.some((word) => /^(-p|--prompt(=.*)?)$/.test(word))) return 'script'
   return args.some((word) => /^--(acp|server|headless)$/.test(word)) ? 'app' : undefined
+})
+
+const resumedBy = perProcess(async ({ pid }) => {
+  const line = (await argumentsOf(pid)).join(' ')
+  return /^(?:\S*node )?(?:\S*\/)?copilot (?:.* )?(?:-r|--resume|--session-id)[= ]([\w-]{7,})/.exec(line)?.[1]
 })
 
 export function holdersIn(folder: string): () => Promise<Holder[]> {
@@ -42,8 +50,25 @@ export function holdersIn(folder: string): () => Promise<Holder[]> {
       const markedAt = modifiedAt(join(folder, sessionId, `inuse.${pid}.lock`))
       return row && startTime(row) - slackMilliseconds < markedAt ? [{ sessionId, pid, kind: await kindOf(row) }] : []
     })
-    return (await Promise.all(holders)).flat()
+    const known = (await Promise.all(holders)).flat()
+    return marks.size > 0 ? [...known, ...(await resumingTerminals([...marks.keys()], known))] : known
   }
+}
+
+/** The start of an id is enough for Copilot. */
+async function resumingTerminals(sessionIds: string[], known: Holder[]): Promise<Holder[]> {
+  const rows = (await runningProcesses()).filter(
+    ({ name, tty }) => tty && /^(copilot|node|(node-)?MainThread)$/.test(name),
+  )
+  const named = await Promise.all(rows.map(async (row) => ({ ...row, start: await resumedBy(row) })))
+  const resuming = named.filter(({ start }) => start !== undefined)
+  const holders = resuming.map(async ({ pid, start = '' }): Promise<Holder[]> => {
+    // npm's script starts the program itself, with the same arguments.
+    if (resuming.some(({ parent }) => parent === pid) || known.some((holder) => holder.pid === pid)) return []
+    const sessionId = sessionIds.find((id) => id.startsWith(start))
+    return sessionId && (await processOf(pid)) ? [{ sessionId, pid }] : []
+  })
+  return (await Promise.all(holders)).flat()
 }
 
 function modifiedAt(path: string): number {

@@ -1,3 +1,6 @@
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { dataFolder } from '../../../storage/data-folder'
 import type { AdapterProfile } from '../adapter'
 import { fields, parseFields, string, strings } from '../logs/json'
 import { projectRoots } from './paths'
@@ -19,7 +22,10 @@ export const adapter: AdapterProfile = {
 
   async prepare({ env: { [policiesVariable]: policies = '[]', ...env }, ...launch }) {
     const more = strings(JSON.parse(policies)).map((path) => `--admin-policy=${path}`)
-    return { ...launch, env, args: [...launch.args, ...more] }
+    // It deletes the old sessions of the folder that it starts in, which a mere question must not cause.
+    const idleFolder = join(dataFolder(env), 'gemini')
+    await mkdir(idleFolder, { recursive: true, mode: 0o700 })
+    return { ...launch, env, idleFolder, args: [...launch.args, ...more] }
   },
 
   modeIn(update) {

@@ -15,13 +15,14 @@ import { discovered } from './tools'
 const loadedFile = /^--- Context from: (.+) ---\n([^]*?)\n--- End of Context from: \1 ---$/gm
 
 export const createContextReader: CreateContextReader = (ledger) => {
-  /** The transcript's rows for each message that the model has, in order. */
+  /** The transcript's rows for each message that the model has, in order, apart from the opening one. */
   let history = new Map<string, RowId[]>()
+  /** It is sent anew after a compaction. */
+  let openingRows: RowId[] = []
   let opening = new Map<string, string>()
   const nested = new Map<string, string>()
-  /** A summary, and how many messages have been written after it: an acknowledgement, and then the copies. */
-  let compacting: { id: string; written: number } | undefined
-  let openingRow: RowId | undefined
+  /** A summary, and the ids of the messages written after it: an acknowledgement, and then the copies. */
+  let compacting: { id: string; written: string[] } | undefined
   /** Older logs repeat a summary with every edit. */
   const compacted = new Set<string>()
 
@@ -35,15 +36,26 @@ export const createContextReader: CreateContextReader = (ledger) => {
     }
   }
 
-  function compact(id: string, keptCount: number): void {
+  function compact(id: string, [, ...copies]: string[]): void {
     compacting = undefined
     if (compacted.has(id)) return
     compacted.add(id)
-    history = new Map(keptCount > 0 ? [...history].slice(-keptCount) : [])
-    const kept = new Set<RowId>([`compaction:${id}`, ...[...history.values()].flat()])
-    // The opening message is sent anew.
-    ledger.compactAll(id, (row) => kept.has(row) || row === openingRow)
+    const originals = [...history.values()]
+    history = new Map(copies.map((copy, index) => [copy, originals.at(index - copies.length) ?? []]))
+    const kept = new Set<RowId>([`compaction:${id}`, ...openingRows, ...[...history.values()].flat()])
+    ledger.compactAll(id, (row) => kept.has(row))
     nested.clear()
+  }
+
+  function edit({ $rewindTo: target, $patch: patch }: Fields): void {
+    const order = [...history.keys()]
+    const from = order.indexOf(string(target) ?? '')
+    const { removeIds, orderIds } = fields(patch)
+    for (const id of [...(from < 0 ? [] : order.slice(from)), ...strings(removeIds)]) history.delete(id)
+    for (const id of strings(orderIds)) {
+      const rows = history.get(id)
+      if (rows && history.delete(id)) history.set(id, rows)
+    }
   }
 
   return {
@@ -54,18 +66,17 @@ export const createContextReader: CreateContextReader = (ledger) => {
       const tokens = tokensOf(row)
       if (id !== undefined && tokens) ledger.call(id, tokens, ids)
       const snapshot = records(fields(row.$set).messages)
-      if (compaction && id !== undefined) compacting = { id: compaction, written: 0 }
-      else if (compaction) compact(compaction, snapshot.length - snapshot.findIndex(isSummary) - 2)
-      else if (compacting && id !== undefined) compacting.written++
-      else if (compacting && row.$patch) compact(compacting.id, compacting.written - 1)
-      else if (id !== undefined && (row.type === 'user' || row.type === 'gemini')) history.set(id, ids)
-      else {
-        const order = [...history.keys()]
-        const from = order.indexOf(string(row.$rewindTo) ?? '')
-        const rewound = from < 0 ? [] : order.slice(from)
-        for (const removed of [...rewound, ...strings(fields(row.$patch).removeIds)]) history.delete(removed)
-      }
-      openingRow ??= ids.find((each) => each.startsWith('injected:'))
+      if (id === undefined) {
+        const afterSummary = () =>
+          strings(snapshot.slice(snapshot.findIndex(isSummary) + 1).map((message) => message.id))
+        if (compaction) compact(compaction, afterSummary())
+        else if (compacting && row.$patch) compact(compacting.id, compacting.written)
+        else if (row.$patch ?? row.$rewindTo) edit(row)
+        else if (snapshot.length > 0 && ids.length > 0) openingRows = ids
+      } else if (compaction) compacting = { id: compaction, written: [] }
+      else if (compacting) compacting.written.push(id)
+      else if (producerOf(wordsOf(row.content)) === 'session_context') openingRows = ids
+      else if (row.type === 'user' || row.type === 'gemini') history.set(id, ids)
       for (const message of [row, ...snapshot.slice(0, 1), ...records(fields(row.$patch).updates)]) takeFiles(message)
     },
 

@@ -25,10 +25,10 @@ export class Copies {
   #runAround(line: Line): Range & { isCopy: boolean } {
     const lines = this.#lines
     const run = { start: line.start, end: line.end, isCopy: false }
-    let [hasReply, endsInEdit] = [false, false]
-    for (const later of lines.forwards(line.start)) {
+    let [hasReply, endsInEdit] = [isReply(line), false]
+    for (const later of lines.forwards(line.end)) {
       endsInEdit = isEdit(later)
-      if (!canBeCopy(later) || (later.start > line.start && opensHistory(later))) break
+      if (!canBeCopy(later) || opensHistory(later)) break
       hasReply ||= isReply(later)
       run.end = later.end
     }

@@ -17,6 +17,7 @@ export const gemini: Agent = {
     return logSource(createGeminiStore(environment))
   },
   usage: async (environment) => (await import('./usage')).createUsageSource(environment),
+  retention: async () => (await import('./retention')).retention,
   context: { instructionFile: 'GEMINI.md', load: () => import('./context') },
   permissions: async () => (await import('./permissions')).permissions,
 }

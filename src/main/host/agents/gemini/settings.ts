@@ -17,9 +17,13 @@ export async function readJson(path: string): Promise<Fields> {
   return fields(parse((await readPlainFile(path)) ?? ''))
 }
 
+export function systemFile(env: Environment): string {
+  return env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder, 'settings.json')
+}
+
 /** From the weakest. A project's settings count only where it is trusted. */
 export function readLayers(env: Environment, trustedFolder?: string): Promise<Fields[]> {
-  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder, 'settings.json')
+  const system = systemFile(env)
   const files = [
     env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json'),
     join(geminiHome(env), 'settings.json'),

@@ -9,6 +9,7 @@ import { geminiHome, projectRoots } from './paths'
 import { geminiHolders } from './presence/holders'
 import { observe } from './presence/status'
 import { hasTurns, summarize } from './summary'
+import { masked } from './tools'
 import { isWholeFile } from './whole-file'
 
 export function createGeminiStore(environment: Environment): LogStore {
@@ -18,7 +19,7 @@ export function createGeminiStore(environment: Environment): LogStore {
   return {
     roots: layout.roots,
     ...geminiHistory,
-    assembledRows: ['I ran the following shell command'],
+    assembledRows: ['I ran the following shell command', masked],
 
     async scan() {
       const problems: Problem[] = []

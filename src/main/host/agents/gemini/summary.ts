@@ -83,9 +83,18 @@ function lastTurn(lines: Lines): number | undefined {
 
 /** The time that Gemini CLI goes by when it deletes old sessions. A file's own time changes when it is copied. */
 export function lastUpdated(file: LogFile): number {
-  const logged = withLines(openBytes(file.path), (lines) => {
-    const [line] = lines.containing('"lastUpdated":')
-    return [...(line?.bytes.toString().matchAll(/"lastUpdated": ?"([^"]+)"/g) ?? [])].at(-1)?.[1]
-  })
-  return time(logged) ?? file.modifiedAt
+  try {
+    const logged = withLines(openBytes(file.path), (lines) => {
+      // A whole file has it near its start.
+      const [line] = lines.containing(
+        '"lastUpdated":',
+        isWholeFile(file.path) ? Math.min(lines.size, 1024) : lines.size,
+      )
+      return [...(line?.bytes.toString().matchAll(/"lastUpdated": ?"([^"]+)"/g) ?? [])].at(-1)?.[1]
+    })
+    return time(logged) ?? file.modifiedAt
+  } catch {
+    // Listing it tells why it cannot be read.
+    return file.modifiedAt
+  }
 }

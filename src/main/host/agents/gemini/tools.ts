@@ -1,7 +1,7 @@
 /** Gemini CLI's tool calls. A call is logged with its result, in the reply that made it. */
 import type { FileDiff, ImageBlock, ToolCall, ToolKind, ToolStatus } from '../../../../shared/items'
 import type { ImageLocator } from '../logs/history'
-import { type Fields, fields, otherArguments, records, string, strings } from '../logs/json'
+import { type Fields, fields, list, otherArguments, records, string, strings } from '../logs/json'
 import { hunksOf } from '../logs/patch'
 import { partsOf } from './records'
 
@@ -9,6 +9,8 @@ type Description = Omit<ToolCall, 'id'> & { shown?: string[] }
 
 /** Instructions of a subfolder, which come with the first result from there. */
 export const discovered = /\n\n--- Newly Discovered Project Context ---\n([^]*)\n--- End Project Context ---/
+
+export const masked = '<tool_output_masked>'
 
 export function describeTool(name: string | undefined, input: Fields): Omit<ToolCall, 'id'> {
   const { shown = [], ...description } = describe(name, input)
@@ -79,7 +81,10 @@ export function toolResult(call: Fields, image: ImageLocator): Omit<ToolCall, 'i
   const answers = records(parts.map((part) => part.functionResponse))
   const answer = answers.find(({ id }) => id === call.id) ?? answers[0] ?? {}
   const { output, error } = fields(answer.response)
-  const text = unwrapped(string(error) ?? string(output) ?? string(call.result) ?? string(call.resultDisplay) ?? '')
+  const given = string(error) ?? string(output) ?? string(call.result)
+  // Older versions write over an output once they hide it from the model.
+  const text =
+    (given === undefined || given.startsWith(masked) ? displayed(call.resultDisplay) : '') || unwrapped(given ?? '')
   const images = [...records(answer.parts), ...parts].flatMap((part): ImageBlock | [] => imageOf(part, image) ?? [])
   const status =
     call.status === 'success' ? 'completed' : refusalIn(text, call.status === 'error' ? 'failed' : 'cancelled')
@@ -100,6 +105,16 @@ export function refusalIn<Otherwise>(error: string, otherwise: Otherwise): ToolS
 
 export function imageOf({ inlineData }: Fields, image: ImageLocator): ImageBlock | undefined {
   return image(string(fields(inlineData).mimeType), string(fields(inlineData).data))
+}
+
+/** What the terminal showed: a text, or the lines of a screen in pieces of one style. */
+function displayed(display: unknown): string {
+  const lines = list(display).map((line) =>
+    strings(records(line).map(({ text }) => text))
+      .join('')
+      .trimEnd(),
+  )
+  return string(display) ?? lines.join('\n').trimEnd()
 }
 
 function unwrapped(text: string): string {

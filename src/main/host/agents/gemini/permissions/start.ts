@@ -7,14 +7,10 @@ import { Failure, type Problem } from '../../../../../shared/problem'
 import { dataFolder } from '../../../../storage/data-folder'
 import { replaceFile } from '../../../../storage/replace-file'
 import type { Environment } from '../../../environment'
-import type { Fields } from '../../logs/json'
 import type { Earlier, Start } from '../../permissions'
 import { policiesVariable } from '../adapter'
-import { Layout } from '../layout'
-import { projectRoots } from '../paths'
-import { retentionIn } from '../retention'
+import { isDue } from '../retention'
 import { readLayers } from '../settings'
-import { hasTurns, lastUpdated } from '../summary'
 import { guardsOf, readingTools } from './guards'
 import { isTrusted } from './trust'
 
@@ -23,7 +19,8 @@ export async function start(folder: string, env: Environment, earlier?: Earlier)
   // Where Gemini CLI has no answer, the user has given one in Rejoin.
   const trusted = (await isTrusted(cwd, env)) ?? true
   const layers = await readLayers(env, trusted ? cwd : undefined)
-  if (earlier?.sessionId) refuseExpired(earlier.sessionId, layers, env)
+  // A terminal spares the session that it resumes. Over ACP, old sessions are deleted before one is named.
+  if (earlier?.sessionId && isDue(earlier.sessionId, layers, env)) throw new Failure({ key: 'gemini.wouldDelete' })
   const { hooked, guardsEdits, adminPolicies, hasSystemPolicies } = await guardsOf(layers, cwd, env)
   if (hooked.length > 0 && hasSystemPolicies) throw new Failure({ key: 'gemini.hooksUnmatched' })
   const policies = hooked.length > 0 ? [...adminPolicies, await askingPolicy(hooked, env)] : []
@@ -39,20 +36,6 @@ export async function start(folder: string, env: Environment, earlier?: Earlier)
       return { mode: withheld.includes(mode ?? '') ? 'default' : mode, note }
     },
   }
-}
-
-/** A terminal spares the session that it resumes. Over ACP, old sessions are deleted before one is named. */
-function refuseExpired(sessionId: string, layers: Fields[], env: Environment): void {
-  const { maxAgeMs = Infinity, maxCount = Infinity } = retentionIn(layers) ?? {}
-  const layout = new Layout(projectRoots(env), hasTurns)
-  const file = layout.locate(sessionId)
-  if (!file) return
-  const updatedAt = lastUpdated(file)
-  const others = maxCount < Infinity ? layout.sessionsIn([join(file.path, '../..')]).filter(hasTurns) : []
-  const newer = others.filter((other) => lastUpdated(other) > updatedAt)
-  // The adapter takes a while to start.
-  if (Date.now() + 60_000 - updatedAt > maxAgeMs || newer.length >= maxCount)
-    throw new Failure({ key: 'gemini.wouldDelete' })
 }
 
 /** A policy that outranks every rule that allows these tools. Planning still refuses those that change something. */
