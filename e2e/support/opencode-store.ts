@@ -21,7 +21,8 @@ export function scratchOpencode() {
   })
   const env = { HOME: home }
   const source = createSource(env)
-  let clock = 1_800_000_000_000
+  // After all that `write` dates.
+  let clock = Date.now() + 30_000
 
   async function read(sessionId: string, budget?: number) {
     const session = await source.locate(sessionId)

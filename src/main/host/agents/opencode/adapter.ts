@@ -20,14 +20,15 @@ export const adapter: AdapterProfile = {
 
   /**
    * Unlike the terminal program, the adapter opens a port, through which anyone could run commands. It is kept to this
-   * machine, whatever the settings for `opencode serve` say, and gets a password that only the adapter knows.
+   * machine, whatever the settings for `opencode serve` say, and gets a password.
    */
-  async prepare(launch) {
-    const isOwn = launch.args.at(-1) === 'acp'
+  async prepare({ args, env, ...launch }) {
+    const isGiven = (flag: string) => args.some((arg) => arg.split('=')[0] === flag.split('=')[0])
+    const flags = args.includes('acp') ? ['--hostname=127.0.0.1', '--port=0', '--mdns=false'] : []
     return {
       ...launch,
-      args: isOwn ? [...launch.args, '--hostname=127.0.0.1', '--port=0', '--mdns=false'] : launch.args,
-      env: { ...launch.env, OPENCODE_SERVER_PASSWORD: launch.env.OPENCODE_SERVER_PASSWORD || randomUUID() },
+      args: [...args, ...flags.filter((flag) => !isGiven(flag))],
+      env: { ...env, OPENCODE_SERVER_PASSWORD: env.OPENCODE_SERVER_PASSWORD || randomUUID() },
     }
   },
 }

@@ -120,9 +120,14 @@ class Connection implements Snapshot {
   }
 }
 
-function fileState(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false })
-  return stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}`
+/** Undefined for a file that is not there. Reading one that cannot be looked at tells why. */
+export function fileState(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false })
+    return stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}`
+  } catch {
+    return 'unreadable'
+  }
 }
 
 /** Before 24.15, Node warns as it loads the module that it is experimental. */

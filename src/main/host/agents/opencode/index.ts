@@ -4,7 +4,7 @@ import { adapter } from './adapter'
 export const opencode: Agent = {
   id: 'opencode',
   name: 'OpenCode',
-  mark: 'M3.5 2h9v12h-9ZM6.5 8h3v3h-3Z',
+  mark: 'M5.5 2.5h-3v11h3M10.5 2.5h3v11h-3M8 6v4',
   // Its adapter names a model by provider and model.
   wordsFor: (kind, value) => (kind === 'model' ? value.slice(value.indexOf('/') + 1) : undefined),
   ...adapter,

@@ -243,7 +243,7 @@ test('the list follows new, renamed, archived and deleted sessions, and leaves o
 })
 
 test('a call waits only while its program has asked and it has not begun, also in a subagent', () => {
-  const { path, write, message } = scratchOpencode()
+  const { path, database: writer, write, message } = scratchOpencode()
   const [top, child] = [write(), write()].map(({ sessionId }) => sessionId)
   const database = new Database(path)
   const asking = (permission, at = Infinity) => ({ requests: [{ at, permission }] })
@@ -258,6 +258,10 @@ test('a call waits only while its program has asked and it has not begun, also i
   expect(status()).toBe('waiting')
   message(top, 'a', done, text('Done.'))
   message(top, 'c', user, text('A plugin’s note', { ignored: true }))
+  expect(status()).toBe('idle')
+  message(top, 'c', user, text('A prompt'))
+  expect(status()).toBe('working')
+  writer.exec('UPDATE message SET time_created = time_created - 120000')
   expect(status()).toBe('idle')
 })
 
@@ -294,7 +298,7 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
       library.search(query, ({ results, done: isDone }) => (found.push(...results), isDone && resolve(0))),
     )
     await library.close()
-    return found
+    return found.map(({ sessionId, matches }) => ({ sessionId, matches }))
   }
   const piece = fc.tuple(
     fc.constantFrom(...phrases, 'tide table', 'été', '/compact'),

@@ -22,6 +22,8 @@ export class Programs {
   #runs = new Map<number, Run | undefined>()
   /** The holders as of the last look, which stand while no file and no process has changed. */
   #last?: { state: string; holders: Holder[] }
+  /** The state of the files when no program ran. One that starts writes to them, so until then none is looked for. */
+  #unusedAt?: string
 
   constructor(database: Database, dataFolder: string) {
     this.#database = database
@@ -30,9 +32,12 @@ export class Programs {
 
   async holders(): Promise<Holder[]> {
     const database = this.#database
-    const processes = database.exists ? await processesOf(database.path, this.#log.path) : []
+    const files = `${database.state} ${this.#log.state}`
+    if (!database.exists || files === this.#unusedAt) return []
+    const processes = await processesOf(database.path, this.#log.path)
+    this.#unusedAt = processes.length === 0 ? files : undefined
     if (processes.length === 0) return []
-    const state = JSON.stringify([database.state, processes])
+    const state = JSON.stringify([files, processes])
     if (state === this.#last?.state) return this.#last.holders
     this.#runs = new Map(processes.map(({ pid, logOffsets }) => [pid, this.#log.runsAt(logOffsets).find(Boolean)]))
     const holders = database.read((snapshot) => processes.flatMap((process) => this.#heldBy(snapshot, process)))

@@ -2,7 +2,8 @@
  * The debug log that all of OpenCode's processes append to, about once a second. It is the only record of which one
  * runs which session, and of a request for permission. Each line names its writer's run.
  */
-import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs'
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { fileState } from '../database'
 
 /** This much of the log's end is read at first. */
 const tailBytes = 8 * 1024 * 1024
@@ -27,7 +28,7 @@ export class RunLog {
   }
 
   get state(): string {
-    return String(statSync(this.path, { throwIfNoEntry: false })?.size)
+    return fileState(this.path) ?? ''
   }
 
   /** The runs whose lines end at these offsets. A process's place in the file is the end of the last that it wrote. */

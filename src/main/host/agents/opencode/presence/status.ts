@@ -12,6 +12,7 @@ import type { Run } from './runs'
 
 type Progress = Pick<Holder, 'status' | 'since' | 'call'>
 
+const replyWithinMs = 60_000
 /** These ask by themselves, and log no request. */
 const questions = new Set(['question', 'plan_enter', 'plan_exit'])
 /** Any call can be asked about under these names. */
@@ -45,8 +46,11 @@ function openMessage(snapshot: Snapshot, sessionId: string): Message | undefined
   const { tail, undone } = history.ending
   // A plugin adds its words to the user as a prompt, which gets no reply.
   const isNote = ({ parts }: Message) => parts.length > 0 && parts.every(({ data }) => data?.ignored === true)
+  // A turn that fails before its next reply is begun, as for want of the model, leaves no sign of its end.
+  const isLeft = ({ info, at, endedAt }: Message) =>
+    (info?.role === 'user' ? at : (endedAt ?? Infinity)) < Date.now() - replyWithinMs
   const messages = undone ? [] : tail.map(({ head }) => history.message(head))
-  return messages.find((message) => !outcomeOf(message) && !isNote(message))
+  return messages.find((message) => !outcomeOf(message) && !isNote(message) && !isLeft(message))
 }
 
 /** An answer is not logged, but a call that has been allowed soon has `metadata` or a result. */
