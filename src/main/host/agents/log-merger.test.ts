@@ -23,7 +23,7 @@ function merged(wire, log, picks: boolean[]) {
     .slice(1)
 }
 
-const orders = fc.sample(fc.array(fc.boolean(), { minLength: 12 }), { seed: 1, numRuns: 100 })
+const orders = await fc.sample(fc.array(fc.boolean(), { minLength: 12 }), { seed: 1, numRuns: 100 })
 
 test('gives the log’s rows, once and in order, whichever source is ahead', () => {
   const wire = [
