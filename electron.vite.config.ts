@@ -1,14 +1,16 @@
 import tailwind from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { contractParsers } from './scripts/contract-parsers.ts'
 
 export default defineConfig({
   main: {
+    plugins: [contractParsers()],
     build: {
       // The source stays in memory, once for each thread that loads it.
       minify: true,
       rollupOptions: {
-        input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts' },
+        input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts', far: 'src/main/remote/far/index.ts' },
         output: {
           // One flat folder, so that `import.meta.dirname` is the same in every module.
           chunkFileNames: '[name]-[hash].js',

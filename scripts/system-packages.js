@@ -15,6 +15,7 @@ export function ensureSystemPackages(electron, { testing }) {
     ...(output('ldd', electron).includes('not found') ? libraries : []),
     ...(headless && (lacks('xvfb-run') || lacks('xauth')) ? ['xvfb', 'xauth'] : []),
     ...(testing ? ['git', 'tmux'].filter(lacks) : []),
+    ...(testing && (lacks('ssh') || lacks('/usr/sbin/sshd')) ? ['openssh-client', 'openssh-server'] : []),
   ]
   if (missing.length === 0) return
   if (process.getuid() !== 0 || lacks('apt-get')) {

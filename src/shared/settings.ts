@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { optionChoice, storedBlock } from './ipc/chat'
 import { sessionRef } from './ipc/session-ref'
+import { machineName } from './machines'
 
 const command = z.object({
   command: z.string().min(1),
@@ -9,6 +10,16 @@ const command = z.object({
   env: z.record(z.string(), z.string()).default({}),
 })
 export type Command = z.infer<typeof command>
+
+export const machine = z.object({
+  /** Its ssh destination, unless it has a `command`. */
+  name: z.string().regex(machineName),
+  /** In place of ssh: a command that runs its further arguments there, such as `docker exec -i box`. */
+  command: command.optional(),
+  /** As the setting of that name, for the adapters there. */
+  commands: z.record(z.string(), command).optional(),
+})
+export type Machine = z.infer<typeof machine>
 
 export const settings = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
@@ -25,6 +36,7 @@ export const settings = z.object({
   customAgents: z
     .array(command.extend({ id: z.string().regex(/^[a-z0-9][a-z0-9-]{0,63}$/), name: z.string().min(1) }))
     .default([]),
+  machines: z.array(machine).max(50).default([]),
 })
 export type Settings = z.infer<typeof settings>
 

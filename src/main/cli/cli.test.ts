@@ -5,6 +5,7 @@ import { createSandbox } from '../../../e2e/support/sandbox.ts'
 import { writers } from '../../../e2e/support/writers/index.ts'
 import { dataFolder } from '../storage/data-folder'
 import { main } from './main'
+import { createOutput } from './output'
 
 const box = createSandbox({ agents: false })
 afterAll(box.remove)
@@ -24,7 +25,11 @@ const newer = writers.codex(box.home, {
 async function rejoin(args, env = {}) {
   const printed = { stdout: '', stderr: '' }
   const stream = (name) => ({ write: (text) => (printed[name] += text) })
-  const code = await main(args, { ...box.env, ...env }, { stdout: stream('stdout'), stderr: stream('stderr') })
+  const code = await main(
+    args,
+    { ...box.env, ...env },
+    createOutput({ stdout: stream('stdout'), stderr: stream('stderr') }),
+  )
   return { code, ...printed }
 }
 

@@ -21,6 +21,7 @@ export const options = {
   'tool-output': { type: 'boolean' },
   context: { type: 'boolean' },
   yes: { type: 'boolean' },
+  machine: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
 } as const

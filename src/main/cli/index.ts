@@ -1,5 +1,6 @@
 /** The entry of the `rejoin` subcommands. It imports nothing of Electron, so it needs no display. */
 import { main } from './main'
+import { createOutput } from './output'
 
 // The reader has all that it wants, as `head` does.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -7,4 +8,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? 0 : 1)
 })
 
-process.exitCode = await main(process.argv.slice(2), process.env, process)
+process.exitCode = await main(process.argv.slice(2), process.env, createOutput(process))

@@ -10,15 +10,15 @@ import type { Environment } from '../host/environment'
 import { createLibrary } from '../host/library/create'
 import { dataFolder } from '../storage/data-folder'
 import { readSettings } from '../storage/user-data'
-import { type Flags, Misuse, type OptionName, options } from './command'
+import { type Flags, Misuse, type OptionName, options, type Output } from './command'
 import { type CommandName, commands } from './commands'
-import { createOutput, sentence, type Streams } from './output'
+import { sentence } from './output'
 
-export async function main(args: string[], environment: Environment, streams: Streams): Promise<number> {
+/** `spoken` is the language of a user who is at another machine. */
+export async function main(args: string[], environment: Environment, out: Output, spoken?: Language): Promise<number> {
   const { value: settings, problem } = readSettings(dataFolder(environment))
-  const language = languageOf(settings, environment)
+  const language = spoken ?? languageOf(settings, environment)
   const t = translator(language)
-  const out = createOutput(streams)
   try {
     const { flags, words } = parse(args)
     const [name, ...operands] = words[0] === 'help' ? words.slice(1) : words
@@ -28,6 +28,11 @@ export async function main(args: string[], environment: Environment, streams: St
     else {
       check(name, operands, flags, t)
       if (problem) out.warn(sentence(problem, t))
+      if (flags.machine !== undefined) {
+        const machine = settings.machines.find((one) => one.name === flags.machine) ?? { name: flags.machine }
+        const { runOn } = await import('./elsewhere')
+        return await runOn(machine, argumentsOf(name, operands, flags), { environment, language, t, out })
+      }
       const byAgent = agentEnvironments(settings, environment)
       const library = createLibrary(environment, byAgent)
       const { run } = await commands[name].load()
@@ -62,6 +67,14 @@ function parse(args: string[]): { flags: Flags; words: string[] } {
   return { flags: values as Flags, words: positionals }
 }
 
+/** The same command for the machine that it names. */
+function argumentsOf(name: CommandName, operands: string[], { machine: _, ...flags }: Flags): string[] {
+  const words = Object.entries(flags).map(([option, value]) =>
+    value === true ? `--${option}` : `--${option}=${value}`,
+  )
+  return [name, ...words, '--', ...operands]
+}
+
 function isCommand(name: string): name is CommandName {
   return Object.hasOwn(commands, name)
 }
@@ -71,7 +84,7 @@ function check(name: CommandName, operands: string[], flags: Flags, t: Translate
     operands: [fewest, most],
     options: allowed,
   } = commands[name]
-  const foreign = Object.keys(flags).find((option) => !allowed.some((own) => own === option))
+  const foreign = Object.keys(flags).find((option) => option !== 'machine' && !allowed.some((own) => own === option))
   if (foreign) throw new Misuse({ key: 'cli.foreignOption', values: { name, option: `--${foreign}` } })
   if (operands.length < fewest || operands.length > most || operands.includes('')) {
     throw new Misuse({ key: 'cli.usage', values: { usage: t(`cli.help.${name}.usage`) } })
@@ -86,6 +99,7 @@ function check(name: CommandName, operands: string[], flags: Flags, t: Translate
 function help(only: CommandName | undefined, t: Translate): string {
   const names = only ? [only] : Object.keys(commands).filter(isCommand)
   const used = new Set<OptionName>(names.flatMap((name) => commands[name].options))
+  used.add('machine')
   for (const option of only ? [] : (['help', 'version'] as const)) used.add(option)
   const usages = [...(only ? [] : (['open'] as const)), ...names].map((name) => [
     t(`cli.help.${name}.usage`),

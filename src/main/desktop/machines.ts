@@ -1,49 +1,118 @@
-/** Routes calls to the host of their machine, and mirrors the hosts' sessions for the tray, notifications and quitting. */
+/** Routes calls to the host of their machine, and joins what the hosts tell into one list. */
 import { EventEmitter } from 'node:events'
-import type { LiveState } from '../../shared/live'
-import type { CallOutput, Host, HostCallName, HostEvent, ParsedInput } from '../../shared/ipc'
-import type { Presence } from '../../shared/presence'
+import type { CallOutput, Handlers, Host, HostCallName, HostEvent, ParsedInput } from '../../shared/ipc'
 import { Failure } from '../../shared/problem'
-import { type SessionKey, type SessionSummary, sessionKey, thisMachine } from '../../shared/session'
-import { applyChange } from '../../shared/state-change'
+import { type ListPatch, sessionKey, type SessionRef, thisMachine } from '../../shared/session'
+import { Mirror } from '../mirror'
+import { Following } from './following'
 
-export class Machines {
-  /** Each comes after the mirrors have taken it in. */
+export class Machines extends Mirror {
+  /** Each comes after the mirror has taken it in. */
   readonly events = new EventEmitter<{ event: [HostEvent] }>()
-  readonly sessions = new Map<SessionKey, SessionSummary>()
-  readonly states = new Map<SessionKey, LiveState>()
-  readonly presences = new Map<SessionKey, Presence>()
-  readonly #hosts = new Map<string, Host>()
+  readonly #hosts = new Map<string, { host: Host; stop(): void }>()
+  readonly #following = new Following((machine, name, input) => this.#callOn(machine, name, input as never))
+  /** The list is complete once this machine's is, so that no other holds it up. */
+  readonly #lists = new Map<string, Pick<ListPatch, 'hints' | 'complete'>>()
 
-  add(machine: string, host: Host): void {
-    this.#hosts.set(machine, host)
-    host.listen((event) => {
-      this.#mirror(event)
-      this.events.emit('event', event)
-    })
+  /** Calls that are about all machines. What the others have is at hand, and is never waited for. */
+  readonly #everywhere: Partial<Handlers<HostCallName>> = {
+    'sessions.list': async () => {
+      const own = await this.#callOn(thisMachine, 'sessions.list', undefined)
+      return this.#joined(thisMachine, { ...own, upserts: [...own.upserts, ...elsewhere(this.sessions)] })
+    },
+    'presence.list': async () => [
+      ...(await this.#callOn(thisMachine, 'presence.list', undefined)),
+      ...elsewhere(this.presences),
+    ],
+    'chat.states': async () => [
+      ...(await this.#callOn(thisMachine, 'chat.states', undefined)),
+      ...elsewhere(this.states),
+    ],
+    'sessions.refresh': () => this.#tellAll((machine) => this.#callOn(machine, 'sessions.refresh', undefined)),
+    'sessions.visible': (refs) =>
+      this.#tellAll(async (machine) => {
+        const own = refs.filter((ref) => ref.machine === machine)
+        if (own.length > 0) await this.#callOn(machine, 'sessions.visible', own)
+      }),
   }
 
-  /** A call that names no machine is for this one. */
+  add(machine: string, host: Host): void {
+    const stop = host.listen((event) => {
+      if (!this.#following.admits(machine, event)) return
+      this.#publish(
+        event.name === 'sessions.patch' ? { ...event, payload: this.#joined(machine, event.payload) } : event,
+      )
+    })
+    this.#hosts.set(machine, { host, stop })
+  }
+
+  remove(machine: string): void {
+    this.#hosts.get(machine)?.stop()
+    this.#hosts.delete(machine)
+    const own = <Ref extends SessionRef>(all: Map<string, Ref>) =>
+      [...all.values()].filter((ref) => ref.machine === machine)
+    const removed = own(this.sessions).map(sessionKey)
+    this.#publish({
+      name: 'sessions.patch',
+      payload: this.#joined(machine, { upserts: [], removed, hints: {}, complete: true }),
+    })
+    this.#publish({ name: 'presence.changed', payload: own(this.presences).map((ref) => ({ key: sessionKey(ref) })) })
+    for (const state of own(this.states)) {
+      // They go back to the box.
+      const messages = state.messages
+        .filter(({ status }) => status !== 'sent')
+        .map((one) => ({ ...one, status: 'returned' as const }))
+      const [key, revision] = [sessionKey(state), state.revision + 1]
+      this.#publish({
+        name: 'chat.changed',
+        payload: { type: 'changed', key, revision, fields: {}, cleared: [], messages },
+      })
+      this.#publish({ name: 'chat.changed', payload: { type: 'removed', key, revision: revision + 1 } })
+    }
+  }
+
+  /** Its host has a new link, which follows nothing yet. */
+  relinked(machine: string): void {
+    for (const event of this.#following.resume(machine)) this.#publish(event)
+  }
+
   async call<Name extends HostCallName>(name: Name, input: ParsedInput<Name>): Promise<CallOutput<Name>> {
-    const { machine = thisMachine }: { machine?: string } = Object(input)
-    const host = this.#hosts.get(machine)
+    const everywhere = this.#everywhere[name] as ((input: unknown) => Promise<CallOutput<Name>>) | undefined
+    if (everywhere) return everywhere(input)
+    const { machine }: { machine?: string } = Object(input)
+    return this.#following.call(name, input, machine) as Promise<CallOutput<Name>>
+  }
+
+  async #callOn<Name extends HostCallName>(
+    machine: string,
+    name: Name,
+    input: ParsedInput<Name>,
+  ): Promise<CallOutput<Name>> {
+    const { host } = this.#hosts.get(machine) ?? {}
     if (!host) throw new Failure({ key: 'desktop.unknownMachine', values: { machine } })
     return host.call(name, input)
   }
 
-  #mirror({ name, payload }: HostEvent): void {
-    if (name === 'sessions.patch') {
-      for (const key of payload.removed) this.sessions.delete(key)
-      for (const summary of payload.upserts) this.sessions.set(sessionKey(summary), summary)
-    } else if (name === 'presence.changed') {
-      for (const { key, presence } of payload) {
-        if (presence) this.presences.set(key, presence)
-        else this.presences.delete(key)
-      }
-    } else if (name === 'chat.changed') {
-      const state = applyChange(this.states.get(payload.key), payload)
-      if (state) this.states.set(payload.key, state)
-      else this.states.delete(payload.key)
-    }
+  /** Waits only for this one. */
+  #tellAll(tell: (machine: string) => Promise<void>): Promise<void> {
+    for (const machine of this.#hosts.keys()) if (machine !== thisMachine) tell(machine).catch(() => {})
+    return tell(thisMachine)
   }
+
+  #joined(machine: string, patch: ListPatch): ListPatch {
+    const where = machine === thisMachine ? '' : `@${machine}`
+    const hints = Object.fromEntries(Object.entries(patch.hints).map(([agent, hint]) => [agent + where, hint]))
+    this.#lists.set(machine, { hints, complete: patch.complete })
+    const all = this.#lists.values().flatMap((list) => Object.entries(list.hints))
+    return { ...patch, hints: Object.fromEntries(all), complete: this.#lists.get(thisMachine)?.complete ?? false }
+  }
+
+  #publish(event: HostEvent): void {
+    this.take(event)
+    this.events.emit('event', event)
+  }
+}
+
+function elsewhere<Ref extends SessionRef>(all: Map<string, Ref>): Ref[] {
+  return [...all.values()].filter(({ machine }) => machine !== thisMachine)
 }

@@ -5,16 +5,17 @@ import type { Boot } from '../../shared/ipc/desktop'
 import { toProblem } from '../../shared/problem'
 import { sessionKey, thisMachine } from '../../shared/session'
 import { startHost } from '../host'
+import { loginEnvironment } from '../login-shell'
 import { UserData } from '../storage/user-data'
 import type { Desktop } from './desktop'
 import { serveCalls } from './ipc-server'
 import { hiddenFlag } from './launch-arguments'
-import { loginEnvironment } from './login-shell'
 import { Machines } from './machines'
 import { MarkKeeper } from './marks'
 import { showMenus } from './menus'
 import { showNotifications } from './notifications'
 import { handleLinks } from './open-link'
+import { OtherMachines } from './other-machines'
 import { AppPreferences } from './preferences'
 import { guardQuit } from './quit'
 import { register } from './registration'
@@ -61,6 +62,7 @@ export function startDesktop(): void {
   const unread = new Unread(desktop)
   quitting.signal.addEventListener('abort', () => unread.remember())
   showNotifications(desktop)
+  const others = new OtherMachines(desktop, quitting.signal)
 
   // Electron's own answer is a modal box that stops every running turn.
   const reportUncaught = (error: unknown) => {
@@ -81,6 +83,7 @@ export function startDesktop(): void {
 
   serveCalls((frame) => channel.isOwn(frame), machines, {
     ...systemHandlers(desktop),
+    ...others.handlers,
     'app.boot': () => ({
       ...preferences.current(),
       platform: process.platform as Boot['platform'],

@@ -16,6 +16,7 @@ import { Installer } from './install/installer'
 import { startLibrary } from './library/client'
 import type { LiveSessions } from './live/live-sessions'
 import { createLiveSessions } from './live/create'
+import type { HostParts } from './parts'
 import { presenceHandlers } from './presence/handlers'
 import { reviewHandlers } from './review/handlers'
 import { AgentLists } from './sessions/agent-lists'
@@ -41,13 +42,15 @@ export interface HostOptions {
   ready?: Promise<unknown>
 }
 
-export function startHost(options: HostOptions): Host {
+export interface SharedHost extends Host {
+  /** The host as a further window sees it, with a view and searches of its own, until that is `gone`. */
+  join(gone: AbortSignal): Host
+}
+
+export function startHost(options: HostOptions): SharedHost {
   const { folder, ready = Promise.resolve() } = options
   let { settings } = options
-  const listeners = new Set<HostListener>()
-  const emit: Emit = (name, payload) => {
-    for (const listener of listeners) listener({ name, payload } as Parameters<HostListener>[0])
-  }
+  const { emit, listen } = eventChannel()
   // Nobody listens yet while the files are being read.
   const data = new HostData(folder, (problem) => queueMicrotask(() => emit('host.problem', problem)))
   const variables = options.environment.then((found) => found.variables)
@@ -109,17 +112,20 @@ export function startHost(options: HostOptions): Host {
     questionBeforeRunning,
     closing: closing.signal,
   }
+  const forWindow = (own: Pick<HostParts, 'emit' | 'closing'>) => ({
+    ...sessionHandlers({ ...parts, ...own, agentLists }),
+    ...inspectorHandlers({ ...shared, ...own, movesOf: (ref) => sessions.get(ref)?.moves }),
+    ...reviewHandlers({ ...parts, ...own }),
+    ...usageHandlers({ ...parts, ...own }),
+  })
   const handlers: Handlers<HostCallName> = {
-    ...sessionHandlers({ ...parts, agentLists }),
+    ...forWindow(parts),
     ...liveSessions.handlers,
     ...presenceHandlers(parts),
     ...installer.handlers,
-    ...inspectorHandlers({ ...shared, movesOf: (ref) => sessions.get(ref)?.moves }),
     ...doctorHandlers(parts),
-    ...reviewHandlers(parts),
     ...undoHandlers(parts, snapshots, views),
     ...handoffHandlers(parts),
-    ...usageHandlers(parts),
     ...expiryHandlers(parts),
     ...workspaceHandlers(parts),
 
@@ -152,6 +158,25 @@ export function startHost(options: HostOptions): Host {
 
   return {
     call: async (name, input) => handlers[name](input as never),
+    listen,
+    join(gone) {
+      const own = eventChannel()
+      const joined = { ...handlers, ...forWindow({ emit: own.emit, closing: AbortSignal.any([gone, closing.signal]) }) }
+      gone.addEventListener(
+        'abort',
+        listen(({ name, payload }) => own.emit(name, payload)),
+      )
+      return { call: async (name, input) => joined[name](input as never), listen: own.listen }
+    },
+  }
+}
+
+function eventChannel(): { emit: Emit; listen: Host['listen'] } {
+  const listeners = new Set<HostListener>()
+  return {
+    emit(name, payload) {
+      for (const listener of listeners) listener({ name, payload } as Parameters<HostListener>[0])
+    },
     listen(listener) {
       listeners.add(listener)
       return () => void listeners.delete(listener)

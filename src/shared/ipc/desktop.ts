@@ -2,9 +2,10 @@
 import { z } from 'zod'
 import type { CommandId } from '../commands'
 import type { Language } from '../locales'
+import type { MachinesOverview } from '../machines'
 import type { Problem } from '../problem'
 import type { SessionRef } from '../session'
-import { type AllMarks, type Draft, draft, folderMarks, marks, type Settings, settings } from '../settings'
+import { type AllMarks, type Draft, draft, folderMarks, machine, marks, type Settings, settings } from '../settings'
 import { takes } from './declare'
 import { sessionRef } from './session-ref'
 
@@ -38,6 +39,16 @@ export const desktopCalls = {
   'drafts.get': takes(draftKey).gives<Draft | undefined>(),
   'drafts.set': takes(z.object({ key: draftKey, draft: draft.nullable() })).gives(),
   'drafts.keys': takes(z.void()).gives<string[]>(),
+  'machines.list': takes(z.void()).gives<MachinesOverview>(),
+  /** The names in the user's ssh config. */
+  'machines.names': takes(z.void()).gives<string[]>(),
+  /** The machine stays in Settings even if it cannot be reached. */
+  'machines.add': takes(machine).gives(),
+  /** Lets ssh ask its questions. `replace` ends a host of another version, and with it its turns. */
+  'machines.connect': takes(z.object({ name: z.string(), replace: z.boolean().optional() })).gives(),
+  /** No `text` declines. */
+  'machines.answer': takes(z.object({ id: z.number(), text: z.string().optional() })).gives(),
+  'machines.remove': takes(z.object({ name: z.string(), leaveFiles: z.boolean().optional() })).gives(),
   'system.copy': takes(z.string()).gives(),
   /** Opens http, https and mailto links outside the app, and refuses all others. */
   'system.openLink': takes(z.string()).gives(),
@@ -59,6 +70,7 @@ export const desktopCalls = {
 export interface DesktopEvents {
   'app.preferences': Preferences
   'app.marks': AllMarks
+  'machines.changed': MachinesOverview
   /** From a link, the tray or a notification. */
   'app.show': SessionRef
   /** From a native menu or the tray. */

@@ -7,8 +7,23 @@ import type { Environment } from '../environment'
 /** Ends npm if Rejoin is killed, which closes its input. */
 const lifeline = 'data:text/javascript,process.stdin.on("end",()=>process.exit(1)).resume().unref()'
 
+export function npmInstall(project: string, cache: string, env: Environment, signal: AbortSignal): Promise<void> {
+  return runNpm(['install'], project, cache, env, signal)
+}
+
+/** Downloads a package's tarball into the folder. */
+export function npmPack(spec: string, folder: string, env: Environment, signal: AbortSignal): Promise<void> {
+  return runNpm(['pack', spec], folder, join(folder, 'cache'), env, signal)
+}
+
 /** The user's own npm settings, such as a registry or a proxy, still apply. Settles only once npm has ended. */
-export async function npmInstall(project: string, cache: string, env: Environment, signal: AbortSignal): Promise<void> {
+async function runNpm(
+  args: string[],
+  project: string,
+  cache: string,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<void> {
   const npm = join(dirname(createRequire(import.meta.url).resolve('npm/package.json')), 'bin', 'npm-cli.js')
   const options = {
     prefix: project,
@@ -27,7 +42,7 @@ export async function npmInstall(project: string, cache: string, env: Environmen
     'fetch-retry-maxtimeout': 5000,
   }
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`)
-  const child = spawn(process.execPath, ['--import', lifeline, npm, 'install', ...flags], {
+  const child = spawn(process.execPath, ['--import', lifeline, npm, ...args, ...flags], {
     cwd: project,
     env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['pipe', 'ignore', 'pipe'],

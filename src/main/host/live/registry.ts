@@ -32,7 +32,8 @@ export class Registry implements LiveContext {
   readonly #liveSessions = new Map<SessionKey, LiveSession>()
   readonly #states = new Map<SessionKey, LiveState>()
   readonly #quitting = new AbortController()
-  #revision = 0
+  /** Also grows from one run to the next, which a window on another machine outlives. */
+  #revision = Date.now() * 1000
 
   constructor(host: LiveHost) {
     this.#host = host

@@ -33,6 +33,7 @@ export const cli = {
     'tool-output': 'Also search tool output, diffs and thinking.',
     context: 'Show what the model was told, in place of the conversation.',
     yes: 'Make the changes. Without it they are only listed.',
+    machine: 'Runs on that machine, over ssh',
     help: 'Show this help, or that of one command.',
     version: 'Show the version.',
   },

@@ -26,6 +26,7 @@ export const cli: typeof english = {
     'tool-output': '同时搜索工具输出、差异和思考内容。',
     context: '显示模型收到的上下文，而不是对话。',
     yes: '执行更改。不加此选项时只列出更改。',
+    machine: '通过 ssh 在该机器上运行',
     help: '显示此帮助，或某条命令的帮助。',
     version: '显示版本。',
   },

@@ -4,8 +4,8 @@
  */
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { messageOf, type Problem } from '../../shared/problem'
-import type { Environment } from '../host/environment'
+import { messageOf, type Problem } from '../shared/problem'
+import type { Environment } from './host/environment'
 
 const timeLimitMs = 10_000
 /** Far more than an operating system lets an environment hold. */
