@@ -57,7 +57,7 @@ function writeParsers(): string {
     function field(property): string {
       const type = checker.getTypeOfSymbol(property)
       const isMachine = property.name === 'machine' && has(type.getNonNullableType(), TypeFlags.String)
-      const optional = property.flags & SymbolFlags.Optional ? '.optional()' : ''
+      const optional = property.flags & SymbolFlags.Optional && !isMachine ? '.optional()' : ''
       return `${JSON.stringify(property.name)}: ${isMachine ? 'leaves.machine' : parserOf(type)}${optional}`
     }
 

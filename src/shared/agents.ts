@@ -15,6 +15,7 @@ export interface AgentInfo {
 }
 
 export interface AgentChoice {
+  machine: string
   agents: AgentInfo[]
   /** Built in, but not on the machine. They are offered only where an agent is added. */
   absentAgents: AgentInfo[]

@@ -1,11 +1,14 @@
-/** `rejoin://session/<id>?agent=<agent>`. A link comes from outside, so it can name a session and nothing else. */
-import { longest, type SessionRef } from './session'
+/** `rejoin://session/<id>?agent=<agent>&machine=<machine>`. A link comes from outside, so it can name a session and nothing else. */
+import { machineName } from './machines'
+import { longest, type SessionRef, thisMachine } from './session'
 
 export const scheme = 'rejoin'
 
 export interface LinkedSession {
   sessionId: string
   agent?: string
+  /** Absent for this one. */
+  machine?: string
 }
 
 /** Room for the longest id with every character escaped. */
@@ -13,8 +16,9 @@ const longestLink = 10_000
 // Windows adds a slash to the end of a path.
 const linkPattern = /^rejoin:\/\/session\/([^/?#]+)\/?(?:\?([^#]*))?(?:#.*)?$/i
 
-export function sessionLink({ agent, sessionId }: SessionRef): string {
-  return `${scheme}://session/${encodeURIComponent(sessionId)}?agent=${encodeURIComponent(agent)}`
+export function sessionLink({ machine, agent, sessionId }: SessionRef): string {
+  const where = machine === thisMachine ? '' : `&machine=${encodeURIComponent(machine)}`
+  return `${scheme}://session/${encodeURIComponent(sessionId)}?agent=${encodeURIComponent(agent)}${where}`
 }
 
 /** Takes a link or a bare session id. Undefined when it is neither. */
@@ -25,8 +29,9 @@ export function parseLink(input: string): LinkedSession | undefined {
   const [, id, query] = linkPattern.exec(text) ?? []
   if (id === undefined) return undefined
   try {
-    const agent = new URLSearchParams(query).get('agent') ?? undefined
-    return checked({ sessionId: decodeURIComponent(id), agent })
+    const [agent, machine] = ['agent', 'machine'].map((name) => new URLSearchParams(query).get(name) ?? undefined)
+    if (machine !== undefined && !machineName.test(machine)) return undefined
+    return checked({ sessionId: decodeURIComponent(id), agent, ...(machine && { machine }) })
   } catch {
     return undefined
   }

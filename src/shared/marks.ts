@@ -1,8 +1,8 @@
-import { projectOf, type SessionSummary } from './session'
+import { projectKey, type SessionSummary } from './session'
 import type { AllMarks } from './settings'
 
 /** A session's own mark wins over its folder's, and a pin keeps it from being hidden with its folder. */
 export function isHidden(key: string, session: SessionSummary, { sessions, folders }: AllMarks): boolean {
   const own = sessions[key]
-  return own?.hidden ?? (folders[projectOf(session)]?.hidden === true && !own?.pinned)
+  return own?.hidden ?? (folders[projectKey(session)]?.hidden === true && !own?.pinned)
 }

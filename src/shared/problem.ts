@@ -18,12 +18,15 @@ export type Remedy =
   | 'install'
   | 'locate-folder'
   | 'settings'
+  | 'connect-machine'
   | 'doctor'
 
 export interface Problem extends Sentence {
   /** The cause in its source's own words, such as an adapter's last stderr. Untrusted text. */
   detail?: string
   remedies?: Remedy[]
+  /** Where it arose, if that is another machine. */
+  machine?: string
 }
 
 /** An error whose cause is known well enough to tell the user. */

@@ -6,7 +6,7 @@
 import type { FileBlock, PromptBlock } from './items'
 import { parseLink, scheme, sessionLink } from './links'
 import { oneLine } from './printable'
-import { localRef, type SessionRef } from './session'
+import { type SessionRef, thisMachine } from './session'
 
 const longestName = 60
 const tag = 'session-brief'
@@ -27,7 +27,7 @@ export function sessionBlock(ref: SessionRef, title: string): FileBlock {
 /** Undefined for any other block. */
 export function mentionedSession(block: PromptBlock): SessionRef | undefined {
   const linked = block.type === 'file' && block.uri?.startsWith(`${scheme}:`) ? parseLink(block.uri) : undefined
-  return linked?.agent === undefined ? undefined : localRef(linked.agent, linked.sessionId)
+  return linked?.agent === undefined ? undefined : { machine: thisMachine, ...linked, agent: linked.agent }
 }
 
 export function withoutBrief(block: PromptBlock): PromptBlock {

@@ -78,6 +78,27 @@ export function projectOf({ cwd, worktree }: Pick<SessionSummary, 'cwd' | 'workt
   return worktree?.project ?? cwd
 }
 
+/** Names one folder. */
+export interface Place {
+  machine: string
+  cwd: string
+}
+
+/** A `Place` as one string. On this machine it is the path, and no path starts with `@`. */
+export function folderKey({ machine, cwd }: Place): string {
+  return machine === thisMachine ? cwd : `@${encodeURIComponent(machine)}:${cwd}`
+}
+
+export function placeOfKey(key: string): Place {
+  const [, machine, cwd = key] = /^@([^:]+):(.*)$/s.exec(key) ?? []
+  return { machine: machine ? decodeURIComponent(machine) : thisMachine, cwd }
+}
+
+/** The key of the folder that a session is listed under. */
+export function projectKey(session: SessionSummary): string {
+  return folderKey({ machine: session.machine, cwd: projectOf(session) })
+}
+
 /** A change to the list of sessions. Applied to an empty list, it is the whole list. */
 export interface ListPatch {
   upserts: SessionSummary[]

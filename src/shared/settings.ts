@@ -1,7 +1,7 @@
 /** What Rejoin stores for the user. None of it is conversation. */
 import { z } from 'zod'
 import { optionChoice, storedBlock } from './ipc/chat'
-import { sessionRef } from './ipc/session-ref'
+import { onMachine, sessionRef } from './ipc/session-ref'
 import { machineName } from './machines'
 
 const command = z.object({
@@ -53,7 +53,7 @@ export type FolderMarks = z.infer<typeof folderMarks>
 export const allMarks = z.object({
   /** By session key. */
   sessions: z.record(z.string(), marks).default({}),
-  /** By path. */
+  /** By folder key. */
   folders: z.record(z.string(), folderMarks).default({}),
 })
 export type AllMarks = z.infer<typeof allMarks>
@@ -68,6 +68,7 @@ const storedMessage = z.object({
 export type StoredMessage = z.infer<typeof storedMessage>
 
 const choices = z.object({
+  machine: onMachine.shape.machine,
   agent: z.string(),
   cwd: z.string(),
   worktree: z.boolean().optional(),

@@ -36,6 +36,7 @@ export async function runOn(
       if (!output) throw new Failure({ key: 'machines.malformed' })
       if ('exit' in output) exit.resolve(output.exit)
       else if ('line' in output) out.line(output.line)
+      else if ('status' in output) out.status(output.status)
       else if ('warning' in output) out.warn(output.warning)
       else
         out.json(

@@ -1,9 +1,10 @@
 /** Turns a command line into a call of one subcommand, and whatever goes wrong into a sentence and an exit code. */
 import { parseArgs } from 'node:util'
 import { version } from '../../../package.json'
+import { parseLink } from '../../shared/links'
 import { type Language, type Translate, translator } from '../../shared/locales'
 import { toProblem } from '../../shared/problem'
-import type { Settings } from '../../shared/settings'
+import type { Machine, Settings } from '../../shared/settings'
 import { builtInAgents } from '../host/agents'
 import { agentEnvironments } from '../host/agents/environment'
 import type { Environment } from '../host/environment'
@@ -28,8 +29,8 @@ export async function main(args: string[], environment: Environment, out: Output
     else {
       check(name, operands, flags, t)
       if (problem) out.warn(sentence(problem, t))
-      if (flags.machine !== undefined) {
-        const machine = settings.machines.find((one) => one.name === flags.machine) ?? { name: flags.machine }
+      const machine = spoken ? undefined : machineOf(flags, name === 'show' ? operands[0] : undefined, settings)
+      if (machine) {
         const { runOn } = await import('./elsewhere')
         return await runOn(machine, argumentsOf(name, operands, flags), { environment, language, t, out })
       }
@@ -65,6 +66,15 @@ function parse(args: string[]): { flags: Flags; words: string[] } {
     if (needsValue && missing) throw new Misuse({ key: 'cli.needsValue', values: option })
   }
   return { flags: values as Flags, words: positionals }
+}
+
+/** A link can name only a machine that the user has added. */
+function machineOf(flags: Flags, link: string | undefined, { machines }: Settings): Machine | undefined {
+  const name = flags.machine ?? parseLink(link ?? '')?.machine
+  const added = machines.find((machine) => machine.name === name)
+  if (added || name === undefined) return added
+  if (flags.machine === undefined) throw new Failure({ key: 'desktop.unknownMachine', values: { machine: name } })
+  return { name }
 }
 
 /** The same command for the machine that it names. */

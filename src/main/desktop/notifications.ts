@@ -1,7 +1,7 @@
 /** Shows the news as the system's notifications, one a session. */
 import { Notification } from 'electron'
 import type { Presence } from '../../shared/presence'
-import { projectOf, type SessionKey, sessionKey } from '../../shared/session'
+import { projectKey, type SessionKey, sessionKey, thisMachine } from '../../shared/session'
 import type { Desktop } from './desktop'
 import { plainLine } from './labels'
 import { News, type NewsKind } from './news'
@@ -18,14 +18,17 @@ export function showNotifications({ data, preferences, machines, marks, window }
   function tell(presence: Presence, kind: NewsKind): void {
     const key = sessionKey(presence)
     const session = machines.sessions.get(key)
-    const isMuted = session && marks.all.folders[projectOf(session)]?.muted
+    const isMuted = session && marks.all.folders[projectKey(session)]?.muted
     const { notifications, terminalNotifications } = data.settings.value
     const isWanted = notifications && (terminalNotifications || !presence.program) && !isMuted
     if (!isWanted || !Notification.isSupported()) return
+    const agent = preferences.agentName(presence.agent).replaceAll(/[<&]/g, '')
     // Linux reads a notification's body as markup, so the session's own words go in the title.
     const notification = new Notification({
       title: plainLine(session?.title ?? '', 80) || preferences.t('common.untitled'),
-      body: preferences.t(`desktop.notify.${kind}`, { agent: preferences.agentName(presence.agent) }),
+      body: preferences.t(`desktop.notify.${kind}`, {
+        agent: presence.machine === thisMachine ? agent : `${agent} (${presence.machine})`,
+      }),
     })
     notification.on('click', () => window.showSession(presence))
     withdraw(key)

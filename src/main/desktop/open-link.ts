@@ -2,7 +2,7 @@
 import { app } from 'electron'
 import { parseLink } from '../../shared/links'
 import { Failure, toProblem } from '../../shared/problem'
-import type { SessionRef } from '../../shared/session'
+import { type SessionRef, thisMachine } from '../../shared/session'
 import type { Desktop } from './desktop'
 import { plainLine } from './labels'
 import { linkArgument } from './launch-arguments'
@@ -13,7 +13,7 @@ export function handleLinks({ window, machines }: Desktop): void {
   async function find(link: string): Promise<SessionRef> {
     const linked = parseLink(link)
     if (!linked) throw new Failure({ key: 'desktop.link.malformed', values: { link: plainLine(link, 120) } })
-    const found = await machines.call('session.find', linked)
+    const found = await machines.call('session.find', { machine: thisMachine, ...linked })
     if (found) return found
     throw new Failure({ key: 'desktop.link.unknown', values: { id: plainLine(linked.sessionId, 120) } })
   }

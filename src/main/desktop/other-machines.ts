@@ -5,10 +5,13 @@ import { app, powerMonitor } from 'electron'
 import type { CallName, Handlers } from '../../shared/ipc'
 import type { MachineState, SshQuestion } from '../../shared/machines'
 import { Failure } from '../../shared/problem'
+import { thisMachine } from '../../shared/session'
 import type { Machine, Settings } from '../../shared/settings'
+import { shellCommand } from '../host'
 import type { Ask } from '../remote/attempt'
 import { RemoteHost } from '../remote/remote-host'
 import type { Desktop } from './desktop'
+import { farCommandWords } from './open-afar'
 
 export class OtherMachines {
   readonly #desktop: Desktop
@@ -19,16 +22,21 @@ export class OtherMachines {
   readonly handlers: Handlers<Extract<CallName, `machines.${string}`>> = {
     'machines.list': () => this.#overview(),
     'machines.names': async () => (await import('../remote/ssh-config')).configuredNames(homedir()),
-    'machines.connect': ({ name, replace }) => this.#hostOf(name).connect({ ask: this.#ask, replace }),
+    'machines.connect': ({ name, replace }) => this.hostOf(name).connect({ ask: this.#ask, replace }),
     'machines.answer': ({ id, text }) => this.#questions.get(id)?.answer(text),
+
+    'machines.command': ({ machine, command }) =>
+      machine === thisMachine ? command : shellCommand(farCommandWords(this.hostOf(machine).machine, command)),
 
     'machines.add': async (machine) => {
       await this.#save((others) => [...others.filter(({ name }) => name !== machine.name), machine])
-      await this.#hostOf(machine.name).connect({ ask: this.#ask })
+      this.hostOf(machine.name)
+        .connect({ ask: this.#ask })
+        .catch(() => {})
     },
 
     'machines.remove': async ({ name, leaveFiles }) => {
-      if (!leaveFiles) await this.#hostOf(name).remove(this.#ask)
+      if (!leaveFiles) await this.hostOf(name).remove(this.#ask)
       await this.#save((others) => others.filter((machine) => machine.name !== name))
     },
   }
@@ -89,7 +97,7 @@ export class OtherMachines {
     this.#desktop.window.channel.emit('machines.changed', this.#overview())
   }
 
-  #hostOf(machine: string): RemoteHost {
+  hostOf(machine: string): RemoteHost {
     const host = this.#hosts.get(machine)
     if (!host) throw new Failure({ key: 'desktop.unknownMachine', values: { machine } })
     return host

@@ -2,7 +2,11 @@
 import { app, dialog } from 'electron'
 import { isBusy } from '../../shared/live'
 import { settle } from '../../shared/problem'
+import { sessionKey, type SessionRef, thisMachine } from '../../shared/session'
 import type { Desktop } from './desktop'
+import { plainLine } from './labels'
+
+const mostListed = 10
 
 /** `quitting` is aborted once there is no way back. */
 export function guardQuit(desktop: Desktop, quitting: AbortController): void {
@@ -25,9 +29,25 @@ export function guardQuit(desktop: Desktop, quitting: AbortController): void {
     return response === 0
   }
 
+  function describe(ref: SessionRef): string {
+    const title = machines.sessions.get(sessionKey(ref))?.title ?? t('common.untitled')
+    return `${ref.machine}: ${plainLine(title, 60)}`
+  }
+
   async function mayQuit(): Promise<boolean> {
-    const count = [...machines.states.values()].filter(isBusy).length
-    if (count > 0 && !(await confirm(t('desktop.quit.busy', { count }), t('desktop.quit.busyDetail')))) return false
+    const busy = [...machines.states.values()].filter(isBusy)
+    const elsewhere = busy.filter(({ machine }) => machine !== thisMachine).map(describe)
+    const count = busy.length - elsewhere.length
+    const goesOn = t('desktop.quit.elsewhere', { count: elsewhere.length })
+    const list = elsewhere.slice(0, mostListed).join('\n')
+    const [message, detail] =
+      count > 0
+        ? [
+            t('desktop.quit.busy', { count }),
+            [t('desktop.quit.busyDetail'), ...(list ? [goesOn, list] : [])].join('\n\n'),
+          ]
+        : [goesOn, list]
+    if (busy.length > 0 && !(await confirm(message, detail))) return false
     const saved = await settle(() => data.flush())
     return 'value' in saved || confirm(t('desktop.quit.unsaved'), t(saved.problem.key, saved.problem.values))
   }

@@ -82,7 +82,7 @@ export function startDesktop(): void {
   })
 
   serveCalls((frame) => channel.isOwn(frame), machines, {
-    ...systemHandlers(desktop),
+    ...systemHandlers(desktop, others),
     ...others.handlers,
     'app.boot': () => ({
       ...preferences.current(),

@@ -5,15 +5,36 @@ import { app, clipboard, dialog, Menu, shell } from 'electron'
 import type { CallName, Handlers } from '../../shared/ipc'
 import { webUrl } from '../../shared/links'
 import { Failure, messageOf } from '../../shared/problem'
-import { sessionKey } from '../../shared/session'
+import { type Place, sessionKey, thisMachine } from '../../shared/session'
+import { shellCommand } from '../host'
 import type { Desktop } from './desktop'
 import { fileName, menuLabel, plainLine } from './labels'
+import { farCommandWords, farEditorWords, farPath, farShellCommand } from './open-afar'
 import { existingPath, openInEditor } from './open-file'
-import { openEditorIn, openTerminalIn } from './open-folder'
+import { editorOrUsual, openEditorIn, openTerminalIn, runInTerminal } from './open-folder'
+import type { OtherMachines } from './other-machines'
+import { startApart } from './start-apart'
 
 type SystemCall = Extract<CallName, `system.${string}`> | 'session.export'
 
-export function systemHandlers({ data, preferences, window, machines, environment }: Desktop): Handlers<SystemCall> {
+export function systemHandlers(desktop: Desktop, others: OtherMachines): Handlers<SystemCall> {
+  const { data, preferences, window, machines, environment } = desktop
+
+  async function openAfar({ machine: name, cwd }: Place, path: string, line?: number): Promise<void> {
+    const { machine, state } = others.hostOf(name)
+    const there = farPath(path, cwd, state.kind === 'online' ? state.home : '~')
+    const [editor = ''] = await editorOrUsual(data.settings.value.editor, await environment)
+    const words = farEditorWords(editor, machine, there, line)
+    if (!words)
+      throw new Failure({
+        key: 'machines.noFarEditor',
+        values: { machine: name },
+        detail: there,
+        remedies: ['settings'],
+      })
+    await startApart(editor, words, { env: await environment }, 'desktop.file.noEditor')
+  }
+
   return {
     'system.copy': (text) => clipboard.writeText(text),
 
@@ -23,17 +44,25 @@ export function systemHandlers({ data, preferences, window, machines, environmen
       await shell.openExternal(url)
     },
 
-    'system.openPath': async ({ path, cwd, line = 1, reveal }) => {
+    'system.openPath': async ({ machine, path, cwd, line = 1, reveal }) => {
+      if (machine !== thisMachine) return openAfar({ machine, cwd }, path, line)
       const file = await existingPath(path, cwd)
       const editor = data.settings.value.editor.trim()
       if (reveal || !editor) shell.showItemInFolder(file)
       else await openInEditor(editor, file, line, await environment)
     },
 
-    'system.openEditor': async ({ cwd }) =>
-      openEditorIn(await existingPath(cwd, cwd), data.settings.value.editor, await environment),
+    'system.openEditor': async ({ machine, cwd }) => {
+      if (machine !== thisMachine) return openAfar({ machine, cwd }, cwd)
+      await openEditorIn(await existingPath(cwd, cwd), data.settings.value.editor, await environment)
+    },
 
-    'system.openTerminal': async ({ cwd }) => openTerminalIn(await existingPath(cwd, cwd), await environment),
+    'system.openTerminal': async ({ machine, cwd }) => {
+      if (machine === thisMachine) return openTerminalIn(await existingPath(cwd, cwd), await environment)
+      const words = farCommandWords(others.hostOf(machine).machine, farShellCommand(cwd))
+      if (await runInTerminal(words, await environment)) return
+      throw new Failure({ key: 'machines.runByHand', values: { machine }, detail: shellCommand(words) })
+    },
 
     'system.pickFolder': async ({ start }) => {
       const { filePaths } = await dialog.showOpenDialog(await window.created, {

@@ -2,7 +2,14 @@
 import type { Translate } from '../../shared/locales'
 import { isHidden } from '../../shared/marks'
 import { needsUser, type Presence, standingOf, standings } from '../../shared/presence'
-import { refOf, type SessionKey, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
+import {
+  refOf,
+  type SessionKey,
+  sessionKey,
+  type SessionRef,
+  type SessionSummary,
+  thisMachine,
+} from '../../shared/session'
 import type { AllMarks } from '../../shared/settings'
 import { menuLabel, plainLine } from './labels'
 
@@ -36,9 +43,10 @@ export function traySessions({ sessions, presences, marks, agentName, t }: Sourc
     .sort((a, b) => a.rank - b.rank || b.session.updatedAt - a.session.updatedAt)
     .filter(({ needed }, index) => needed || index < listed)
     .map(({ session, standing, needed }) => {
-      const { agent, title = '' } = session
+      const { machine, agent, title = '' } = session
+      const where = machine !== thisMachine && plainLine(machine, 20)
       const state = standing && t(`presence.standing.${standing}`)
-      const parts = [plainLine(title, 48) || t('common.untitled'), plainLine(agentName(agent), 20), state]
+      const parts = [plainLine(title, 48) || t('common.untitled'), plainLine(agentName(agent), 20), where, state]
       return { ref: refOf(session), label: menuLabel(parts.filter(Boolean).join(' · ')), needsUser: needed }
     })
 }

@@ -30,6 +30,7 @@ import { Views } from './undo/views'
 import { usageHandlers } from './usage/handlers'
 import { workspaceHandlers } from './workspace/handlers'
 
+export { shellCommand } from './processes/shell-command'
 export { listAgents }
 
 export interface HostOptions {

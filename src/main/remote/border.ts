@@ -20,7 +20,10 @@ const parsers = parsersWith({
   unknown: z.unknown().refine((value) => isShallow(value, deepest)),
   // JSON writes null for a number that is not finite.
   number: z.preprocess((value) => (value === null ? 0 : value), z.number()),
-  machine: z.string().transform(() => sender),
+  machine: z
+    .unknown()
+    .optional()
+    .transform(() => sender),
   sessionKey: z
     .templateLiteral([z.string().regex(/^[^:@]+$/), ':', z.string()])
     .transform((key) =>

@@ -28,6 +28,7 @@ export interface FarHost {
 
 export const printed = z.union([
   z.object({ line: z.string() }),
+  z.object({ status: z.string() }),
   z.object({ warning: z.string() }),
   z.object({ exit: z.int().min(0).max(3) }),
   z.object({ json: z.unknown() }),

@@ -94,7 +94,9 @@ export class RemoteHost implements Host {
   async call<Name extends HostCallName>(name: Name, input: ParsedInput<Name>): Promise<CallOutput<Name>> {
     if (this.state.kind === 'connecting') await this.#connecting
     const link = this.#link
-    if (!link) throw new Failure({ key: 'machines.offline', values: { machine: this.machine.name } })
+    const machine = this.machine.name
+    if (!link)
+      throw new Failure({ key: 'machines.offline', values: { machine }, remedies: ['connect-machine'], machine })
     if (name !== 'chat.send') return link.call(name, input)
     return this.#send(link, input as ParsedInput<'chat.send'>) as Promise<CallOutput<Name>>
   }

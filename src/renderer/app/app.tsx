@@ -25,7 +25,7 @@ function Shell() {
   useCommand('newSession', () => {
     const current = screen.kind === 'session' ? useSessions.getState().byKey.get(sessionKey(screen.ref)) : undefined
     useNavigation.setState({ dialogs: [] })
-    show({ kind: 'new', agent: current?.agent, cwd: current && folderForNew(current) })
+    show({ kind: 'new', machine: current?.machine, agent: current?.agent, cwd: current && folderForNew(current) })
   })
   useCommand('search', () => openDialog({ kind: 'search' }))
   useCommand('palette', () => openDialog({ kind: 'palette' }))

@@ -1,11 +1,11 @@
-import type { AgentChoice } from '../../shared/agents'
 import type { Events } from '../../shared/ipc'
-import { sessionKey } from '../../shared/session'
+import { sessionKey, thisMachine } from '../../shared/session'
 import { changeOf } from '../../shared/state-change'
 import { connectView } from '../session/view'
 import { applyLiveChange } from './live'
 import { handleShortcut, runCommand } from './commands'
 import { call, on } from './ipc'
+import { applyAgents, applyMachines } from './machines'
 import { showSession, useNavigation } from './navigation'
 import { usePreferences } from './preferences'
 import { applyPresenceChanges } from './presences'
@@ -33,12 +33,18 @@ export async function connect(): Promise<void> {
   const states = mirror('chat.changed', applyLiveChange, async () =>
     (await call('chat.states')).map((state) => changeOf(sessionKey(state), undefined, state)),
   )
-  const takeAgents = (choice: AgentChoice) => usePreferences.setState(choice)
-  takeAgents({ agents: [], absentAgents: [] })
-  const agents = mirror('agents.changed', takeAgents, async () => [await call('agents.list')])
+  applyAgents({ machine: thisMachine, agents: [], absentAgents: [] })
+  const listAgents = () => call('agents.list', { machine: thisMachine })
+  const agents = mirror('agents.changed', applyAgents, async () => [await listAgents()])
+  const machines = mirror('machines.changed', applyMachines, async () => [await call('machines.list')])
   // An agent may have been installed in a terminal meanwhile. The answer comes as an event too.
-  addEventListener('focus', () => void call('agents.list').catch(report))
-  const [{ marks, selected, problems, ...preferences }] = await Promise.all([call('app.boot'), states, agents])
+  addEventListener('focus', () => void listAgents().catch(report))
+  const [{ marks, selected, problems, ...preferences }] = await Promise.all([
+    call('app.boot'),
+    states,
+    agents,
+    machines,
+  ])
   usePreferences.setState(preferences)
   applyMarks(marks)
   if (selected) showSession(selected)

@@ -6,6 +6,7 @@ import { ConfirmDialog } from '../ui/confirm-dialog'
 import { deferred } from '../ui/deferred'
 import { Dialog } from '../ui/dialog'
 import { TextDialog } from '../ui/text-dialog'
+import { useMachines } from './machines'
 import { closeDialog, type DialogRequest, useNavigation } from './navigation'
 import { t } from './preferences'
 
@@ -18,10 +19,20 @@ const RepairDialog = deferred(async () => (await import('../doctor/repair-dialog
 const ContinueDialog = deferred(async () => (await import('../handoff/continue-dialog')).ContinueDialog)
 const UndoDialog = deferred(async () => (await import('../undo/undo-dialog')).UndoDialog)
 const MergeDialog = deferred(async () => (await import('../worktree/merge-dialog')).MergeDialog)
+const FolderDialog = deferred(async () => (await import('../machines/folder-dialog')).FolderDialog)
+const QuestionDialog = deferred(async () => (await import('../machines/question-dialog')).QuestionDialog)
 
 export function Dialogs() {
   const dialogs = useNavigation((navigation) => navigation.dialogs)
-  return dialogs.map((dialog) => <Boundary key={dialog.kind}>{contentOf(dialog, () => closeDialog(dialog))}</Boundary>)
+  const [question] = useMachines((machines) => machines.questions)
+  return (
+    <>
+      {dialogs.map((dialog) => (
+        <Boundary key={dialog.kind}>{contentOf(dialog, () => closeDialog(dialog))}</Boundary>
+      ))}
+      {question && <QuestionDialog key={question.id} question={question} />}
+    </>
+  )
 }
 
 function contentOf(dialog: DialogRequest, onClose: () => void) {
@@ -39,7 +50,7 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
     case 'install':
       return <InstallDialog {...dialog} onClose={onClose} />
     case 'doctor':
-      return <DoctorDialog onClose={onClose} />
+      return <DoctorDialog {...dialog} onClose={onClose} />
     case 'repair':
       return <RepairDialog {...dialog} onClose={onClose} />
     case 'rename':
@@ -50,6 +61,8 @@ function contentOf(dialog: DialogRequest, onClose: () => void) {
       return <UndoDialog request={dialog.request} onClose={onClose} />
     case 'merge':
       return <MergeDialog session={dialog.session} onClose={onClose} />
+    case 'folder':
+      return <FolderDialog {...dialog} onClose={onClose} />
     case 'confirm':
       return <ConfirmDialog {...dialog} onClose={onClose} />
     case 'text':

@@ -1,4 +1,4 @@
-import type { Bridge, CallInput, CallName, CallOutput, Events } from '../../shared/ipc'
+import type { Bridge, CallInput, CallName, CallOutput, Events, ParsedInput } from '../../shared/ipc'
 import { unwrap } from '../../shared/problem'
 
 declare global {
@@ -7,7 +7,11 @@ declare global {
   }
 }
 
-type Arguments<Name extends CallName> = CallInput<Name> extends void ? [] : [input: CallInput<Name>]
+/** The window says which machine it means, wherever a call can name one. */
+export type Input<Name extends CallName> =
+  ParsedInput<Name> extends { machine: string } ? CallInput<Name> & { machine: string } : CallInput<Name>
+
+type Arguments<Name extends CallName> = Input<Name> extends void ? [] : [input: Input<Name>]
 
 /** Asks the main process. Rejects with a `Failure`. */
 export async function call<Name extends CallName>(name: Name, ...[input]: Arguments<Name>): Promise<CallOutput<Name>> {

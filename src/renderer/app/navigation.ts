@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { refOf, type SessionRef, type SessionSummary } from '../../shared/session'
+import { refOf, type SessionRef, type SessionSummary, thisMachine } from '../../shared/session'
 import type { UndoRequest } from '../undo/request'
 import { call } from './ipc'
 import { report } from './toasts'
@@ -7,20 +7,22 @@ import { report } from './toasts'
 export type Screen =
   /** With `parent`, the session is a subagent's, opened from that screen. It can only be read. */
   | { kind: 'session'; ref: SessionRef; parent?: Screen }
-  | { kind: 'new'; cwd?: string; agent?: string }
+  | { kind: 'new'; machine?: string; cwd?: string; agent?: string }
   | { kind: 'usage' }
   | { kind: 'home' }
 
 export type Tab = 'transcript' | 'changes' | 'context'
 
 export type DialogRequest =
-  | { kind: 'search' | 'palette' | 'doctor' | 'traffic' }
-  | { kind: 'settings'; page?: 'general' | 'agents' | 'trust' }
-  | { kind: 'sign-in' | 'install'; agent: string; onDone?: () => void }
-  | { kind: 'repair'; from: string; to: string; onDone: () => void }
+  | { kind: 'search' | 'palette' | 'traffic' }
+  | { kind: 'doctor'; machine?: string }
+  | { kind: 'settings'; page?: 'general' | 'agents' | 'trust'; machine?: string }
+  | { kind: 'sign-in' | 'install'; machine: string; agent: string; onDone?: () => void }
+  | { kind: 'repair'; machine: string; from: string; to: string; onDone: () => void }
   | { kind: 'rename'; ref: SessionRef; title: string }
   | { kind: 'continue' | 'merge'; session: SessionSummary }
   | { kind: 'undo'; request: UndoRequest }
+  | { kind: 'folder'; machine: string; start?: string; onPick: (folder: string | undefined) => void }
   | { kind: 'confirm'; title: string; text: string; label: string; action: () => void | Promise<void> }
   | { kind: 'text'; text: string }
   | { kind: 'image'; url: string }
@@ -74,4 +76,10 @@ export function openDialog(dialog: DialogRequest): void {
 
 export function closeDialog(dialog: DialogRequest): void {
   useNavigation.setState(({ dialogs }) => ({ dialogs: dialogs.filter((open) => open !== dialog) }))
+}
+
+/** The machine of what is on screen. */
+export function machineInView(): string {
+  const { screen } = useNavigation.getState()
+  return screen.kind === 'session' ? screen.ref.machine : thisMachine
 }

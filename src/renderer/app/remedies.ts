@@ -1,5 +1,5 @@
 import { type Problem, type Remedy } from '../../shared/problem'
-import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
+import { refOf, sessionKey, type SessionSummary, thisMachine } from '../../shared/session'
 import { attempt, moveDraft } from '../composer/drafts'
 import { focusBox } from '../composer/focus'
 import { locateFolder } from '../rail/moved-folders'
@@ -18,7 +18,7 @@ export interface Subject {
 
 export function remedyAction(
   remedy: Remedy,
-  { values, detail }: Problem,
+  { values, detail, machine = thisMachine }: Problem,
   { session, agent = session?.agent, retry, trusted = retry }: Subject,
 ): (() => unknown) | undefined {
   switch (remedy) {
@@ -34,18 +34,21 @@ export function remedyAction(
     case 'continue':
       return session && (() => openDialog({ kind: remedy, session }))
     case 'trust': {
-      const question = { agent: String(values?.agentId), cwd: String(values?.cwd), shown: detail }
+      const question = { machine, agent: String(values?.agentId), cwd: String(values?.cwd), shown: detail }
       return () => call('trust.grant', question).then(trusted)
     }
     case 'locate-folder':
-      return session && (() => locateFolder(session.cwd))
+      return session && (() => locateFolder(session))
     case 'sign-in':
     case 'install':
-      return agent ? () => openDialog({ kind: remedy, agent }) : undefined
+      return agent ? () => openDialog({ kind: remedy, machine, agent }) : undefined
     case 'settings':
-      return () => openDialog({ kind: remedy, page: agent ? 'agents' : 'general' })
+      return () => openDialog({ kind: remedy, page: agent ? 'agents' : 'general', machine })
+    case 'connect-machine':
+      // A failure shows as the machine's state.
+      return () => call('machines.connect', { name: machine }).then(retry, () => {})
     case 'doctor':
-      return () => openDialog({ kind: remedy })
+      return () => openDialog({ kind: remedy, machine })
   }
 }
 

@@ -14,7 +14,7 @@ export function Screens({ screen }: { screen: Screen }) {
     case 'session':
       return <SessionScreen of={screen.ref} />
     case 'new':
-      return <NewSession cwd={screen.cwd} agent={screen.agent} />
+      return <NewSession machine={screen.machine} cwd={screen.cwd} agent={screen.agent} />
     case 'usage':
       return <UsageScreen />
     case 'home':

@@ -12,7 +12,7 @@ const imageTypes = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/webp'
 export async function attachmentsFrom(
   files: File[],
   attached: PromptBlock[],
-  pathOf: (file: File) => string,
+  pathOf: (file: File) => string | Promise<string>,
 ): Promise<PromptBlock[]> {
   const images = files.filter(({ type }) => imageTypes.has(type))
   checkLimits(attached, files.length, sum(images.map(({ size }) => size)))
@@ -24,7 +24,7 @@ export async function attachmentsFrom(
         if (bytes.length === 0) throw new Failure({ key: 'composer.attach.unreadable', values: { name } })
         return { type: 'image', name, mimeType, data: bytes.toBase64() }
       }
-      const path = pathOf(file)
+      const path = await pathOf(file)
       if (!path) throw new Failure({ key: 'composer.attach.notOnDisk', values: { name } })
       return { type: 'file', name, uri: fileUri(path) }
     }),

@@ -13,6 +13,7 @@ import { refOfKey, type SessionRef, sessionKey } from '../../shared/session'
 import type { Choices, StoredMessage } from '../../shared/settings'
 import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
+import { isOnline, useMachines, whenOnline } from '../app/machines'
 import { report } from '../app/toasts'
 import { focusBox } from './focus'
 import { blocksOf, emptyMessage, isEmpty, type Message, merged, messageOf } from './message'
@@ -128,8 +129,26 @@ async function restore(key: string): Promise<void> {
 async function neverArrived(key: string, messages: StoredMessage[]): Promise<StoredMessage[]> {
   const ref = refOfKey(key) ?? messages.find(({ to }) => to)?.to
   if (!ref || messages.length === 0) return messages
+  if (!isOnline(ref.machine) && useMachines.getState().states.has(ref.machine)) {
+    void askLater(ref, messages)
+    return []
+  }
   const ids = await call('chat.recover', { ...ref, messages }).catch(() => undefined)
   return messages.filter(({ id }) => ids?.includes(id) ?? true)
+}
+
+/** Its host may have sent them, or may yet. Until it can be asked they count as on their way, and stay stored. */
+async function askLater(ref: SessionRef, messages: StoredMessage[]): Promise<void> {
+  const key = sessionKey(ref)
+  const waiting = messages.map((message) => ({ ...message, to: ref }))
+  editDraft(key, { sending: [...draftOf(key).sending, ...waiting] })
+  await whenOnline(ref.machine)
+  const lost = await neverArrived(key, messages)
+  const draft = draftOf(key)
+  editDraft(key, {
+    ...merged(...lost.map(({ blocks }) => messageOf(blocks)), draft),
+    sending: draft.sending.filter((message) => !waiting.some((one) => one === message)),
+  })
 }
 
 function heldFor(key: string): (StoredMessage & { to: SessionRef })[] {

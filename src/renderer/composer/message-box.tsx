@@ -1,10 +1,12 @@
 /** The frame around a draft: its comments, attachments and text, and a row of controls. */
 import { clsx } from 'clsx'
 import { ArrowUp, Paperclip } from 'lucide-react'
-import { type ClipboardEvent, type ReactNode, useRef } from 'react'
+import { type ClipboardEvent, type ReactNode, use, useRef } from 'react'
 import type { LiveState } from '../../shared/live'
 import { toProblem } from '../../shared/problem'
+import { OnMachine } from '../app/machines'
 import { agentName, t } from '../app/preferences'
+import { pathOn } from '../machines/send-file'
 import { IconButton } from '../ui/button'
 import { AttachmentList } from './attachment-list'
 import { attachmentsFrom, checkSendable } from './attachments'
@@ -26,6 +28,7 @@ interface Props extends Omit<InputProps, 'commands'> {
 
 export function MessageBox({ agent, offer, options, actions, onSend, ...input }: Props) {
   const { draftKey } = input
+  const machine = use(OnMachine)
   const picker = useRef<HTMLInputElement>(null)
   const empty = useDraft(draftKey, isEmpty)
   const dragging = useFileDrop(attach)
@@ -33,7 +36,7 @@ export function MessageBox({ agent, offer, options, actions, onSend, ...input }:
   function attach(files: File[]) {
     focusBox(draftKey)
     void attempt(draftKey, async () => {
-      const added = await attachmentsFrom(files, draftOf(draftKey).attachments, window.rejoin.pathOf)
+      const added = await attachmentsFrom(files, draftOf(draftKey).attachments, (file) => pathOn(machine, file))
       checkSendable(added, agentName(agent), offer?.abilities.images)
       editDraft(draftKey, { attachments: distinct([...draftOf(draftKey).attachments, ...added]) })
     })

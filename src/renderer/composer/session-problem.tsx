@@ -3,6 +3,7 @@ import type { LiveState } from '../../shared/live'
 import type { Problem } from '../../shared/problem'
 import { type SessionSummary, sessionKey } from '../../shared/session'
 import { usePresence } from '../app/presences'
+import { LinkNote } from '../machines/link-state'
 import { ProgramNote } from '../presence/program-note'
 import { ProblemNote } from '../ui/problem-note'
 import { RemovedNote } from '../worktree/removed-note'
@@ -45,12 +46,13 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
   const standing = failure || refusal || removed ? undefined : standingNote(session)
   return (
     <>
+      <LinkNote machine={session.machine} />
       {failure && <ProblemNote problem={named(failure)} {...subject} />}
       {refusal && refusal.key !== failure?.key && (
         <ProblemNote problem={named(refusal)} onDismiss={() => editDraft(key, { problem: undefined })} {...subject} />
       )}
       {standing && <ProblemNote tone={session.folderMissing ? 'waiting' : 'quiet'} problem={standing} {...subject} />}
-      {removed && <RemovedNote cwd={session.cwd} worktree={removed} />}
+      {removed && <RemovedNote place={session} worktree={removed} />}
       {presence?.program && <ProgramNote presence={presence} program={presence.program} />}
     </>
   )

@@ -5,6 +5,7 @@
 import { refOfKey } from '../../shared/session'
 import type { Draft, StoredMessage } from '../../shared/settings'
 import { call } from '../app/ipc'
+import { isOnline } from '../app/machines'
 import type { Message } from './message'
 
 /** What each second record holds, as far as this window knows. */
@@ -35,7 +36,7 @@ export async function strayKeys(): Promise<string[]> {
   const keys = new Set((await call('drafts.keys')).map((key) => key.replace(/^\+/, '')))
   const strays = [...keys].map(async (key) => {
     const ref = refOfKey(key)
-    return ref && (await call('session.isGone', ref)) ? [key] : []
+    return ref && isOnline(ref.machine) && (await call('session.isGone', ref)) ? [key] : []
   })
   return (await Promise.all(strays)).flat()
 }

@@ -1,9 +1,10 @@
-import { useEffect, useMemo, useState } from 'react'
+import { use, useEffect, useMemo, useState } from 'react'
 import type { SlashCommand } from '../../shared/live'
 import type { FileBlock } from '../../shared/items'
 import { type Outcome, settle } from '../../shared/problem'
 import { sessionBlock } from '../../shared/session-mention'
 import { call } from '../app/ipc'
+import { OnMachine } from '../app/machines'
 import { say, t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
 import { baseName, fullTime } from '../ui/format'
@@ -63,17 +64,18 @@ export function useSuggestions(
 
 /** The last answer stays on screen until the next is there, so the list does not flicker. */
 function useFiles(cwd: string, query: string | undefined, lines: string): Suggestions | undefined {
+  const machine = use(OnMachine)
   const [found, setFound] = useState<{ cwd: string; query: string; outcome: Outcome<string[]> }>()
   useEffect(() => {
     if (query === undefined || !cwd) return undefined
     let current = true
-    void settle(() => call('workspace.findFiles', { cwd, text: query })).then(
+    void settle(() => call('workspace.findFiles', { machine, cwd, text: query })).then(
       (outcome) => current && setFound({ cwd, query, outcome }),
     )
     return () => {
       current = false
     }
-  }, [cwd, query])
+  }, [machine, cwd, query])
   if (query === undefined || !cwd) return undefined
   if (found?.cwd !== cwd) return { entries: [], note: t('common.loading'), stale: true }
   const stale = found.query !== query

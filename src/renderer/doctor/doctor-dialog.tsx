@@ -1,9 +1,11 @@
 import { CircleCheck, RefreshCw } from 'lucide-react'
+import { useState } from 'react'
 import { agentPlaces, agentSummary, type Finding } from '../../shared/doctor'
 import { call } from '../app/ipc'
-import { openDialog } from '../app/navigation'
+import { machineInView, openDialog } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
 import { report } from '../app/toasts'
+import { MachineSelect } from '../machines/machine-select'
 import { locateFolder } from '../rail/moved-folders'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
@@ -15,8 +17,9 @@ import { useAsync } from '../ui/use-async'
 const maxShown = 200
 const tones = { fault: 'failed', unchecked: 'waiting', warning: 'quiet' } as const
 
-export function DoctorDialog({ onClose }: { onClose: () => void }) {
-  const { value, problem, loading, reload } = useAsync('doctor', () => call('doctor.check'))
+export function DoctorDialog({ onClose, ...wanted }: { machine?: string; onClose: () => void }) {
+  const [machine, setMachine] = useState(wanted.machine ?? machineInView)
+  const { value, problem, loading, reload } = useAsync(machine, () => call('doctor.check', { machine }))
   const findings = value?.findings ?? []
   return (
     <Dialog
@@ -34,6 +37,7 @@ export function DoctorDialog({ onClose }: { onClose: () => void }) {
         </>
       }
     >
+      <MachineSelect value={machine} onChange={setMachine} className="shrink-0 self-start" />
       {problem && <ProblemNote problem={problem} retry={reload} />}
       {value && (
         <dl className="divide-y rounded-lg border">
@@ -57,7 +61,7 @@ export function DoctorDialog({ onClose }: { onClose: () => void }) {
         </p>
       )}
       {findings.slice(0, maxShown).map((finding, index) => (
-        <FindingNote key={index} finding={finding} onChanged={reload} />
+        <FindingNote key={index} machine={machine} finding={finding} onChanged={reload} />
       ))}
       {findings.length > maxShown && (
         <p className="text-soft">{t('doctor.more', { count: findings.length - maxShown })}</p>
@@ -66,10 +70,11 @@ export function DoctorDialog({ onClose }: { onClose: () => void }) {
   )
 }
 
-function FindingNote({ finding, onChanged }: { finding: Finding; onChanged: () => void }) {
+function FindingNote({ machine, finding, onChanged }: { machine: string; finding: Finding; onChanged: () => void }) {
   const { agent, level, problem, repair, folder = repair?.from } = finding
   const to = repair?.to
-  const onDone = () => void (folder && to && call('folders.move', { from: folder, to }).then(onChanged, report))
+  const onDone = () =>
+    void (folder && to && call('folders.move', { machine, from: folder, to }).then(onChanged, report))
   return (
     <section className="flex flex-col gap-1">
       <div className="flex items-end justify-between">
@@ -77,12 +82,12 @@ function FindingNote({ finding, onChanged }: { finding: Finding; onChanged: () =
           {t(`doctor.level.${level}`)} · {agentName(agent)}
         </h3>
         {folder && to && (
-          <Button onClick={() => openDialog({ kind: 'repair', from: folder, to, onDone })}>
+          <Button onClick={() => openDialog({ kind: 'repair', machine, from: folder, to, onDone })}>
             {t('doctor.finishRepair')}
           </Button>
         )}
         {folder && !to && (
-          <Button onClick={() => void locateFolder(folder, onChanged).catch(report)}>
+          <Button onClick={() => void locateFolder({ machine, cwd: folder }, onChanged).catch(report)}>
             {t('common.remedy.locate-folder')}
           </Button>
         )}

@@ -16,21 +16,22 @@ const maxFolders = 50
 const maxTitles = 5
 
 interface Props extends Move {
+  machine: string
   /** The sessions have been moved, there were none to move, or the user goes on without them. */
   onDone: () => void
   onClose: () => void
 }
 
 /** Shows which sessions would go where and what that takes, and moves them once that is confirmed. */
-export function RepairDialog({ from, to, onDone, onClose }: Props) {
-  const { value: plans, problem, reload } = useAsync(`${from}\0${to}`, () => call('repair.plan', { from, to }))
+export function RepairDialog({ machine, from, to, onDone, onClose }: Props) {
+  const { value: plans, problem, reload } = useAsync(`${from}\0${to}`, () => call('repair.plan', { machine, from, to }))
   const [applying, setApplying] = useState(false)
   const [outcome, setOutcome] = useState<Outcome<RepairPlan[]>>()
   const done = outcome && 'value' in outcome ? outcome.value.filter(hasChanges) : undefined
   const needless = plans && !plans.some(concerns)
   const possible = plans?.every(({ obstacles }) => obstacles.length === 0)
   const failure = outcome && 'problem' in outcome && !applying ? outcome.problem : undefined
-  const listed = [...useSessions(({ byKey }) => byKey).values()]
+  const listed = [...useSessions(({ byKey }) => byKey).values()].filter((session) => session.machine === machine)
   const moving = listed
     .filter((session) => (session.folderMissing && isInFolder(session.cwd, from)) || lastMove(session)?.from === from)
     .sort((a, b) => b.updatedAt - a.updatedAt)
@@ -45,7 +46,7 @@ export function RepairDialog({ from, to, onDone, onClose }: Props) {
 
   async function apply() {
     setApplying(true)
-    const result = await settle(() => call('repair.apply', { from, to }))
+    const result = await settle(() => call('repair.apply', { machine, from, to }))
     setOutcome(result)
     setApplying(false)
     if ('value' in result) onDone()

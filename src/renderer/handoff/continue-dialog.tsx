@@ -5,14 +5,15 @@ import { type Problem, toProblem } from '../../shared/problem'
 import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
 import { sessionBlock } from '../../shared/session-mention'
 import { call } from '../app/ipc'
+import { useAgents } from '../app/machines'
 import { showSession, useNavigation } from '../app/navigation'
-import { agentName, t, usePreferences } from '../app/preferences'
+import { agentName, t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
 import { Connecting } from '../composer/connecting'
 import { focusBox } from '../composer/focus'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
-import { shortPath } from '../ui/format'
+import { placeName } from '../ui/format'
 import { isEnter } from '../ui/list-keys'
 import { ProblemNote } from '../ui/problem-note'
 import { Select } from '../ui/select'
@@ -21,7 +22,7 @@ import { useAsync } from '../ui/use-async'
 import { Successor } from './successor'
 
 export function ContinueDialog({ session, onClose }: { session: SessionSummary; onClose: () => void }) {
-  const others = usePreferences(({ agents }) => agents).filter(({ id }) => id !== session.agent)
+  const others = useAgents(session.machine).filter(({ id }) => id !== session.agent)
   const [agent, setAgent] = useState(() => lastUsed(others.map(({ id }) => id)))
   const mention = sessionBlock(session, session.title ?? t('common.untitled'))
   const [text, setText] = useState(() => t('handoff.prompt', { title: mention.name }))
@@ -105,7 +106,7 @@ export function ContinueDialog({ session, onClose }: { session: SessionSummary; 
             setRefusal(undefined)
           }}
         />
-        <span className="min-w-0 flex-1 truncate text-sm text-faint">{shortPath(session.cwd)}</span>
+        <span className="min-w-0 flex-1 truncate text-sm text-faint">{placeName(session)}</span>
         {mode.loading && <Connecting agent={agent} />}
         {held?.name && (
           <span role="status" title={t('handoff.modeHint')} className="shrink-0 text-sm text-soft">

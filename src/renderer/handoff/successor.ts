@@ -17,7 +17,7 @@ export class Successor {
 
   constructor(original: SessionSummary, agent: string) {
     this.#original = original
-    this.#fresh = new FreshSession({ agent, cwd: original.cwd, options: [] })
+    this.#fresh = new FreshSession({ machine: original.machine, agent, cwd: original.cwd, options: [] })
   }
 
   /** Starts the agent, which fails with the question of trust if there is one. */

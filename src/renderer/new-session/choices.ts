@@ -4,11 +4,12 @@ import type { PromptBlock } from '../../shared/items'
 import type { Choices } from '../../shared/settings'
 import { call } from '../app/ipc'
 import { show, useNavigation } from '../app/navigation'
+import { reportProblem } from '../app/toasts'
 import { mentionedFile } from '../composer/attachments'
 import { draftOf, editDraft, loadDraft, newSessionKey, useDraft } from '../composer/drafts'
 import { isEmpty } from '../composer/message'
 
-type Place = Pick<Choices, 'agent' | 'cwd'>
+type Place = Pick<Choices, 'machine' | 'agent' | 'cwd'>
 
 const noWorktree = { madeWorktree: undefined, branch: undefined }
 
@@ -17,7 +18,7 @@ export function useChoices(suggested: Place): Choices | undefined {
   const [loaded, setLoaded] = useState(false)
   const choices = useDraft(newSessionKey, (draft) => draft.choices)
   const isBegun = useDraft(newSessionKey, (draft) => !isEmpty(draft))
-  const { agent, cwd } = suggested
+  const { machine, agent, cwd } = suggested
 
   useEffect(() => {
     void loadDraft(newSessionKey).then(() => setLoaded(true))
@@ -27,10 +28,12 @@ export function useChoices(suggested: Place): Choices | undefined {
     }
   }, [])
   useEffect(() => {
-    if (loaded && isBegun && cwd && !choices) editDraft(newSessionKey, { choices: { agent, cwd, options: [] } })
-  }, [loaded, isBegun, choices, agent, cwd])
+    if (loaded && isBegun && cwd && !choices)
+      editDraft(newSessionKey, { choices: { machine, agent, cwd, options: [] } })
+  }, [loaded, isBegun, choices, machine, agent, cwd])
 
-  return loaded ? { agent, options: [], ...choices, cwd: choices?.cwd || cwd } : undefined
+  const suits = !choices || choices.machine === machine
+  return loaded ? { machine, agent, options: [], ...choices, cwd: choices?.cwd || (suits ? cwd : '') } : undefined
 }
 
 /**
@@ -38,12 +41,18 @@ export function useChoices(suggested: Place): Choices | undefined {
  * folder, and its worktree is yet to be made.
  */
 export function choose(before: Choices, change: Partial<Choices>): void {
-  const { agent = before.agent, cwd = before.cwd } = change
+  const { machine = before.machine, agent = before.agent, cwd = before.cwd } = change
+  const stays = machine === before.machine
   const forAgent = agent === before.agent ? {} : { options: [], like: undefined }
-  const forFolder = cwd === before.cwd ? {} : { like: undefined, worktree: undefined, base: undefined, ...noWorktree }
+  const forFolder =
+    stays && cwd === before.cwd ? {} : { like: undefined, worktree: undefined, base: undefined, ...noWorktree }
+  const { attachments } = draftOf(newSessionKey)
+  // A path means nothing on another machine.
+  const kept = attachments.filter((block) => stays || block.type !== 'file' || !block.uri?.startsWith('file:'))
+  if (kept.length < attachments.length) reportProblem({ key: 'machines.attachAgain' })
   editDraft(newSessionKey, {
     choices: { ...before, ...forAgent, ...forFolder, ...change },
-    attachments: movedMentions(draftOf(newSessionKey).attachments, before, cwd),
+    attachments: movedMentions(kept, before, cwd),
   })
 }
 
@@ -56,12 +65,12 @@ export function spendChoices(): void {
 }
 
 /** Opens the screen on a place that the user has asked for, whatever its draft had. */
-export async function startSessionIn(place: Pick<Choices, 'cwd'> & Partial<Choices>): Promise<void> {
+export async function startSessionIn(place: Pick<Choices, 'machine' | 'cwd'> & Partial<Choices>): Promise<void> {
   await loadDraft(newSessionKey)
   const { choices } = draftOf(newSessionKey)
   const agent = place.agent ?? choices?.agent
-  if (agent !== undefined) choose(choices ?? { agent, cwd: '', options: [] }, place)
-  show({ kind: 'new', agent, cwd: place.cwd })
+  if (agent !== undefined) choose(choices ?? { machine: place.machine, agent, cwd: '', options: [] }, place)
+  show({ kind: 'new', machine: place.machine, agent, cwd: place.cwd })
 }
 
 export function movedMentions(blocks: PromptBlock[], { cwd, madeWorktree = cwd }: Choices, to: string): PromptBlock[] {
@@ -75,7 +84,7 @@ export function movedMentions(blocks: PromptBlock[], { cwd, madeWorktree = cwd }
 /** A file that is in no commit is not in the worktree, so its mention stays with the original. */
 export async function mentionsIn(worktree: string, blocks: PromptBlock[], choices: Choices): Promise<PromptBlock[]> {
   const paths = blocks.flatMap((block) => (block.type === 'file' ? block.name : []))
-  const lacking = await call('workspace.lacking', { cwd: worktree, paths })
+  const lacking = await call('workspace.lacking', { machine: choices.machine, cwd: worktree, paths })
   return blocks.flatMap((block) =>
     movedMentions([block], choices, block.type === 'file' && lacking.includes(block.name) ? choices.cwd : worktree),
   )

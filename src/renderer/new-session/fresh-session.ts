@@ -56,8 +56,8 @@ export class FreshSession {
     this.#current = undefined
     this.store.setState({ problem: undefined })
     try {
-      const { agent, like } = this.#choices
-      const ref = await call('chat.prepare', { agent, cwd, like, options: this.#options })
+      const { machine, agent, like } = this.#choices
+      const ref = await call('chat.prepare', { machine, agent, cwd, like, options: this.#options })
       this.#current = { ref, cwd }
       this.#update()
       return ref

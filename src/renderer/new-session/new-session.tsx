@@ -5,11 +5,12 @@ import { useStore } from 'zustand'
 import type { SessionOption } from '../../shared/live'
 import { type PromptBlock, textOf } from '../../shared/items'
 import { Failure } from '../../shared/problem'
-import { type SessionRef, sessionKey } from '../../shared/session'
+import { folderKey, sessionKey, type SessionRef, thisMachine } from '../../shared/session'
 import type { Choices } from '../../shared/settings'
 import { branchNameFrom } from '../../shared/worktrees'
 import { useCommand } from '../app/commands'
 import { call } from '../app/ipc'
+import { isOnline, OnMachine, useAgents } from '../app/machines'
 import { showSession, useNavigation } from '../app/navigation'
 import { agentName, t, usePreferences } from '../app/preferences'
 import { report } from '../app/toasts'
@@ -29,8 +30,10 @@ import { OptionBar } from '../composer/option-bar'
 import { sendDraft, stopSending, to } from '../composer/outbox'
 import { Sending } from '../composer/queue'
 import { StopButton } from '../composer/stop-button'
+import { MachineSelect } from '../machines/machine-select'
+import { pickFolder } from '../machines/pick-folder'
 import { Button, IconButton } from '../ui/button'
-import { baseName, shortPath } from '../ui/format'
+import { baseName, placeName } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Select } from '../ui/select'
 import { useAsync } from '../ui/use-async'
@@ -39,26 +42,38 @@ import { FreshSession } from './fresh-session'
 import { useRecent } from './use-recent'
 import { WorktreeBranch, WorktreeSwitch } from './worktree-choice'
 
-export function NewSession(wanted: { cwd?: string; agent?: string }) {
+export function NewSession(wanted: { machine?: string; cwd?: string; agent?: string }) {
   const agents = usePreferences((preferences) => preferences.agents)
-  const recent = useRecent()
+  const { places, agent } = useRecent()
+  const foldersOn = (machine: string) => places.flatMap((place) => (place.machine === machine ? place.cwd : []))
+  const machine = wanted.machine ?? places.find((place) => isOnline(place.machine))?.machine ?? thisMachine
   const choices = useChoices({
-    agent: wanted.agent ?? recent.agent ?? agents[0]?.id ?? '',
-    cwd: wanted.cwd ?? recent.folders[0] ?? '',
+    machine,
+    agent: wanted.agent ?? agent ?? agents[0]?.id ?? '',
+    cwd: wanted.cwd ?? foldersOn(machine)[0] ?? '',
   })
-  return choices && <Form choices={choices} recentFolders={recent.folders} />
+  return (
+    choices && (
+      <OnMachine value={choices.machine}>
+        <Form choices={choices} foldersOn={foldersOn} />
+      </OnMachine>
+    )
+  )
 }
 
-function Form({ choices, recentFolders }: { choices: Choices; recentFolders: string[] }) {
-  const { agent, cwd, like } = choices
-  const agents = usePreferences((preferences) => preferences.agents)
+function Form({ choices, foldersOn }: { choices: Choices; foldersOn: (machine: string) => string[] }) {
+  const { machine, agent, cwd, like } = choices
+  const agents = useAgents(machine)
   const screen = useNavigation((navigation) => navigation.screen)
-  const { value: bases } = useAsync(cwd, async () => cwd !== '' && call('worktree.bases', { cwd }))
+  const { value: bases } = useAsync(
+    folderKey(choices),
+    async () => cwd !== '' && call('worktree.bases', { machine, cwd }),
+  )
 
   // Another folder has its own configuration, so only the options that the user picked are carried there.
   const fresh = useMemo(
-    () => new FreshSession({ agent, cwd, like, options: draftOf(draftKey).choices?.options ?? [] }),
-    [agent, cwd, like],
+    () => new FreshSession({ machine, agent, cwd, like, options: draftOf(draftKey).choices?.options ?? [] }),
+    [machine, agent, cwd, like],
   )
   const { offer, problem: failure } = useStore(fresh.store)
   const refusal = useDraft(draftKey, (draft) => draft.problem)
@@ -102,7 +117,7 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
 
   const browse = () =>
     void attempt(draftKey, async () => {
-      const folder = await call('system.pickFolder', { start: cwd || undefined })
+      const folder = await pickFolder(machine, cwd || undefined)
       if (folder) change({ cwd: folder })
     })
 
@@ -112,7 +127,13 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
     const ref = await fresh.in((choices.worktree && choices.madeWorktree) || cwd)
     if (!choices.worktree) return to(ref, movedMentions(blocks, choices, cwd))
     const { base, branch } = choices
-    const request = { cwd, base, branch: branch ?? branchNameFrom(textOf(blocks)), isTyped: branch !== undefined }
+    const request = {
+      machine,
+      cwd,
+      base,
+      branch: branch ?? branchNameFrom(textOf(blocks)),
+      isTyped: branch !== undefined,
+    }
     const madeWorktree = choices.madeWorktree ?? (await call('worktree.add', request))
     choose(choices, { madeWorktree })
     return to(await fresh.in(madeWorktree), await mentionsIn(madeWorktree, blocks, choices))
@@ -130,12 +151,17 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
   const stop = () => stopSending(draftKey)
   useCommand('stop', busy && stop)
 
-  const folders = [...new Set([cwd, ...recentFolders])]
+  const folders = [...new Set([cwd, ...foldersOn(machine)])]
   return (
     <section aria-label={t('command.newSession')} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
       <div className="column flex flex-col gap-2 pt-[30vh] pb-6">
         <h1 className="px-1 pb-1 text-xl font-semibold tracking-tight">{t('command.newSession')}</h1>
         <div className="flex flex-wrap items-center gap-1.5">
+          <MachineSelect
+            value={machine}
+            disabled={busy}
+            onChange={(chosen) => change({ machine: chosen, cwd: foldersOn(chosen)[0] ?? '' })}
+          />
           <Select
             label={t('composer.new.agent')}
             value={agent}
@@ -148,13 +174,17 @@ function Form({ choices, recentFolders }: { choices: Choices; recentFolders: str
               <Select
                 label={t('composer.new.folder')}
                 value={cwd}
-                choices={folders.map((path) => ({ value: path, name: baseName(path), description: shortPath(path) }))}
+                choices={folders.map((path) => ({
+                  value: path,
+                  name: baseName(path),
+                  description: placeName({ machine, cwd: path }),
+                }))}
                 disabled={busy}
                 className="max-w-72"
                 onChange={(path) => change({ cwd: path })}
               />
               <IconButton icon={FolderOpen} label={t('composer.new.browse')} disabled={busy} onClick={browse} />
-              <span className="min-w-0 flex-1 truncate text-sm text-faint">{shortPath(cwd)}</span>
+              <span className="min-w-0 flex-1 truncate text-sm text-faint">{placeName(choices)}</span>
             </>
           ) : (
             <Button icon={FolderOpen} onClick={browse}>

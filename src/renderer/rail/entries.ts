@@ -1,12 +1,12 @@
 /** Turns the sessions into the rail's flat list: the active ones first, then the pinned ones, then folders by their newest session. */
 import { isHidden } from '../../shared/marks'
 import type { Standing } from '../../shared/presence'
-import { projectOf } from '../../shared/session'
+import { projectKey, thisMachine } from '../../shared/session'
 import type { AllMarks, Marks } from '../../shared/settings'
 import type { Listed } from '../app/sessions'
 
 export type RailEntry =
-  /** `group` is a folder, `activeGroup` or `pinnedGroup`. */
+  /** `group` is a folder's key, `activeGroup` or `pinnedGroup`. */
   | { kind: 'group'; key: string; group: string; count: number; open: boolean; missing: boolean }
   | { kind: 'session'; key: string; group: string; session: Listed }
   | { kind: 'more'; key: string; group: string; count: number }
@@ -65,7 +65,7 @@ export function matching(
     if (putAway && !prominent.has(key)) return false
     if (words.length === 0) return true
     const text =
-      `${session.title ?? ''}\n${session.cwd}\n${asShown(session.cwd)}\n${nameOf(session.agent)}\n${session.branch ?? ''}`.toLowerCase()
+      `${session.title ?? ''}\n${session.cwd}\n${asShown(session.cwd)}\n${nameOf(session.agent)}\n${session.branch ?? ''}\n${session.machine === thisMachine ? '' : session.machine}`.toLowerCase()
     return words.every((word) => text.includes(word) || (word.length >= 8 && session.sessionId.includes(word)))
   })
 }
@@ -76,7 +76,7 @@ export function railEntries(
   { groups, prominent }: RailLayout,
   filtering: boolean,
 ): RailEntry[] {
-  const grouped = Map.groupBy(sessions, (session) => (marks[session.key]?.pinned ? pinnedGroup : projectOf(session)))
+  const grouped = Map.groupBy(sessions, (session) => (marks[session.key]?.pinned ? pinnedGroup : projectKey(session)))
   const limit = Math.max(newestPerFolder, Math.ceil(screenful / grouped.size))
   return [...grouped]
     .sort(([a], [b]) => Number(b === pinnedGroup) - Number(a === pinnedGroup))

@@ -1,4 +1,4 @@
-import { projectOf } from '../../shared/session'
+import { placeOfKey, projectKey, thisMachine } from '../../shared/session'
 import type { FolderMarks } from '../../shared/settings'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
@@ -25,20 +25,23 @@ function markAllRead(sessions: Listed[]): MenuEntry {
   return { label: t('rail.markAllRead'), action: unread.length > 0 && (() => markSessions(unread, { unread: false })) }
 }
 
-function showFolderMenu(cwd: string, missing: boolean): void {
+function showFolderMenu(folder: string, missing: boolean): void {
+  const place = placeOfKey(folder)
+  const { machine, cwd } = place
   const { byKey, folders } = useSessions.getState()
-  const sessions = [...byKey.values()].filter((session) => projectOf(session) === cwd)
-  const { hidden = false, muted = false } = folders[cwd] ?? {}
-  const setting = (marks: FolderMarks) => () => call('marks.setFolder', { folder: cwd, marks })
+  const sessions = [...byKey.values()].filter((session) => projectKey(session) === folder)
+  const { hidden = false, muted = false } = folders[folder] ?? {}
+  const setting = (marks: FolderMarks) => () => call('marks.setFolder', { folder, marks })
   showContextMenu([
     missing
-      ? { label: t('common.remedy.locate-folder'), action: () => locateFolder(cwd) }
-      : { label: t('rail.newHere'), action: () => startSessionIn({ cwd }) },
-    { label: t('command.openEditor'), action: !missing && (() => call('system.openEditor', { cwd })) },
-    { label: t('command.openTerminal'), action: !missing && (() => call('system.openTerminal', { cwd })) },
+      ? { label: t('common.remedy.locate-folder'), action: () => locateFolder(place) }
+      : { label: t('rail.newHere'), action: () => startSessionIn(place) },
+    { label: t('command.openEditor'), action: !missing && (() => call('system.openEditor', place)) },
+    { label: t('command.openTerminal'), action: !missing && (() => call('system.openTerminal', place)) },
     {
       label: t('common.revealFile'),
-      action: !missing && (() => call('system.openPath', { path: cwd, cwd, reveal: true })),
+      action:
+        !missing && machine === thisMachine && (() => call('system.openPath', { ...place, path: cwd, reveal: true })),
     },
     { label: t('common.copyPath'), action: () => call('system.copy', cwd) },
     null,

@@ -12,14 +12,15 @@ import {
 } from 'lucide-react'
 import { memo } from 'react'
 import { type Presence, type Standing, standingOf } from '../../shared/presence'
-import { projectOf } from '../../shared/session'
+import { placeOfKey, projectOf, thisMachine } from '../../shared/session'
+import { useMachines } from '../app/machines'
 import { agentName, say, t } from '../app/preferences'
 import { usePresence } from '../app/presences'
 import { type Listed, useSessions } from '../app/sessions'
 import { ExpiryMark } from '../expiry/expiry-mark'
 import { AgentMark } from '../ui/agent-mark'
 import { describeCall } from '../ui/describe-call'
-import { baseName, relativeTime, shortPath } from '../ui/format'
+import { baseName, placeName, relativeTime } from '../ui/format'
 import { activeGroup, isFolder, isLost, pinnedGroup, type RailEntry } from './entries'
 
 export function GroupLine({
@@ -28,7 +29,9 @@ export function GroupLine({
   entry: Extract<RailEntry, { kind: 'group' }>
 }) {
   const marks = useSessions(({ folders }) => folders[group])
-  const folder = isFolder(group) ? shortPath(group) : ''
+  // For the name of its home folder.
+  useMachines(({ states }) => states.get(placeOfKey(group).machine)?.kind)
+  const folder = isFolder(group) ? placeName(placeOfKey(group)) : ''
   const name =
     baseName(folder) ||
     t(group === activeGroup ? 'rail.active' : group === pinnedGroup ? 'rail.pinned' : 'rail.noFolder')
@@ -69,15 +72,16 @@ interface Props {
 export const SessionLine = memo(function SessionLine({ session: listed, now, detailed }: Props) {
   // A row that is held in place for the pointer still shows what is so now.
   const session = useSessions(({ byKey }) => byKey.get(listed.key)) ?? listed
-  const { key, title, branch, cwd } = session
+  const { key, title, branch } = session
   const presence = usePresence(key)
   const marks = useSessions((sessions) => sessions.marks[key])
   const standing = standingOf(presence, marks?.unread)
   const time = presence && presence.status !== 'idle' && presence.since > 0 ? presence.since : session.updatedAt
-  const folder = isLost(session) ? t('rail.folderMissing') : baseName(projectOf(session))
+  const where = session.machine === thisMachine ? '' : `${session.machine}:`
+  const folder = isLost(session) ? t('rail.folderMissing') : where + baseName(projectOf(session))
   const told = usualBranch.test(branch ?? '') ? undefined : branch
   const aside = detailed ? folder : (told ?? (session.worktree && baseName(session.worktree.top)))
-  const tooltip = [title, [agentName(session.agent), shortPath(cwd), branch].filter(Boolean).join(' · ')]
+  const tooltip = [title, [agentName(session.agent), placeName(session), branch].filter(Boolean).join(' · ')]
   return (
     <div title={tooltip.filter(Boolean).join('\n')} className="flex min-w-0 flex-1 flex-col justify-center px-2">
       <div className="flex items-center gap-1.5">

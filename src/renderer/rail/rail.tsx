@@ -6,6 +6,7 @@ import { showSession, useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
 import { usePresences } from '../app/presences'
 import { ToastStack } from '../app/toast-stack'
+import { LinkLines } from '../machines/link-state'
 import { IconButton } from '../ui/button'
 import { Hints } from './hints'
 import { nextActive } from './next-active'
@@ -72,6 +73,7 @@ export function Rail() {
       <SessionTree entries={entries} selected={selected} />
       <PickedBar />
       <Hints />
+      <LinkLines />
       <ToastStack place="rail" />
     </nav>
   )

@@ -6,6 +6,7 @@ import type { Marks } from '../../shared/settings'
 import { useLiveStates } from '../app/live'
 import { afterAsking } from '../app/interrupting'
 import { call } from '../app/ipc'
+import { useMachines } from '../app/machines'
 import { openDialog, showSession } from '../app/navigation'
 import { agentCan, t } from '../app/preferences'
 import { usePresences } from '../app/presences'
@@ -27,10 +28,10 @@ export function markSessions(sessions: readonly SessionRef[], marks: Marks): Pro
 export function actionsOf(session: SessionSummary) {
   const ref = refOf(session)
   const live = useLiveStates.getState()[sessionKey(ref)]
-  const can = (action: AgentAction) => agentCan(ref.agent, action)
+  const can = (action: AgentAction) => agentCan(ref.agent, action, useMachines.getState().agents.get(ref.machine))
   const isThis = (other: SessionRef) => sessionKey(other) === sessionKey(ref)
   const toggle = (mark: 'pinned' | 'hidden') => markSessions([ref], { [mark]: !marksOf(session)[mark] })
-  const { cwd } = session
+  const { machine, cwd } = session
   const hasFolder = cwd !== '' && !session.folderMissing
   return {
     ...programActions(usePresences.getState()[sessionKey(ref)]),
@@ -39,8 +40,8 @@ export function actionsOf(session: SessionSummary) {
     rename: can('rename') && (() => openDialog({ kind: 'rename', ref, title: session.title ?? '' })),
     fork: can('fork') && (async () => showSession(await forkOf(session))),
     continueIn: () => openDialog({ kind: 'continue', session }),
-    openEditor: hasFolder && (() => call('system.openEditor', { cwd })),
-    openTerminal: hasFolder && (() => call('system.openTerminal', { cwd })),
+    openEditor: hasFolder && (() => call('system.openEditor', { machine, cwd })),
+    openTerminal: hasFolder && (() => call('system.openTerminal', { machine, cwd })),
     mergeWorktree: hasFolder && session.worktree && (() => openDialog({ kind: 'merge', session })),
     disconnect: live && (() => call('chat.disconnect', ref)),
     async copyLink() {
@@ -51,7 +52,8 @@ export function actionsOf(session: SessionSummary) {
       can('resumeCommand') &&
       (() =>
         afterAsking(isThis, t('command.copyResumeCommand'), async () => {
-          await call('system.copy', await call('chat.handOver', ref))
+          const command = await call('chat.handOver', ref)
+          await call('system.copy', await call('machines.command', { machine, command }))
           confirm({ key: 'session.commandCopied' })
         })),
     async export() {
@@ -65,8 +67,11 @@ export function showSessionMenu(session: SessionSummary): void {
   const actions = actionsOf(session)
   const { pinned, hidden, unread } = marksOf(session)
   const entry = (id: keyof typeof actions, label = t(`command.${id}`)) => ({ label, action: actions[id] })
-  const { agent, cwd } = session
-  const newHere = { label: t('worktree.newSessionHere'), action: () => startSessionIn({ agent, cwd, worktree: false }) }
+  const { machine, agent, cwd } = session
+  const newHere = {
+    label: t('worktree.newSessionHere'),
+    action: () => startSessionIn({ machine, agent, cwd, worktree: false }),
+  }
   showContextMenu([
     entry('togglePinned', t(pinned ? 'session.unpin' : 'session.pin')),
     entry('toggleHidden', t(hidden ? 'session.unhide' : 'session.hide')),

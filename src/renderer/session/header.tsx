@@ -9,7 +9,7 @@ import { agentName, t } from '../app/preferences'
 import { Outline } from '../inspector/outline'
 import { prepareChanges } from '../review/changes-pane'
 import { Button, IconButton } from '../ui/button'
-import { shortPath } from '../ui/format'
+import { placeName } from '../ui/format'
 import { showSessionMenu } from './actions'
 import { useSessionCommands } from './use-commands'
 
@@ -34,7 +34,7 @@ export function Header({ session }: { session: SessionSummary }) {
       <div className="min-w-0 flex-1 px-2.5">
         <h1 className="truncate leading-4.5 font-medium">{session.title ?? t('common.untitled')}</h1>
         <p className="truncate text-xs text-faint" title={session.cwd}>
-          {[agentName(session.agent), shortPath(session.cwd), session.branch].filter(Boolean).join(' · ')}
+          {[agentName(session.agent), placeName(session), session.branch].filter(Boolean).join(' · ')}
         </p>
       </div>
       {live && (

@@ -1,6 +1,7 @@
 import { Activity, type ReactNode, useEffect } from 'react'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { useLiveState } from '../app/live'
+import { isOnline, OnMachine } from '../app/machines'
 import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
@@ -30,7 +31,8 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
   const complete = useSessions((sessions) => sessions.complete)
   const connected = useLiveState(ref) !== undefined
   // Only a subagent's session can be opened without being listed, and it takes no prompts.
-  const readOnly = useParentScreen() !== undefined || (complete && !listed && !connected && !problem)
+  const readOnly =
+    useParentScreen() !== undefined || (complete && !listed && isOnline(ref.machine) && !connected && !problem)
   const session = listed ?? opened
   useEffect(() => {
     document.title = session?.title ? `${session.title} – Rejoin` : 'Rejoin'
@@ -44,6 +46,7 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
   )
   if (!session) return note
   return (
+<OnMachine value={session.machine}>
     <Folder value={session.cwd}>
       <Moves value={session.moves}>
         <Header session={session} />
@@ -55,6 +58,7 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
         <CommitCommand session={session} />
       </Moves>
     </Folder>
+</OnMachine>
   )
 }
 

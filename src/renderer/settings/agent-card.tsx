@@ -1,17 +1,19 @@
 import { clsx } from 'clsx'
 import { RotateCw } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, use } from 'react'
 import type { AgentInfo, AgentStatus } from '../../shared/agents'
 import { call } from '../app/ipc'
+import { OnMachine } from '../app/machines'
 import { openDialog } from '../app/navigation'
-import { t, usePreferences } from '../app/preferences'
+import { t } from '../app/preferences'
 import { Button, IconButton } from '../ui/button'
 import { CopyButton } from '../ui/copy-button'
 import { shortPath } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
 import { useAsync } from '../ui/use-async'
-import { useInstalls } from './installs'
+import { installKey, useInstalls } from './installs'
+import { useCommands } from './save'
 
 const dots = {
   ready: 'bg-ok',
@@ -30,15 +32,16 @@ interface Props {
 
 /** What was found of one agent, and the next step. It asks again when the agent's command or install changes. */
 export function AgentCard({ agent: { id, name }, actions, children }: Props) {
-  const { commands, customAgents } = usePreferences((preferences) => preferences.settings)
-  const install = useInstalls((installs) => installs[id]?.phase)
+  const machine = use(OnMachine)
+  const { commands, customAgents } = useCommands(machine)
+  const install = useInstalls((installs) => installs[installKey(machine, id)]?.phase)
   const question = JSON.stringify([id, commands[id], customAgents.find((agent) => agent.id === id), install === 'done'])
   const {
     value: status,
     problem: failure,
     loading,
     reload,
-  } = useAsync(question, () => call('agents.status', { agent: id }))
+  } = useAsync(question, () => call('agents.status', { machine, agent: id }))
   const state = stateOf(status)
   const problem = state === 'broken' && !loading && (status?.problem ?? failure)
   const installCommand = state === 'missing' && !commands[id] && status?.installCommand
@@ -65,17 +68,17 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
         {status?.installable &&
           status.source !== 'installed' &&
           (state === 'missing' || status.problem?.remedies?.includes('install')) && (
-            <Button onClick={() => openDialog({ kind: 'install', agent: id, onDone: reload })}>
+            <Button onClick={() => openDialog({ kind: 'install', machine, agent: id, onDone: reload })}>
               {t('common.remedy.install')}
             </Button>
           )}
         {status?.source === 'installed' && (
-          <Button variant="ghost" onClick={() => openDialog({ kind: 'install', agent: id, onDone: reload })}>
+          <Button variant="ghost" onClick={() => openDialog({ kind: 'install', machine, agent: id, onDone: reload })}>
             {t('settings.agents.reinstall')}
           </Button>
         )}
         {(state === 'signedOut' || state === 'found') && (
-          <Button onClick={() => openDialog({ kind: 'sign-in', agent: id, onDone: reload })}>
+          <Button onClick={() => openDialog({ kind: 'sign-in', machine, agent: id, onDone: reload })}>
             {t('common.remedy.sign-in')}
           </Button>
         )}

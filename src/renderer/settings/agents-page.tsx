@@ -1,9 +1,11 @@
 import { Pencil, Plus } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { type AgentInfo } from '../../shared/agents'
+import { thisMachine } from '../../shared/session'
 import type { Command } from '../../shared/settings'
 import { afterAsking } from '../app/interrupting'
 import { call } from '../app/ipc'
+import { OnMachine, useAgents } from '../app/machines'
 import { t, usePreferences } from '../app/preferences'
 import { Button, IconButton } from '../ui/button'
 import { Select } from '../ui/select'
@@ -12,10 +14,11 @@ import { AgentCard, AgentList } from './agent-card'
 import { CommandForm } from './command-form'
 import { freeId } from './command-text'
 import { agentPresets, presetCommand } from './presets'
-import { changeSettings } from './save'
+import { changeCommands, changeSettings, useCommands } from './save'
 
 export function AgentsPage() {
-  const agents = usePreferences((preferences) => preferences.agents)
+  const machine = use(OnMachine)
+  const agents = useAgents(machine)
   const [adding, setAdding] = useState(false)
   return (
     <div className="flex flex-col gap-3">
@@ -25,7 +28,7 @@ export function AgentsPage() {
           <EditableAgent key={agent.id} agent={agent} />
         ))}
       </AgentList>
-      {adding ? (
+      {machine !== thisMachine ? null : adding ? (
         <NewAgent onClose={() => setAdding(false)} />
       ) : (
         <Button icon={Plus} className="self-start" onClick={() => setAdding(true)}>
@@ -37,7 +40,8 @@ export function AgentsPage() {
 }
 
 function EditableAgent({ agent }: { agent: AgentInfo }) {
-  const { commands, customAgents } = usePreferences((preferences) => preferences.settings)
+  const machine = use(OnMachine)
+  const { commands, customAgents } = useCommands(machine)
   const [editing, setEditing] = useState(false)
   const { id } = agent
   const custom = customAgents.find((other) => other.id === id)
@@ -45,7 +49,8 @@ function EditableAgent({ agent }: { agent: AgentInfo }) {
 
   function save(command: Command, name: string): void {
     const replaced = customAgents.map((other) => (other === custom ? { id, name, ...command } : other))
-    changeSettings(custom ? { customAgents: replaced } : { commands: { ...commands, [id]: command } })
+    if (custom) changeSettings({ customAgents: replaced })
+    else changeCommands(machine, { ...commands, [id]: command })
   }
 
   const removal = custom
@@ -58,7 +63,7 @@ function EditableAgent({ agent }: { agent: AgentInfo }) {
             () => changeSettings({ customAgents: customAgents.filter((other) => other !== custom) }),
           ),
       }
-    : override && { label: t('settings.agents.reset'), run: () => changeSettings({ commands: otherCommands }) }
+    : override && { label: t('settings.agents.reset'), run: () => changeCommands(machine, otherCommands) }
   const edit = (
     <IconButton
       icon={Pencil}

@@ -3,7 +3,7 @@ import { useSessions } from '../app/sessions'
 import { report } from '../app/toasts'
 import { changeMove, movesAmong, undoMove } from '../rail/moved-folders'
 import { Button } from '../ui/button'
-import { shortPath } from '../ui/format'
+import { placeName, shortPath } from '../ui/format'
 
 export function FoldersPage() {
   const moves = movesAmong(useSessions(({ byKey }) => byKey).values())
@@ -13,9 +13,9 @@ export function FoldersPage() {
       {moves.length === 0 && <p className="text-faint">{t('settings.folders.none')}</p>}
       <ul className="divide-y">
         {moves.map((move) => (
-          <li key={`${move.from}\0${move.to}`} className="flex items-center gap-2 py-2">
+          <li key={`${move.machine}\0${move.from}\0${move.to}`} className="flex items-center gap-2 py-2">
             <div className="min-w-0 flex-1 wrap-anywhere">
-              <p>{shortPath(move.to)}</p>
+              <p>{placeName({ machine: move.machine, cwd: move.to })}</p>
               <p className="text-sm text-faint">
                 {t('settings.folders.was', { folder: shortPath(move.from) })} ·{' '}
                 {t('doctor.sessions', { count: move.count })}

@@ -4,27 +4,28 @@ import { agentName, t } from '../app/preferences'
 import { confirm, report, reportProblem } from '../app/toasts'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
-import { shortPath } from '../ui/format'
+import { placeName } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
 import { useAsync } from '../ui/use-async'
-import { runInstall, useInstalls } from './installs'
+import { installKey, runInstall, useInstalls } from './installs'
 
 interface Props {
+  machine: string
   agent: string
   onDone?: () => void
   onClose: () => void
 }
 
 /** Opened by a click on Install, so it starts at once. */
-export function InstallDialog({ agent, onDone, onClose }: Props) {
-  const { value: plan } = useAsync(agent, () => call('install.plan', { agent }))
-  const install = useInstalls((installs) => installs[agent])
+export function InstallDialog({ machine, agent, onDone, onClose }: Props) {
+  const { value: plan } = useAsync(agent, () => call('install.plan', { machine, agent }))
+  const install = useInstalls((installs) => installs[installKey(machine, agent)])
   const open = useRef(true)
   const name = agentName(agent)
 
   async function start(): Promise<void> {
-    const result = await runInstall(agent)
+    const result = await runInstall(machine, agent)
     if (result?.phase === 'failed') return open.current ? undefined : reportProblem(result.problem)
     onClose()
     if (!result) return
@@ -46,7 +47,9 @@ export function InstallDialog({ agent, onDone, onClose }: Props) {
       </Button>
     ) : (
       <>
-        <Button onClick={() => void call('install.cancel', { agent }).catch(report)}>{t('common.cancel')}</Button>
+        <Button onClick={() => void call('install.cancel', { machine, agent }).catch(report)}>
+          {t('common.cancel')}
+        </Button>
         <Button data-autofocus onClick={onClose}>
           {t('settings.install.background')}
         </Button>
@@ -57,7 +60,7 @@ export function InstallDialog({ agent, onDone, onClose }: Props) {
       {plan && (
         <div className="rounded-lg bg-sunken px-3 py-2 font-mono text-code wrap-anywhere">
           <p>{`${plan.name}@${plan.version}`}</p>
-          <p className="text-faint">{shortPath(plan.folder)}</p>
+          <p className="text-faint">{placeName({ machine, cwd: plan.folder })}</p>
         </div>
       )}
       <p className="text-soft">{t('settings.install.about', { agent: name })}</p>

@@ -5,20 +5,25 @@ import { call, on } from '../app/ipc'
 
 type Install = { phase: 'running'; bytes: number } | { phase: 'failed'; problem: Problem } | { phase: 'done' }
 
-/** By agent id. */
 export const useInstalls = create<Record<string, Install | undefined>>(() => ({}))
 
-on('install.progress', ({ agent, bytes }) => {
-  if (useInstalls.getState()[agent]?.phase === 'running') useInstalls.setState({ [agent]: { phase: 'running', bytes } })
+export function installKey(machine: string, agent: string): string {
+  return `${agent}@${machine}`
+}
+
+on('install.progress', ({ machine, agent, bytes }) => {
+  const key = installKey(machine, agent)
+  if (useInstalls.getState()[key]?.phase === 'running') useInstalls.setState({ [key]: { phase: 'running', bytes } })
 })
 
 /** Undefined when it was cancelled. */
-export async function runInstall(agent: string): Promise<Install | undefined> {
-  useInstalls.setState({ [agent]: { phase: 'running', bytes: 0 } })
-  const result = await call('install.start', { agent }).then(
+export async function runInstall(machine: string, agent: string): Promise<Install | undefined> {
+  const key = installKey(machine, agent)
+  useInstalls.setState({ [key]: { phase: 'running', bytes: 0 } })
+  const result = await call('install.start', { machine, agent }).then(
     (installed): Install | undefined => (installed ? { phase: 'done' } : undefined),
     (error: unknown): Install => ({ phase: 'failed', problem: toProblem(error) }),
   )
-  useInstalls.setState({ [agent]: result })
+  useInstalls.setState({ [key]: result })
   return result
 }

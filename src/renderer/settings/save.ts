@@ -1,3 +1,4 @@
+import { thisMachine } from '../../shared/session'
 import type { Settings } from '../../shared/settings'
 import { call } from '../app/ipc'
 import { usePreferences } from '../app/preferences'
@@ -9,4 +10,18 @@ export function changeSettings(change: Partial<Settings>): void {
   // Shown at once, so that a second change builds on this one.
   usePreferences.setState({ settings })
   call('settings.save', settings).catch(report)
+}
+
+/** The commands of one machine's agents. Custom agents are this machine's alone. */
+export function useCommands(machine: string): Pick<Settings, 'commands' | 'customAgents'> {
+  const settings = usePreferences((preferences) => preferences.settings)
+  if (machine === thisMachine) return settings
+  return { commands: settings.machines.find(({ name }) => name === machine)?.commands ?? {}, customAgents: [] }
+}
+
+export function changeCommands(machine: string, commands: Settings['commands']): void {
+  const machines = usePreferences
+    .getState()
+    .settings.machines.map((one) => (one.name === machine ? { ...one, commands } : one))
+  changeSettings(machine === thisMachine ? { commands } : { machines })
 }

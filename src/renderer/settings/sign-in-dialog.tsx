@@ -1,5 +1,5 @@
 import { type SubmitEvent, useState } from 'react'
-import type { SignInMethod } from '../../shared/agents'
+import type { AgentStatus, SignInMethod } from '../../shared/agents'
 import { type Problem, settle } from '../../shared/problem'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
@@ -13,13 +13,14 @@ import { useAsync } from '../ui/use-async'
 import { AgentList } from './agent-card'
 
 interface Props {
+  machine: string
   agent: string
   onDone?: () => void
   onClose: () => void
 }
 
-export function SignInDialog({ agent, onDone, onClose }: Props) {
-  const status = useAsync(agent, () => call('agents.status', { agent }))
+export function SignInDialog({ machine, agent, onDone, onClose }: Props) {
+  const status = useAsync(agent, () => statusOf(machine, agent))
   const [attempt, setAttempt] = useState<{ method: string; problem?: Problem }>()
   const values = { agent: agentName(agent) }
   const methods = status.value?.signInMethods ?? []
@@ -27,7 +28,7 @@ export function SignInDialog({ agent, onDone, onClose }: Props) {
 
   async function signIn(method: string, key?: string): Promise<void> {
     setAttempt({ method })
-    const outcome = await settle(() => call('agents.signIn', { agent, method, key }))
+    const outcome = await settle(() => call('agents.signIn', { machine, agent, method, key }))
     // The user may have moved on to another method.
     if ('problem' in outcome) return setAttempt((now) => (now?.method === method ? { method, ...outcome } : now))
     onClose()
@@ -64,6 +65,16 @@ export function SignInDialog({ agent, onDone, onClose }: Props) {
       {problem && <ProblemNote problem={problem} retry={status.reload} />}
     </Dialog>
   )
+}
+
+/** With commands for a terminal on this machine. */
+async function statusOf(machine: string, agent: string): Promise<AgentStatus> {
+  const status = await call('agents.status', { machine, agent })
+  const methods = status.signInMethods.map(async ({ command, ...method }) => ({
+    ...method,
+    command: command && (await call('machines.command', { machine, command })),
+  }))
+  return { ...status, signInMethods: await Promise.all(methods) }
 }
 
 interface MethodProps {

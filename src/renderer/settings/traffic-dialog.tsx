@@ -4,7 +4,9 @@ import { Activity, RotateCw } from 'lucide-react'
 import { useLayoutEffect, useState } from 'react'
 import type { TrafficLine } from '../../shared/agents'
 import { call } from '../app/ipc'
+import { machineInView } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
+import { MachineSelect } from '../machines/machine-select'
 import { IconButton } from '../ui/button'
 import { CopyButton } from '../ui/copy-button'
 import { Dialog } from '../ui/dialog'
@@ -15,13 +17,15 @@ import { useAsync } from '../ui/use-async'
 const arrows = { sent: '→', received: '←', stderr: '!' }
 
 export function TrafficDialog({ onClose }: { onClose: () => void }) {
-  const { value: all = [], problem, loading, reload } = useAsync('', () => call('agents.traffic'))
+  const [machine, setMachine] = useState(machineInView)
+  const { value: all = [], problem, loading, reload } = useAsync(machine, () => call('agents.traffic', { machine }))
   const [filter, setFilter] = useState('')
   const wanted = filter.trim().toLowerCase()
   const lines = wanted ? all.filter((line) => asText(line).toLowerCase().includes(wanted)) : all
   return (
     <Dialog title={t('command.trafficLog')} width="wide" onClose={onClose}>
       <div className="flex items-center gap-1">
+        <MachineSelect value={machine} onChange={setMachine} />
         <input
           data-autofocus
           type="search"

@@ -39,7 +39,14 @@ async function forkBefore(prompt: UserRow, ref: SessionRef, summary: SessionSumm
     await loadDraft(newSessionKey)
     if (!isEmpty(draftOf(newSessionKey)) && !holds(newSessionKey, blocks))
       throw new Failure({ key: 'transcript.draftInTheWay' })
-    await startSessionIn({ agent: ref.agent, cwd: summary.cwd, like: ref, options: [], worktree: false })
+    await startSessionIn({
+      machine: ref.machine,
+      agent: ref.agent,
+      cwd: summary.cwd,
+      like: ref,
+      options: [],
+      worktree: false,
+    })
     return putDraft(newSessionKey, blocks)
   }
   const text = textOf(prompt.blocks)

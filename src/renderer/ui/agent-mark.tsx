@@ -2,7 +2,9 @@ import { agentName, usePreferences } from '../app/preferences'
 
 /** Stands for an agent where its name would take too much room. */
 export function AgentMark({ agent }: { agent: string }) {
-  const mark = usePreferences(({ agents }) => agents.find(({ id }) => id === agent)?.mark)
+  const mark = usePreferences(
+    ({ agents, absentAgents }) => [...agents, ...absentAgents].find(({ id }) => id === agent)?.mark,
+  )
   const name = agentName(agent)
   return (
     <svg role="img" viewBox="0 0 16 16" className="size-3.5 shrink-0 text-faint">

@@ -1,4 +1,5 @@
-import { t, usePreferences } from '../app/preferences'
+import { useAllAgents } from '../app/machines'
+import { t } from '../app/preferences'
 import { Select } from './select'
 
 interface Props {
@@ -10,7 +11,7 @@ interface Props {
 
 /** Narrows a list to one agent. */
 export function AgentSelect(props: Props) {
-  const agents = usePreferences((preferences) => preferences.agents)
+  const agents = useAllAgents()
   const choices = [{ value: '', name: t('common.allAgents') }, ...agents.map(({ id, name }) => ({ value: id, name }))]
   return <Select label={t('common.agent')} choices={choices} {...props} />
 }

@@ -1,4 +1,6 @@
 /** Times, sizes and paths, as a person would say them. */
+import { type Place, thisMachine } from '../../shared/session'
+import { useMachines } from '../app/machines'
 import { t, usePreferences } from '../app/preferences'
 
 const second = 1000
@@ -59,10 +61,16 @@ export function baseName(path: string): string {
 }
 
 /** Relative to `cwd` when it is inside, else with `~` for the home folder. */
-export function shortPath(path: string, cwd = ''): string {
+export function shortPath(path: string, cwd = '', home = usePreferences.getState().home): string {
   const inside = (folder: string) =>
     folder !== '' && path.startsWith(folder) && /^[\\/]?$/.test(path.charAt(folder.length))
-  const { home } = usePreferences.getState()
   if (inside(cwd)) return path.slice(cwd.length + 1) || '.'
   return inside(home) ? `~${path.slice(home.length)}` : path
+}
+
+/** A folder on another machine is written as scp would. */
+export function placeName({ machine, cwd }: Place): string {
+  if (machine === thisMachine) return shortPath(cwd)
+  const state = useMachines.getState().states.get(machine)
+  return `${machine}:${shortPath(cwd, '', state?.kind === 'online' ? state.home : '')}`
 }

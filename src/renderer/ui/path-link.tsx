@@ -1,10 +1,10 @@
 import { clsx } from 'clsx'
 import { createContext, type ReactNode, use } from 'react'
 import { afterMoves } from '../../shared/inspector/paths'
-import type { CallInput } from '../../shared/ipc'
 import { toProblem } from '../../shared/problem'
-import type { FolderMove } from '../../shared/session'
-import { call } from '../app/ipc'
+import { type FolderMove, thisMachine } from '../../shared/session'
+import { call, type Input } from '../app/ipc'
+import { OnMachine } from '../app/machines'
 import { t, usePreferences } from '../app/preferences'
 import { confirm, report } from '../app/toasts'
 import { showContextMenu } from './context-menu'
@@ -27,7 +27,8 @@ interface Props {
 export function PathLink({ path: logged, line, className, children }: Props) {
   const path = afterMoves(logged, use(Moves))
   const cwd = use(Folder)
-  const open = (reveal?: boolean) => openPath({ path, cwd, line, reveal })
+  const machine = use(OnMachine)
+  const open = (reveal?: boolean) => openPath({ machine, path, cwd, line, reveal })
   return (
     <button
       type="button"
@@ -38,7 +39,7 @@ export function PathLink({ path: logged, line, className, children }: Props) {
         event.preventDefault()
         showContextMenu([
           { label: t('common.openFile'), action: () => open() },
-          { label: t('common.revealFile'), action: () => open(true) },
+          { label: t('common.revealFile'), action: machine === thisMachine && (() => open(true)) },
           { label: t('common.copyPath'), action: () => call('system.copy', path) },
         ])
       }}
@@ -49,15 +50,15 @@ export function PathLink({ path: logged, line, className, children }: Props) {
 }
 
 /** Agents often name a file by the end of its path. That will do where only one file of the folder ends so. */
-async function openPath(request: CallInput<'system.openPath'>): Promise<void> {
-  const { path, cwd, line, reveal } = request
+async function openPath(request: Input<'system.openPath'>): Promise<void> {
+  const { machine, path, cwd, line, reveal } = request
   await call('system.openPath', request).catch(async (error: unknown) => {
     if (toProblem(error).key !== 'desktop.file.missing') throw error
-    const found = await call('workspace.findFiles', { cwd, text: path }).catch(() => [])
+    const found = await call('workspace.findFiles', { machine, cwd, text: path }).catch(() => [])
     const [only, ...others] = found.filter((file) => file.endsWith(`/${path}`))
     if (only === undefined || others.length > 0) throw error
     await call('system.openPath', { ...request, path: only })
   })
   const { editor } = usePreferences.getState().settings
-  if (line !== undefined && !reveal && !editor.trim()) confirm({ key: 'common.noEditor' })
+  if (line !== undefined && !reveal && !editor.trim() && machine === thisMachine) confirm({ key: 'common.noEditor' })
 }

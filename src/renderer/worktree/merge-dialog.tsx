@@ -17,9 +17,9 @@ const ignoredShown = 200
 
 /** Shows what would be merged and what would go, and does it once nothing would be lost. */
 export function MergeDialog({ session, onClose }: { session: SessionSummary; onClose: () => void }) {
-  const { agent, cwd } = session
+  const { machine, agent, cwd } = session
   const [target, setTarget] = useState<string>()
-  const planned = useAsync(cwd, () => call('worktree.plan', { agent, cwd, target }))
+  const planned = useAsync(cwd, () => call('worktree.plan', { machine, agent, cwd, target }))
   const { value: plan, problem, loading } = planned
   const [accepted, setAccepted] = useState<string[]>([])
   const [working, setWorking] = useState(false)
@@ -34,7 +34,7 @@ export function MergeDialog({ session, onClose }: { session: SessionSummary; onC
 
   async function merge({ target: into, tip, ignored }: MergePlan) {
     setWorking(true)
-    const outcome = await settle(() => call('worktree.merge', { agent, cwd, target: into, tip, ignored }))
+    const outcome = await settle(() => call('worktree.merge', { machine, agent, cwd, target: into, tip, ignored }))
     setWorking(false)
     if ('problem' in outcome) {
       setFailure(outcome.problem)

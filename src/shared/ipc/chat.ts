@@ -7,7 +7,7 @@ import type { SessionRef } from '../session'
 import { longestBrief } from '../session-mention'
 import type { StateChange } from '../state-change'
 import { takes } from './declare'
-import { sessionRef } from './session-ref'
+import { onMachine, sessionRef } from './session-ref'
 
 const textBlock = z.object({ type: z.literal('text'), text: z.string() })
 const imageBlock = z.object({
@@ -53,7 +53,7 @@ export type NamedPrompt = z.infer<typeof namedPrompt>
 const outgoing = z.object({ id: z.string().min(1).max(2000), blocks, at: z.number() }) satisfies z.ZodType<Outgoing>
 const message = sessionRef.extend({ id: z.string() })
 const title = z.string().trim().min(1).max(500)
-const agent = z.object({ agent: z.string() })
+const agent = onMachine.extend({ agent: z.string() })
 
 export const chatCalls = {
   'chat.states': takes(z.void()).gives<LiveState[]>(),
@@ -104,7 +104,7 @@ export const chatCalls = {
   /** Starts the adapter to ask it. */
   'agents.status': takes(agent).gives<AgentStatus>(),
   'agents.signIn': takes(agent.extend({ method: z.string(), key: z.string().optional() })).gives(),
-  'agents.traffic': takes(z.void()).gives<TrafficLine[]>(),
+  'agents.traffic': takes(onMachine.prefault({})).gives<TrafficLine[]>(),
 }
 
 export interface ChatEvents {

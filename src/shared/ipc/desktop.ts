@@ -7,7 +7,7 @@ import type { Problem } from '../problem'
 import type { SessionRef } from '../session'
 import { type AllMarks, type Draft, draft, folderMarks, machine, marks, type Settings, settings } from '../settings'
 import { takes } from './declare'
-import { sessionRef } from './session-ref'
+import { onMachine, sessionRef } from './session-ref'
 
 export interface Preferences {
   settings: Settings
@@ -42,22 +42,29 @@ export const desktopCalls = {
   'machines.list': takes(z.void()).gives<MachinesOverview>(),
   /** The names in the user's ssh config. */
   'machines.names': takes(z.void()).gives<string[]>(),
-  /** The machine stays in Settings even if it cannot be reached. */
+  /** Its state then tells how connecting goes. */
   'machines.add': takes(machine).gives(),
   /** Lets ssh ask its questions. `replace` ends a host of another version, and with it its turns. */
   'machines.connect': takes(z.object({ name: z.string(), replace: z.boolean().optional() })).gives(),
   /** No `text` declines. */
   'machines.answer': takes(z.object({ id: z.number(), text: z.string().optional() })).gives(),
   'machines.remove': takes(z.object({ name: z.string(), leaveFiles: z.boolean().optional() })).gives(),
+  /** Makes a command line for that machine's shell into one for a terminal here. */
+  'machines.command': takes(onMachine.extend({ command: z.string() })).gives<string>(),
   'system.copy': takes(z.string()).gives(),
   /** Opens http, https and mailto links outside the app, and refuses all others. */
   'system.openLink': takes(z.string()).gives(),
   /** Opens a file in the user's editor, or reveals it. Never runs it. */
   'system.openPath': takes(
-    z.object({ path: z.string(), cwd: z.string(), line: z.number().optional(), reveal: z.boolean().optional() }),
+    onMachine.extend({
+      path: z.string(),
+      cwd: z.string(),
+      line: z.number().optional(),
+      reveal: z.boolean().optional(),
+    }),
   ).gives(),
-  'system.openEditor': takes(z.object({ cwd: z.string().min(1) })).gives(),
-  'system.openTerminal': takes(z.object({ cwd: z.string().min(1) })).gives(),
+  'system.openEditor': takes(onMachine.extend({ cwd: z.string().min(1) })).gives(),
+  'system.openTerminal': takes(onMachine.extend({ cwd: z.string().min(1) })).gives(),
   'system.pickFolder': takes(z.object({ start: z.string().optional() })).gives<string | undefined>(),
   /** Shows a native menu at the pointer, and gives the id of the chosen entry. A null entry is a separator. */
   'system.contextMenu': takes(

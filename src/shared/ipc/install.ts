@@ -2,12 +2,13 @@
 import { z } from 'zod'
 import type { AgentChoice } from '../agents'
 import { takes } from './declare'
+import { onMachine } from './session-ref'
 
-const agent = z.object({ agent: z.string() })
+const agent = onMachine.extend({ agent: z.string() })
 
 export const installCalls = {
   /** Looks again, so it finds an agent that has been installed meanwhile. */
-  'agents.list': takes(z.void()).gives<AgentChoice>(),
+  'agents.list': takes(onMachine.prefault({})).gives<AgentChoice>(),
   /** Those of the programs that are on the login shell's PATH. */
   'agents.onPath': takes(z.object({ programs: z.array(z.string().regex(/^[\w.-]+$/)).max(100) })).gives<string[]>(),
   /** The npm package of an agent's adapter, and where it would go. */
@@ -19,5 +20,5 @@ export const installCalls = {
 
 export interface InstallEvents {
   'agents.changed': AgentChoice
-  'install.progress': { agent: string; bytes: number }
+  'install.progress': { machine: string; agent: string; bytes: number }
 }

@@ -4,7 +4,7 @@ import type { HistoryItem, Page } from '../items'
 import { longestQuery, type SearchProgress, type SearchQuery, speakers } from '../search'
 import type { FolderMove, ListPatch, SessionSummary } from '../session'
 import { takes } from './declare'
-import { sessionRef } from './session-ref'
+import { onMachine, sessionRef } from './session-ref'
 
 /** The session in view. Batches of the same `view` with a higher number follow it. */
 export interface Snapshot {
@@ -57,7 +57,7 @@ export const sessionCalls = {
    * Remembers where a missing folder went, for every session that ran in it. With `was`, that earlier answer is
    * corrected, or taken back if there is no `to`, and the sessions that are connected there are released.
    */
-  'folders.move': takes(z.object({ from: folder, to: folder.optional(), was: folder.optional() })).gives(),
+  'folders.move': takes(onMachine.extend({ from: folder, to: folder.optional(), was: folder.optional() })).gives(),
   /** True only when it is certain that no agent has the session. Waits for every agent's list. */
   'session.isGone': takes(sessionRef).gives<boolean>(),
   /** Brings a session into view in place of the last one. */

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type AgentAction, agentActions, type AgentChoice } from '../../../shared/agents'
 import type { Abilities } from '../../../shared/live'
+import { thisMachine } from '../../../shared/session'
 import type { Settings } from '../../../shared/settings'
 import { builtInAgents, findAgent, listAgents } from '../agents'
 import { agentEnvironments } from '../agents/environment'
@@ -52,6 +53,7 @@ export class AvailableAgents {
   #tell(absent: string[]): AgentChoice {
     const all = listAgents(this.#host.settings()).map((agent) => ({ ...agent, lacks: this.#lacksOf(agent.id) }))
     const choice = {
+      machine: thisMachine,
       agents: all.filter(({ id }) => !absent.includes(id)),
       absentAgents: all.filter(({ id }) => absent.includes(id)),
     }

@@ -1,6 +1,7 @@
 /** The installs that are under way, at most one for each agent. They are the only network requests that Rejoin makes. */
 import type { Emit, Handlers } from '../../../shared/ipc'
 import { Failure, messageOf } from '../../../shared/problem'
+import { thisMachine } from '../../../shared/session'
 import { resolveCommand } from '../../commands'
 import type { Agent } from '../agents/agent'
 import type { Environment } from '../environment'
@@ -55,7 +56,7 @@ export class Installer {
     const wanted = this.#package(agent)
     const { install } = await import('./install')
     try {
-      const onProgress = (bytes: number) => emit('install.progress', { agent, bytes })
+      const onProgress = (bytes: number) => emit('install.progress', { machine: thisMachine, agent, bytes })
       await install({
         target: adapterFolder(folder, agent),
         package: wanted,

@@ -2,6 +2,7 @@
  * The session in view, as a snapshot and then numbered batches. Its new rows come from exactly one source: its feed's
  * record where there is one, and otherwise its log. When that changes, the window opens the session again.
  */
+import { randomInt } from 'node:crypto'
 import type { Emit } from '../../../shared/ipc'
 import type { Snapshot } from '../../../shared/ipc/sessions'
 import type { Cursor, HistoryItem } from '../../../shared/items'
@@ -33,7 +34,8 @@ export class Viewer {
   readonly #list: SessionList
   readonly #emit: Emit
   #view?: View
-  #lastId = 0
+  /** The window compares views of several hosts. */
+  #lastId = randomInt(2 ** 47)
 
   constructor(library: Library, liveSessions: LiveSessions, list: SessionList, emit: Emit) {
     this.#library = library

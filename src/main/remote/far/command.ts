@@ -17,6 +17,7 @@ export async function serveCommand(say: (text: string) => void): Promise<void> {
         columns,
         line: (text: string) => listener({ line: text }),
         json: (value: unknown) => listener({ json: value }),
+        status: (text: string) => listener({ status: text }),
         warn: (text: string) => listener({ warning: text }),
       }
       void login.then(async ({ variables }) => listener({ exit: await main(args, variables, out, language) }))

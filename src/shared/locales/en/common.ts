@@ -34,6 +34,7 @@ export const common = {
     install: 'Install',
     'locate-folder': 'Locate folder',
     settings: 'Open settings',
+    'connect-machine': 'Connect',
     doctor: 'Run doctor',
   },
 }

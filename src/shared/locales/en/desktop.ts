@@ -53,6 +53,8 @@ export const desktop = {
     busy_one: 'A session is still working. Quit anyway?',
     busy_other: '{{count}} sessions are still working. Quit anyway?',
     busyDetail: 'Quitting stops the agents and their commands. To keep them running, close the window instead.',
+    elsewhere_one: 'A session on another machine keeps working after you quit.',
+    elsewhere_other: '{{count}} sessions on other machines keep working after you quit.',
     unsaved: 'A draft or a setting is not saved, and will be lost. Quit anyway?',
   },
   tray: {

@@ -52,6 +52,8 @@ export const desktop: typeof english = {
     busy_one: '有一个会话仍在工作。仍要退出吗？',
     busy_other: '有 {{count}} 个会话仍在工作。仍要退出吗？',
     busyDetail: '退出会停止智能体及其命令。若要让它们继续运行，请只关闭窗口。',
+    elsewhere_one: '退出后，另一台机器上的一个会话会继续工作。',
+    elsewhere_other: '退出后，其他机器上的 {{count}} 个会话会继续工作。',
     unsaved: '有草稿或设置尚未保存，退出后将丢失。仍要退出吗？',
   },
   tray: {
