@@ -49,7 +49,7 @@ function writeParsers(): string {
       if (checker.isArrayType(type)) return `z.array(${parserOf(checker.getTypeArguments(type)[0])})`
       if (type.isTupleType()) return `z.tuple([${checker.getTypeArguments(type).map(parserOf).join()}])`
       const [index] = type.getIndexInfos()
-      if (index) return `z.record(z.string(), ${parserOf(index.valueType)})`
+      if (index) return `z.record(${parserOf(index.keyType)}, ${parserOf(index.valueType)})`
       if (type.getCallSignatures().length > 0) throw new Error(`${checker.typeToString(type)} is not plain data`)
       return `z.object({${type.getProperties().map(field).join()}})`
     }

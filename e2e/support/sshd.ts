@@ -53,6 +53,8 @@ ForceCommand /bin/sh ${file('enter')}
     crossed: { there: 0, back: 0 },
     /** Cuts every link once this many bytes have gone there. */
     cutAt: Infinity,
+    /** While true, nothing comes back. */
+    isDeaf: false,
     makeKey,
     allowKey,
     setProfile: (script: string) => writeFileSync(file('profile'), script),
@@ -111,7 +113,7 @@ ForceCommand /bin/sh ${file('enter')}
     })
     child.stdout.on('data', (chunk) => {
       sshd.crossed.back += chunk.length
-      later(() => socket.write(chunk))
+      if (!sshd.isDeaf) later(() => socket.write(chunk))
     })
     socket.on('error', () => {}).on('close', () => later(() => child.stdin.end()))
     child.stdin.on('error', () => {})

@@ -12,6 +12,8 @@ export interface SearchQuery {
   /** The whole text is one phrase, quotes included. */
   phrase?: boolean
   agent?: string
+  /** Otherwise all are searched. */
+  machine?: string
   /** This folder and those below it. */
   cwd?: string
   toolOutput?: boolean
@@ -68,4 +70,7 @@ export interface SearchProgress {
   done: boolean
   /** Why the results are incomplete. Comes with `done`. */
   problem?: Problem
+  /** Other machines whose results may still follow, also after `done`, and those that could not be asked. */
+  unanswered?: string[]
+  unsearched?: string[]
 }

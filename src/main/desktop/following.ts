@@ -2,7 +2,7 @@
  * The window follows one session's rows, facts and changes at a time, each with the calls and events of one family,
  * such as `inspector.*`. This keeps track of the machine that each family is on.
  */
-import type { HostCallName, HostEvent } from '../../shared/ipc'
+import type { HostCallName, HostEvent, ParsedInput } from '../../shared/ipc'
 import type { Snapshot } from '../../shared/ipc/sessions'
 import { thisMachine } from '../../shared/session'
 
@@ -12,6 +12,7 @@ type Call = (machine: string, name: HostCallName, input: unknown) => Promise<unk
 const families: Partial<Record<string, { begin: HostCallName; end: HostCallName }>> = {
   session: { begin: 'session.open', end: 'session.leave' },
   inspector: { begin: 'inspector.watch', end: 'inspector.leave' },
+  review: { begin: 'review.watch', end: 'review.unwatch' },
 }
 
 const familyOf = (name: string) => name.slice(0, name.indexOf('.'))
@@ -30,9 +31,9 @@ export class Following {
     const { begin, end } = families[family] ?? {}
     const earlier = this.#current.get(family)
     const machine = named ?? earlier?.machine ?? thisMachine
-    // A machine that is offline follows nothing anyway.
-    const leave = () => end && earlier && this.#call(earlier.machine, end, undefined).catch(() => {})
+    const leave = () => end && earlier && this.#call(earlier.machine, end, { machine: earlier.machine }).catch(() => {})
     if (name === end) {
+      if (earlier?.machine !== machine) return undefined
       this.#current.delete(family)
       return leave()
     }
@@ -50,13 +51,18 @@ export class Following {
     return !families[family] || this.#current.get(family)?.machine === machine
   }
 
-  /** Begins each anew. Rows need a new snapshot, so the window is told to ask for one. */
+  /** Begins each anew, and gives the events that have the window ask for what it has missed. */
   resume(machine: string): HostEvent[] {
-    return [...this.#current.values()].flatMap(({ name, input, view = 0, ...current }) => {
+    return [...this.#current.values()].flatMap(({ name, input, view = 0, ...current }): HostEvent[] => {
       if (current.machine !== machine) return []
-      if (name === 'session.open') return { name: 'session.stale' as const, payload: { view } }
+      if (name === 'session.open') {
+        return [
+          { name: 'session.stale', payload: { view } },
+          { name: 'undo.changed', payload: input as ParsedInput<typeof name> },
+        ]
+      }
       this.#call(machine, name, input).catch(() => {})
-      return []
+      return name === 'review.watch' ? [{ name: 'review.stale', payload: input as ParsedInput<typeof name> }] : []
     })
   }
 }

@@ -5,6 +5,7 @@ import { Failure } from '../../shared/problem'
 import { type ListPatch, sessionKey, type SessionRef, thisMachine } from '../../shared/session'
 import { Mirror } from '../mirror'
 import { Following } from './following'
+import { Searches } from './searches'
 
 export class Machines extends Mirror {
   /** Each comes after the mirror has taken it in. */
@@ -13,6 +14,13 @@ export class Machines extends Mirror {
   readonly #following = new Following((machine, name, input) => this.#callOn(machine, name, input as never))
   /** The list is complete once this machine's is, so that no other holds it up. */
   readonly #lists = new Map<string, Pick<ListPatch, 'hints' | 'complete'>>()
+
+  readonly #searches = new Searches({
+    names: () => [...this.#hosts.keys()],
+    start: (machine, search) => this.#callOn(machine, 'search.start', search),
+    stop: (machine, id) => this.#callOn(machine, 'search.stop', { id }),
+    tell: (payload) => this.#publish({ name: 'search.progress', payload }),
+  })
 
   /** Calls that are about all machines. What the others have is at hand, and is never waited for. */
   readonly #everywhere: Partial<Handlers<HostCallName>> = {
@@ -28,6 +36,8 @@ export class Machines extends Mirror {
       ...(await this.#callOn(thisMachine, 'chat.states', undefined)),
       ...elsewhere(this.states),
     ],
+    'search.start': (search) => this.#searches.start(search),
+    'search.stop': ({ id }) => this.#searches.stop(id),
     'sessions.refresh': () => this.#tellAll((machine) => this.#callOn(machine, 'sessions.refresh', undefined)),
     'sessions.visible': (refs) =>
       this.#tellAll(async (machine) => {
@@ -38,6 +48,7 @@ export class Machines extends Mirror {
 
   add(machine: string, host: Host): void {
     const stop = host.listen((event) => {
+      if (event.name === 'search.progress') return this.#searches.take(machine, event.payload)
       if (!this.#following.admits(machine, event)) return
       this.#publish(
         event.name === 'sessions.patch' ? { ...event, payload: this.#joined(machine, event.payload) } : event,
@@ -49,6 +60,7 @@ export class Machines extends Mirror {
   remove(machine: string): void {
     this.#hosts.get(machine)?.stop()
     this.#hosts.delete(machine)
+    this.unlinked(machine)
     const own = <Ref extends SessionRef>(all: Map<string, Ref>) =>
       [...all.values()].filter((ref) => ref.machine === machine)
     const removed = own(this.sessions).map(sessionKey)
@@ -69,6 +81,10 @@ export class Machines extends Mirror {
       })
       this.#publish({ name: 'chat.changed', payload: { type: 'removed', key, revision: revision + 1 } })
     }
+  }
+
+  unlinked(machine: string): void {
+    this.#searches.lose(machine)
   }
 
   /** Its host has a new link, which follows nothing yet. */

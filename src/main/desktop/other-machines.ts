@@ -71,6 +71,7 @@ export class OtherMachines {
       this.#hosts.set(machine.name, host)
       machines.add(machine.name, host)
       host.events.on('state', () => this.#tell()).on('online', () => machines.relinked(machine.name))
+      host.events.on('state', ({ kind }) => kind === 'offline' && machines.unlinked(machine.name))
       host.connect().catch(() => {})
     }
     this.#tell()

@@ -1,6 +1,7 @@
 /** All that happens on one machine, behind the host contract. It runs on plain Node. */
 import { isDeepStrictEqual } from 'node:util'
 import type { Emit, Handlers, Host, HostCallName, HostListener } from '../../shared/ipc'
+import { thisMachine } from '../../shared/session'
 import type { Settings } from '../../shared/settings'
 import { builtInAgents, findAgent, listAgents } from './agents'
 import { agentEnvironment, agentEnvironments } from './agents/environment'
@@ -166,6 +167,14 @@ export function startHost(options: HostOptions): SharedHost {
       gone.addEventListener(
         'abort',
         listen(({ name, payload }) => own.emit(name, payload)),
+      )
+      gone.addEventListener(
+        'abort',
+        () =>
+          void Promise.allSettled([
+            joined['inspector.leave'](undefined),
+            joined['usage.cancel']({ machine: thisMachine }),
+          ]),
       )
       return { call: async (name, input) => joined[name](input as never), listen: own.listen }
     },

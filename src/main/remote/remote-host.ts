@@ -92,6 +92,9 @@ export class RemoteHost implements Host {
   }
 
   async call<Name extends HostCallName>(name: Name, input: ParsedInput<Name>): Promise<CallOutput<Name>> {
+    // With its link, a host has ended all that it did for this window.
+    if (!this.#link && /\.(leave|unwatch|cancel)$/.test(name) && name !== 'install.cancel')
+      return undefined as CallOutput<Name>
     if (this.state.kind === 'connecting') await this.#connecting
     const link = this.#link
     const machine = this.machine.name

@@ -11,7 +11,7 @@ declare global {
 export type Input<Name extends CallName> =
   ParsedInput<Name> extends { machine: string } ? CallInput<Name> & { machine: string } : CallInput<Name>
 
-type Arguments<Name extends CallName> = Input<Name> extends void ? [] : [input: Input<Name>]
+type Arguments<Name extends CallName> = undefined extends Input<Name> ? [] : [input: Input<Name>]
 
 /** Asks the main process. Rejects with a `Failure`. */
 export async function call<Name extends CallName>(name: Name, ...[input]: Arguments<Name>): Promise<CallOutput<Name>> {

@@ -8,7 +8,7 @@ import { useSessions } from '../app/sessions'
 import { confirm, report } from '../app/toasts'
 import { actionsOf } from '../session/actions'
 import { Button, IconButton } from '../ui/button'
-import { fullTime, shortPath } from '../ui/format'
+import { fullTime, placeName } from '../ui/format'
 import { lookForExpiring, useExpiry } from './store'
 import { watchExpiry } from './watch'
 
@@ -17,16 +17,17 @@ const years = [1, 10]
 /** Mounted once, at the foot of the window. It also keeps the marks current. */
 export function ExpiryOffer() {
   useEffect(watchExpiry, [])
-  const { wanted, deadlines, policies } = useExpiry()
+  const { wanted, deadlines, byMachine } = useExpiry()
   const [key] = wanted.filter((one) => one in deadlines).sort((a, b) => (deadlines[a] ?? 0) - (deadlines[b] ?? 0))
   const session = useSessions(({ byKey }) => (key ? byKey.get(key) : undefined))
-  const policy = session && policies[session.agent]
+  const policy = session && byMachine[session.machine]?.policies[session.agent]
   if (!key || !session || !policy) return null
   return <Offer session={session} deadline={deadlines[key] ?? 0} policy={policy} />
 }
 
 function Offer({ session, deadline, policy }: { session: SessionSummary; deadline: number; policy: RetentionPolicy }) {
-  const { deadlines, lookedAt } = useExpiry()
+  const { byMachine, lookedAt } = useExpiry()
+  const { deadlines = {} } = byMachine[session.machine] ?? {}
   const others = useSessions(({ byKey }) => {
     return Object.keys(deadlines).filter((key) => byKey.get(key)?.agent === session.agent).length - 1
   })
@@ -38,9 +39,9 @@ function Offer({ session, deadline, policy }: { session: SessionSummary; deadlin
     setBusy(true)
     try {
       await call('expiry.extend', { machine: session.machine, agent: session.agent, days })
-      await lookForExpiring()
+      await lookForExpiring(session.machine)
       // A project's settings may now be the shortest, and the offer then says so.
-      const now = useExpiry.getState().policies[session.agent]
+      const now = useExpiry.getState().byMachine[session.machine]?.policies[session.agent]
       if (!now || now.days >= days) confirm({ key: 'expiry.kept', values: { agent, count: days } })
     } finally {
       setBusy(false)
@@ -55,7 +56,10 @@ function Offer({ session, deadline, policy }: { session: SessionSummary; deadlin
           <p>{t(deadline <= lookedAt ? 'expiry.due' : 'expiry.from', values)}</p>
           <p className="mt-0.5 text-sm text-soft">
             {others > 0 && t('expiry.others', { count: others })} {t('expiry.period', { count: policy.days })}{' '}
-            {t(`expiry.${policy.decidedBy}`, { setting: policy.setting, file: shortPath(policy.file) })}
+            {t(`expiry.${policy.decidedBy}`, {
+              setting: policy.setting,
+              file: placeName({ machine: session.machine, cwd: policy.file }),
+            })}
           </p>
         </div>
         <div className="ml-auto flex gap-1.5">

@@ -1,23 +1,28 @@
 import { create } from 'zustand'
 import type { Expiring } from '../../shared/expiry'
-import { type SessionKey, sessionKey, type SessionRef, thisMachine } from '../../shared/session'
+import { type SessionKey, sessionKey, type SessionRef } from '../../shared/session'
 import { call } from '../app/ipc'
 
-interface Expiry extends Expiring {
+interface Expiry extends Pick<Expiring, 'deadlines'> {
+  byMachine: Record<string, Expiring>
   /** When the deadlines were last asked for. */
   lookedAt: number
   /** The sessions that the user has just pinned or found. The offer is about the first of them to go. */
   wanted: SessionKey[]
 }
 
-export const useExpiry = create<Expiry>(() => ({ deadlines: {}, policies: {}, lookedAt: 0, wanted: [] }))
+export const useExpiry = create<Expiry>(() => ({ deadlines: {}, byMachine: {}, lookedAt: 0, wanted: [] }))
 
-let latest = 0
+const latest = new Map<string, number>()
 
-export async function lookForExpiring(): Promise<void> {
-  const own = ++latest
-  const expiring = await call('expiry.list', { machine: thisMachine })
-  if (own === latest) useExpiry.setState({ ...expiring, lookedAt: Date.now() })
+export async function lookForExpiring(machine: string): Promise<void> {
+  const own = (latest.get(machine) ?? 0) + 1
+  latest.set(machine, own)
+  const expiring = await call('expiry.list', { machine })
+  if (own !== latest.get(machine)) return
+  const byMachine = { ...useExpiry.getState().byMachine, [machine]: expiring }
+  const deadlines = Object.fromEntries(Object.values(byMachine).flatMap((one) => Object.entries(one.deadlines)))
+  useExpiry.setState({ byMachine, deadlines, lookedAt: Date.now() })
 }
 
 /** Offers to keep sessions longer, if one of these is about to be deleted. Call it after showing the session. */

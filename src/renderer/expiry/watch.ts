@@ -1,5 +1,6 @@
 /** Keeps the deadlines current, and notices when the user pins a session or opens a pinned one. */
-import { type SessionKey, sessionKey } from '../../shared/session'
+import { type SessionKey, sessionKey, thisMachine } from '../../shared/session'
+import { useMachines } from '../app/machines'
 import { type Screen, useNavigation } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { report } from '../app/toasts'
@@ -17,7 +18,9 @@ export function watchExpiry(): () => void {
     clearTimeout(timer)
     timer = window.setTimeout(() => {
       lookIn(everyMs)
-      if (useSessions.getState().complete) lookForExpiring().catch(report)
+      if (useSessions.getState().complete) lookForExpiring(thisMachine).catch(report)
+      // One that is offline is asked when it is back.
+      for (const machine of useMachines.getState().states.keys()) lookForExpiring(machine).catch(() => {})
     }, delayMs)
   }
   const onFocus = () => Date.now() - useExpiry.getState().lookedAt > staleMs && lookIn(settleMs)
@@ -32,6 +35,7 @@ export function watchExpiry(): () => void {
       const pinned = Object.keys(marks).filter((key) => marks[key]?.pinned && !before.marks[key]?.pinned)
       if (pinned.length > 0) useExpiry.setState({ wanted: pinned as SessionKey[] })
     }),
+    useMachines.subscribe(({ agents }, before) => agents !== before.agents && lookIn(settleMs)),
     useNavigation.subscribe(({ screen }, before) => screen !== before.screen && wantIfPinned(screen)),
     // An offer is made on what is so now.
     useExpiry.subscribe(({ wanted, deadlines }, before) => {

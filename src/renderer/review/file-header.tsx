@@ -3,7 +3,9 @@ import { ChevronRight, Ellipsis, Undo2 } from 'lucide-react'
 import { memo, use } from 'react'
 import { isObjectId, modes } from '../../shared/git'
 import type { ReviewedFile } from '../../shared/ipc/review'
+import { thisMachine } from '../../shared/session'
 import { call } from '../app/ipc'
+import { OnMachine } from '../app/machines'
 import { t } from '../app/preferences'
 import { Tag } from '../inspector/parts'
 import { showSessionsThatEdited } from '../search/search-form'
@@ -29,19 +31,20 @@ interface Props {
 
 export const FileHeader = memo(function FileHeader({ file, open, viewed, current }: Props) {
   const actions = useActions()
-  const [cwd, moves] = [use(Folder), use(Moves)]
+  const [machine, cwd, moves] = [use(OnMachine), use(Folder), use(Moves)]
   const name = shownPath(file.path)
   const mode = modeLabel(file)
   function showMenu(): void {
     const path = actions.absolutePath(file)
     const line = Number(/^@@ \S+ \+(\d+)/.exec(file.patch ?? '')?.[1]) || undefined
-    const openIt = (reveal?: boolean) => file.after && (() => call('system.openPath', { path, cwd, line, reveal }))
+    const openIt = (reveal?: boolean) =>
+      file.after && (() => call('system.openPath', { machine, path, cwd, line, reveal }))
     showContextMenu([
       { label: t('common.openFile'), action: openIt() },
-      { label: t('common.revealFile'), action: openIt(true) },
+      { label: t('common.revealFile'), action: machine === thisMachine && openIt(true) },
       { label: t('common.copyPath'), action: () => call('system.copy', path) },
       null,
-      { label: t('search.whoEdited'), action: () => showSessionsThatEdited(path, moves) },
+      { label: t('search.whoEdited'), action: () => showSessionsThatEdited(machine, path, moves) },
       null,
       { label: t('review.revertFile'), action: canRevert(file) && (() => actions.revert(file)) },
     ])

@@ -7,6 +7,7 @@ import type { FileEdit } from '../../shared/inspector/digest'
 import { type Row, rowId } from '../../shared/rows'
 import { refOf, type SessionRef, type SessionSummary } from '../../shared/session'
 import { call } from '../app/ipc'
+import { OnMachine } from '../app/machines'
 import { t } from '../app/preferences'
 import { showSessionsThatEdited } from '../search/search-form'
 import { jumpTo } from '../session/jump'
@@ -22,6 +23,7 @@ export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: bo
   const path = shortPath(file.path, use(Folder))
   const name = baseName(path)
   const moves = use(Moves)
+  const machine = use(OnMachine)
   return (
     <div className="flex items-center pr-1 hover:bg-hover">
       <Toggle open={open} onToggle={onToggle}>
@@ -47,7 +49,7 @@ export function FileLine({ file, open, onToggle }: { file: ChangedFile; open: bo
         icon={History}
         label={t('search.whoEdited')}
         className="ml-1.5"
-        onClick={() => showSessionsThatEdited(file.path, moves)}
+        onClick={() => showSessionsThatEdited(machine, file.path, moves)}
       />
     </div>
   )

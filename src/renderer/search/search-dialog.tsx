@@ -3,7 +3,7 @@ import { useMemo, useState } from 'react'
 import { isLeftBranch } from '../../shared/items'
 import type { SearchMatch, SearchQuery, SearchResult } from '../../shared/search'
 import { termsOf } from '../../shared/search-terms'
-import { sessionKey } from '../../shared/session'
+import { sessionKey, thisMachine } from '../../shared/session'
 import { markdownPattern } from '../../shared/text-pattern'
 import { useNavigation } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
@@ -60,7 +60,12 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
       onText={(text) => useSearchForm.setState({ text })}
       busy={!search.done}
       stale={search.isStale}
-      notes={<SearchFilters search={search} />}
+      notes={
+        <>
+          <SearchFilters search={search} />
+          <Unanswered {...search} />
+        </>
+      }
       items={hits}
       empty={whyEmpty(search)}
       cursor={Math.max(0, Math.min(cursor, hits.length - 1))}
@@ -80,6 +85,18 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
       heading={({ result, first }) => first && <SessionHeading session={result} now={now} />}
       line={({ match }) => <HitLine match={match} words={words} />}
     />
+  )
+}
+
+function Unanswered({ done, unanswered = [], unsearched = [] }: Search) {
+  const notes = [
+    done && unanswered.length > 0 && t('machines.notAnswered', { machines: unanswered.join(', ') }),
+    unsearched.length > 0 && t('machines.notSearched', { machines: unsearched.join(', ') }),
+  ]
+  return (
+    <p className="order-last shrink-0 border-t px-4 py-1.5 text-sm text-waiting empty:hidden">
+      {notes.filter(Boolean).join(' ')}
+    </p>
   )
 }
 
@@ -125,13 +142,15 @@ function Marked({ text, words }: { text: string; words?: RegExp }) {
 }
 
 function SessionHeading({ session, now }: { session: SearchResult; now: number }) {
-  const { title, agent, cwd, updatedAt } = session
+  const { machine, title, agent, cwd, updatedAt } = session
   return (
     <>
       <span className="flex-1 truncate font-medium">{title ?? t('common.untitled')}</span>
       <ExpiryMark session={session} now={now} />
       <span className="shrink-0 text-xs text-faint">
-        {[agentName(agent), baseName(cwd), relativeTime(updatedAt, now)].filter(Boolean).join(' · ')}
+        {[agentName(agent), machine !== thisMachine && machine, baseName(cwd), relativeTime(updatedAt, now)]
+          .filter(Boolean)
+          .join(' · ')}
       </span>
     </>
   )

@@ -1,11 +1,12 @@
 import { FilePen, X } from 'lucide-react'
 import { useState } from 'react'
 import { speakers } from '../../shared/search'
+import { folderKey, placeOfKey } from '../../shared/session'
 import { t } from '../app/preferences'
 import { useSessions } from '../app/sessions'
 import { AgentSelect } from '../ui/agent-select'
 import { IconButton } from '../ui/button'
-import { shortPath } from '../ui/format'
+import { placeName, shortPath } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
 import { Select } from '../ui/select'
 import { Switch } from '../ui/switch'
@@ -90,11 +91,11 @@ function DayField({ end }: { end: 'since' | 'until' }) {
 
 function FolderSelect({ value }: { value: string }) {
   const [folders] = useState(() =>
-    [...new Set([...useSessions.getState().byKey.values()].map((session) => session.cwd))].filter(Boolean).sort(),
+    [...new Set([...useSessions.getState().byKey.values()].filter(({ cwd }) => cwd).map(folderKey))].sort(),
   )
   const choices = [
     { value: '', name: t('search.allFolders') },
-    ...folders.map((folder) => ({ value: folder, name: shortPath(folder) })),
+    ...folders.map((folder) => ({ value: folder, name: placeName(placeOfKey(folder)) })),
   ]
   return (
     <Select

@@ -3,7 +3,7 @@ import { create } from 'zustand'
 import { startOfDay } from '../../shared/days'
 import { afterMoves } from '../../shared/inspector/paths'
 import type { SearchQuery } from '../../shared/search'
-import type { FolderMove } from '../../shared/session'
+import { type FolderMove, placeOfKey } from '../../shared/session'
 import { openDialog } from '../app/navigation'
 
 export const periods = ['any', '1d', '7d', '30d', '365d', 'between'] as const
@@ -11,6 +11,7 @@ export const periods = ['any', '1d', '7d', '30d', '365d', 'between'] as const
 interface SearchForm extends Pick<SearchQuery, 'from'> {
   text: string
   agent: string
+  /** A folder's key. */
   cwd: string
   toolOutput: boolean
   period: (typeof periods)[number]
@@ -19,22 +20,25 @@ interface SearchForm extends Pick<SearchQuery, 'from'> {
   until: string
   /** A file's path, and then those that it had earlier. */
   edited?: string[]
+  /** That file's. */
+  machine?: string
 }
 
 const blank: SearchForm = { text: '', agent: '', cwd: '', toolOutput: false, period: 'any', since: '', until: '' }
 
 export const useSearchForm = create(() => blank)
 
-export function queryOf({ text, agent, cwd, period, since, until, ...rest }: SearchForm): SearchQuery {
+export function queryOf({ text, agent, cwd, period, since, until, machine, ...rest }: SearchForm): SearchQuery {
   const days =
     period === 'between' ? { since: startOfDay(since), until: startOfDay(until, 1) } : { since: startOfDay(period) }
-  return { ...rest, ...days, text: text.trim(), agent: agent || undefined, cwd: cwd || undefined }
+  const place = cwd ? placeOfKey(cwd) : rest.edited && { machine }
+  return { ...rest, ...days, ...place, text: text.trim(), agent: agent || undefined }
 }
 
 /** `path` is absolute. With the `moves` of its folder, sessions from before them are listed too. */
-export function showSessionsThatEdited(path: string, moves: readonly FolderMove[] = []): void {
+export function showSessionsThatEdited(machine: string, path: string, moves: readonly FolderMove[] = []): void {
   const back = moves.map(({ from, to }) => ({ from: to, to: from })).reverse()
   const earlier = back.map((_, index) => afterMoves(path, back.slice(0, index + 1)))
-  useSearchForm.setState({ ...blank, edited: [...new Set([path, ...earlier])] }, true)
+  useSearchForm.setState({ ...blank, machine, edited: [...new Set([path, ...earlier])] }, true)
   openDialog({ kind: 'search' })
 }

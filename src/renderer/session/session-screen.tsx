@@ -46,19 +46,19 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
   )
   if (!session) return note
   return (
-<OnMachine value={session.machine}>
-    <Folder value={session.cwd}>
-      <Moves value={session.moves}>
-        <Header session={session} />
-        {note}
-        <Panels of={ref} session={session} opened={opened !== undefined}>
-          <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
-          {!readOnly && <SessionComposer session={session} />}
-        </Panels>
-        <CommitCommand session={session} />
-      </Moves>
-    </Folder>
-</OnMachine>
+    <OnMachine value={session.machine}>
+      <Folder value={session.cwd}>
+        <Moves value={session.moves}>
+          <Header session={session} />
+          {note}
+          <Panels of={ref} session={session} opened={opened !== undefined}>
+            <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
+            {!readOnly && <SessionComposer session={session} />}
+          </Panels>
+          <CommitCommand session={session} />
+        </Moves>
+      </Folder>
+    </OnMachine>
   )
 }
 

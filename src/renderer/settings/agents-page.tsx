@@ -1,5 +1,5 @@
 import { Pencil, Plus } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { use, useEffect, useState } from 'react'
 import { type AgentInfo } from '../../shared/agents'
 import { thisMachine } from '../../shared/session'
 import type { Command } from '../../shared/settings'

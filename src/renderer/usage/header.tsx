@@ -4,15 +4,16 @@ import { shortcuts } from '../../shared/commands'
 import { runCommand } from '../app/commands'
 import { useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
+import { MachineSelect } from '../machines/machine-select'
 import { AgentSelect } from '../ui/agent-select'
 import { IconButton } from '../ui/button'
 import { Select } from '../ui/select'
-import { type Choice, choose, periods, useChoice } from './choice'
+import { type Choice, choose, periods, unfiltered, useChoice } from './choice'
 import { daysText, nameOf } from './wording'
 
 export function Header({ reload }: { reload: () => void }) {
   const railOpen = useNavigation((navigation) => navigation.railOpen)
-  const { period, agent = '', model, project, picked } = useChoice()
+  const { machine, period, agent = '', model, project, picked } = useChoice()
   const heading = useRef<HTMLHeadingElement>(null)
   // Tab then goes on from here, and not from the rail.
   useEffect(() => heading.current?.focus(), [])
@@ -54,6 +55,7 @@ export function Header({ reload }: { reload: () => void }) {
             ),
         )}
       </div>
+      <MachineSelect quiet value={machine} onChange={(chosen) => choose({ ...unfiltered, machine: chosen })} />
       <AgentSelect quiet value={agent} onChange={(value) => choose({ agent: value || undefined })} />
       <Select
         quiet

@@ -1,7 +1,6 @@
 import { useEffect, useMemo, useState } from 'react'
 import type { CallInput, CallOutput } from '../../shared/ipc'
 import { type Problem, settle } from '../../shared/problem'
-import { thisMachine } from '../../shared/session'
 import { addDays, calendar, type UsageProgress } from '../../shared/usage'
 import { call, on } from '../app/ipc'
 import { report as reportError } from '../app/toasts'
@@ -27,15 +26,15 @@ let lastId = 0
 
 /** With no report, no problem and no loading, the reading was cancelled. */
 export function useReport(): Loaded {
-  const { period, agent, model, project, picked, measure, grouping } = useChoice()
+  const { machine, period, agent, model, project, picked, measure, grouping } = useChoice()
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions()
   const today = calendar(timeZone)(useNow(60_000))
   const [attempt, setAttempt] = useState(0)
   const asked = useMemo(() => {
     const days = period === undefined ? {} : { since: addDays(today, 1 - period), until: today }
     const filter = { ...days, agent, model, project }
-    return { attempt, today, question: { machine: thisMachine, timeZone, filter, picked, measure, grouping } }
-  }, [attempt, today, timeZone, period, agent, model, project, picked, measure, grouping])
+    return { attempt, today, question: { machine, timeZone, filter, picked, measure, grouping } }
+  }, [attempt, today, machine, timeZone, period, agent, model, project, picked, measure, grouping])
   const [answer, setAnswer] = useState<{ to: object; shown?: Shown; problem?: Problem }>()
   const [progress, setProgress] = useState<UsageProgress & { of: object }>()
 
@@ -53,19 +52,19 @@ export function useReport(): Loaded {
       stop()
     }
   }, [asked])
-  useEffect(() => cancel, [])
+  useEffect(() => () => cancelOn(machine), [machine])
 
   const loading = answer?.to !== asked
   return {
-    shown: answer?.shown,
+    shown: answer?.shown?.machine === machine ? answer.shown : undefined,
     problem: loading ? undefined : answer.problem,
     loading,
     progress: loading && progress?.of === asked ? progress : undefined,
     reload: () => setAttempt((count) => count + 1),
-    cancel,
+    cancel: () => cancelOn(machine),
   }
 }
 
-function cancel(): void {
-  call('usage.cancel', { machine: thisMachine }).catch(reportError)
+function cancelOn(machine: string): void {
+  call('usage.cancel', { machine }).catch(reportError)
 }

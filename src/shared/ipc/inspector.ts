@@ -23,7 +23,7 @@ export const inspectorCalls = {
     subject.extend({ id: z.number(), need: need.optional(), loadedFrom: z.string().optional() }),
   ).gives(),
   /** Ends the watch, and all reading that is under way. */
-  'inspector.leave': takes(z.void()).gives(),
+  'inspector.leave': takes(z.object({}).optional()).gives(),
   /** Of the watched session, as are the next two. */
   'inspector.compaction': takes(z.object({ id: z.string() })).gives<CompactionContent>(),
   'inspector.injected': takes(z.object({ producer: z.string() })).gives<Excerpt[]>(),

@@ -30,6 +30,7 @@ const searchQuery = z.object({
   text: z.string().max(longestQuery),
   phrase: z.boolean().optional(),
   agent: z.string().optional(),
+  machine: z.string().optional(),
   cwd: z.string().optional(),
   toolOutput: z.boolean().optional(),
   since: z.number().optional(),
@@ -62,7 +63,7 @@ export const sessionCalls = {
   'session.isGone': takes(sessionRef).gives<boolean>(),
   /** Brings a session into view in place of the last one. */
   'session.open': takes(sessionRef).gives<Snapshot>(),
-  'session.leave': takes(z.void()).gives(),
+  'session.leave': takes(z.object({}).optional()).gives(),
   'session.page': takes(sessionRef.extend({ before: z.string().optional() })).gives<Page>(),
   'session.setup': takes(sessionRef).gives<SetupWords>(),
   /** Gives a `data:` URL. */

@@ -4,7 +4,7 @@
  */
 import type { AgentInfo, AgentStatus } from '../../../shared/agents'
 import type { Finding, Report } from '../../../shared/doctor'
-import type { SessionSummary } from '../../../shared/session'
+import { type SessionSummary, thisMachine } from '../../../shared/session'
 import type { Settings } from '../../../shared/settings'
 import { listAgents } from '../agents'
 import type { Environment } from '../environment'
@@ -29,7 +29,7 @@ export async function examine(host: Examined, checkStores: () => Promise<StoreFi
   const statusOf = async (agent: AgentInfo) => ({
     name: agent.name,
     places: await placesOf(agent.id, host.settings(), await host.environment()),
-    ...(await host.liveSessions.handlers['agents.status']({ agent: agent.id })),
+    ...(await host.liveSessions.handlers['agents.status']({ machine: thisMachine, agent: agent.id })),
   })
   const absent = await absentAgents(host.settings(), await host.environment())
   const agents = listAgents(host.settings()).filter(({ id }) => !absent.includes(id))

@@ -6,7 +6,7 @@
 import type { AgentInfo } from '../../../shared/agents'
 import type { LiveState } from '../../../shared/live'
 import { settle } from '../../../shared/problem'
-import type { SessionSummary } from '../../../shared/session'
+import { type SessionSummary, thisMachine } from '../../../shared/session'
 import { limits } from '../limits'
 import type { LiveSessions } from '../live/live-sessions'
 import { settlesWithin } from '../waiting'
@@ -108,7 +108,7 @@ export class AgentLists {
   /** The likeliest first. */
   async #knownFolders(agent: string): Promise<string[]> {
     await settlesWithin(limits.request, this.#foldersKnown.promise)
-    const trusted = await this.#liveSessions.handlers['trust.list']()
+    const trusted = await this.#liveSessions.handlers['trust.list']({ machine: thisMachine })
     const recent = this.#list.all().sort((a, b) => b.updatedAt - a.updatedAt)
     const folders = new Set([
       ...this.#begun.folders(agent),

@@ -18,6 +18,7 @@ interface Parts {
   sessions: SessionList
   agentLists: AgentLists
   emit: Emit
+  closing: AbortSignal
 }
 
 export function sessionHandlers({
@@ -26,15 +27,17 @@ export function sessionHandlers({
   sessions,
   agentLists,
   emit,
+  closing,
 }: Parts): Handlers<
   Exclude<keyof typeof sessionCalls, 'session.isGone' | 'folders.move'> | 'session.find' | 'session.markdown'
 > {
-  const viewer = new Viewer(library, liveSessions, sessions, emit)
+  const viewer = new Viewer(library, liveSessions, sessions, emit, closing)
   const logless = new LoglessSearch({
     shown: (ref) => viewer.recordOf(ref)?.items,
     read: (ref) => liveSessions.read(ref),
   })
   const searches = new Map<'all' | 'one', { id: number; stop: Unsubscribe }>()
+  closing.addEventListener('abort', () => searches.forEach(({ stop }) => stop()))
   return {
     'sessions.list': () => sessions.snapshot(),
     'sessions.refresh': async () => {

@@ -37,15 +37,20 @@ export class Viewer {
   /** The window compares views of several hosts. */
   #lastId = randomInt(2 ** 47)
 
-  constructor(library: Library, liveSessions: LiveSessions, list: SessionList, emit: Emit) {
+  constructor(library: Library, liveSessions: LiveSessions, list: SessionList, emit: Emit, closing: AbortSignal) {
     this.#library = library
     this.#liveSessions = liveSessions
     this.#list = list
     this.#emit = emit
-    liveSessions.events.on('rewritten', (ref) => this.#markStale(this.#viewOf(ref)))
-    liveSessions.events.on('items', (ref, items) => {
+    const rewritten = (ref: SessionRef) => this.#markStale(this.#viewOf(ref))
+    const added = (ref: SessionRef, items: HistoryItem[]) => {
       const view = this.#viewOf(ref)
       if (view) this.#send(view, items)
+    }
+    liveSessions.events.on('rewritten', rewritten).on('items', added)
+    closing.addEventListener('abort', () => {
+      liveSessions.events.off('rewritten', rewritten).off('items', added)
+      this.leave()
     })
   }
 

@@ -1,0 +1,245 @@
+/** Another machine in the window, over a real sshd and with the real adapters. */
+import { execFileSync } from 'node:child_process'
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expectAccessible } from '../support/accessibility.ts'
+import { chatIn } from '../support/chat.ts'
+import { expect, test } from '../support/far-machine.ts'
+import { dataFolderOf, launchApp, type RunningApp } from '../support/launch.ts'
+import { gate } from '../support/model.ts'
+import { createSandbox, type Sandbox } from '../support/sandbox.ts'
+
+function addMachine(box: Sandbox, machine: object = { name: 'dev' }) {
+  box.write(join(dataFolderOf({ home: '' }), 'settings.json'), JSON.stringify({ machines: [machine] }))
+}
+
+async function startThere(app: RunningApp, agent: string) {
+  const chat = chatIn(app)
+  await chat.page.getByRole('navigation', { name: 'Sessions' }).waitFor()
+  await chat.page.keyboard.press('ControlOrMeta+N')
+  await chat.option('Machine').selectOption('dev')
+  await chat.option('Agent').selectOption(agent)
+  await chat.button('Choose a folder…').click()
+  await chat.page.getByRole('dialog').getByRole('combobox').fill('~/proj')
+  await chat.page.keyboard.press('Enter')
+  await chat.page.getByRole('option', { name: /^Use dev:.*project$/ }).click()
+  return chat
+}
+
+const promptsTo = (model, text: string) =>
+  model.requests.filter(({ prompt, wantsTitle }) => !wantsTitle && prompt?.includes(text))
+
+test('a machine is added, worked on and removed', async ({ model, box, far, sshd, launch }) => {
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: far.project, env: far.env, encoding: 'utf8' })
+  far.write('.gitconfig', '[user]\nname = test\nemail = test@example.com\n')
+  far.write('project/goat-shed.txt', 'Empty\n')
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-m', 'Start'],
+  ])
+    git(...args)
+  chmodSync(box.write('../bin/code', '#!/bin/sh\necho "$@" > "$HOME/editor"\n'), 0o755)
+  sshd.allowKey('open sesame')
+  sshd.introduceTo(box, { known: false })
+  model.add({ when: 'Fill', steps: [{ shell: 'echo Goat > goat-shed.txt', approval: true }, { text: 'Filled.' }] })
+  const app = await launch()
+  const { page } = app
+  const question = page.getByRole('dialog', { name: 'Connecting to dev' })
+  async function unlock() {
+    await expect(question).toContainText('passphrase')
+    await question.getByLabel('Answer').fill('open sesame')
+    await page.keyboard.press('Enter')
+  }
+
+  await page.getByRole('button', { name: 'Settings', exact: true }).click()
+  await page.getByRole('button', { name: 'Machines' }).click()
+  await expect(page.locator('datalist option')).toHaveText(['dev'])
+  await page.getByRole('combobox', { name: 'SSH name' }).fill('dev')
+  await expectAccessible(page)
+  await page.screenshot({ path: '/tmp/shot-m1.png' })
+  await page.keyboard.press('Enter')
+  await expect(question).toContainText('key fingerprint is SHA256:')
+  await page.screenshot({ path: '/tmp/shot-m2.png' })
+  await question.getByRole('button', { name: 'Yes, connect' }).click()
+  await unlock()
+  await expect(page.getByRole('listitem', { name: 'dev' })).toContainText('Connected')
+  await page.keyboard.press('Escape')
+
+  const chat = await startThere(app, 'claude')
+  await chat.message.pressSequentially('Fill @goatsh')
+  await page.getByRole('option', { name: 'goat-shed.txt', approval: true }).click()
+  await page.locator('input[type=file]').setInputFiles(box.write('feed list.txt', 'Hay'))
+  await expect(page.getByRole('list', { name: 'Attachments' })).toContainText('feed list.txt')
+  await page.screenshot({ path: '/tmp/shot-m3.png' })
+  await chat.message.press('Enter')
+  await chat.answer(/^Yes/)
+  await chat.finished('Filled.')
+  const [sent] = /[^"\s]*\.rejoin\/data\/attachments\/[\w-]+/.exec(JSON.stringify(promptsTo(model, 'Fill')[0].body))
+  expect(readFileSync(join(sent.replace(/^.*file:\/\//, ''), 'feed list.txt'), 'utf8')).toBe('Hay')
+
+  await app.command('showChanges')
+  await expect(page.getByRole('main')).toContainText('Goat')
+  await page.screenshot({ path: '/tmp/shot-m4.png' })
+  await app.command('undoTurn')
+  await chat.button('Restore files').click()
+  await expect.poll(() => git('status', '--short')).toBe('')
+
+  await app.command('openEditor')
+  await expect
+    .poll(() => existsSync(join(box.home, 'editor')) && readFileSync(join(box.home, 'editor'), 'utf8'))
+    .toBe(`--folder-uri vscode-remote://ssh-remote+dev${far.project}\n`)
+  await app.command('copyResumeCommand')
+  await expect.poll(app.clipboard).toMatch(/^ssh -t -- dev .*claude --resume/)
+  await app.command('copyLink')
+  await expect.poll(app.clipboard).toMatch(/&machine=dev$/)
+  const link = await app.clipboard()
+  await expect.poll(async () => (await app.shown()).tray[0]).toMatch(/· Claude Code · dev$/)
+
+  await app.command('usage')
+  await page.getByRole('combobox', { name: 'Machine' }).selectOption('dev')
+  await expect(page.getByRole('main')).toContainText('project')
+  await app.launchAgain(link.replace('=dev', '=other'))
+  await expect(page.getByRole('alert')).toContainText('other')
+  await app.launchAgain(link)
+  await expect(chat.transcript).toContainText('Filled.')
+  await app.command('search')
+  await page.keyboard.type('filled')
+  await expect(page.getByRole('listbox').getByRole('option').first()).toContainText('dev · project')
+  await page.keyboard.press('Escape')
+
+  await app.command('settings')
+  await page.getByRole('button', { name: 'Machines' }).click()
+  await chat.button('Remove dev').click()
+  await chat.button('Remove').click()
+  await unlock()
+  await expect(page.getByRole('listitem', { name: 'dev' })).toBeHidden()
+  expect([existsSync(join(far.home, '.rejoin')), sshd.hostPid()]).toEqual([false, undefined])
+  await expect(chat.listed('Fill')).toBeHidden()
+  expect(() => execFileSync('grep', ['-rq', 'open sesame', box.home])).toThrow()
+})
+
+for (const agent of ['claude', 'codex']) {
+  test(`${agent}: a turn outlives the link, and the app`, async ({ model, box, far, sshd, launch }) => {
+    addMachine(box)
+    const [middle, end] = [gate(), gate()]
+    model.add({
+      when: 'Plough',
+      steps: [
+        { text: ['First furrow. ', middle.opened, 'Second furrow.'], shell: 'touch ploughed', approval: true },
+        { text: ['Resting. ', end.opened, 'Done.'] },
+      ],
+    })
+    let app = await launch()
+    let chat = await startThere(app, agent)
+    const away = async (meanwhile?: () => unknown) => {
+      sshd.reachable = false
+      sshd.cut()
+      await expect(app.page.getByRole('navigation')).toContainText('Offline')
+      await meanwhile?.()
+      sshd.reachable = true
+      await expect(app.page.getByRole('navigation')).not.toContainText('Offline')
+    }
+
+    await chat.send('Plough')
+    await expect(chat.transcript).toContainText('First furrow.')
+    await chat.send('Then sow')
+    await expect(chat.queue).toHaveCount(1)
+    await away(async () => {
+      middle.open()
+      await chat.send('Not now')
+      await expect(chat.message).toHaveValue('Not now')
+      await app.page.screenshot({ path: '/tmp/shot-m5.png' })
+      await app.command('search')
+      await app.page.keyboard.type('furrow')
+      await expect(app.page.getByRole('dialog')).toContainText('dev could not be searched')
+      await app.page.keyboard.press('Escape')
+    })
+    await expect(chat.request).toBeVisible()
+    await away()
+    await chat.answer(/^Yes/)
+    await expect(chat.transcript).toContainText('Resting.')
+
+    await app.answer({ button: 'Cancel' })
+    await app.electron.evaluate(({ app: own }) => own.quit())
+    await expect
+      .poll(async () => (await app.shown()).messages)
+      .toEqual(['A session on another machine keeps working after you quit.'])
+    await app.close()
+    end.open()
+    await expect.poll(() => promptsTo(model, 'Then sow').length).toBe(1)
+    sshd.reachable = false
+    app = await launch()
+    chat = chatIn(app)
+    await expect(app.page.getByRole('main')).toContainText('dev is offline')
+    sshd.reachable = true
+    await chat.finished('You said: Then sow')
+    const text = await chat.transcript.innerText()
+    expect(['First furrow. Second furrow.', 'Resting. Done.'].map((part) => text.split(part).length)).toEqual([2, 2])
+    await expect(chat.message).toHaveValue('Not now')
+    expect([existsSync(join(far.project, 'ploughed')), promptsTo(model, 'Not now').length]).toEqual([true, 0])
+  })
+}
+
+test('a message is sent once or comes back, wherever the link or the host fails', async ({
+  model,
+  box,
+  sshd,
+  launch,
+}) => {
+  addMachine(box)
+  const app = await launch()
+  const chat = await startThere(app, 'claude')
+  await chat.exchange('Hello')
+
+  await chat.message.fill('Lost on the way')
+  sshd.cutAt = sshd.crossed.there + 150
+  await chat.message.press('Enter')
+  await expect(chat.composer).toContainText('before the message arrived')
+  await expect(chat.message).toHaveValue('Lost on the way')
+
+  sshd.isDeaf = true
+  await chat.send('Arrived unconfirmed')
+  await expect.poll(() => promptsTo(model, 'Arrived').length).toBe(1)
+  sshd.isDeaf = false
+  sshd.cut()
+  await chat.finished('You said: Arrived unconfirmed')
+  await expect(chat.message).toHaveValue('')
+
+  model.add({ when: 'Ramble', steps: [{ text: ['On and on', gate().opened] }] })
+  await chat.send('Ramble')
+  await expect(chat.transcript).toContainText('On and on')
+  await chat.send('Queued behind it')
+  await expect(chat.queue).toHaveCount(1)
+  process.kill(sshd.hostPid(), 'SIGKILL')
+  await expect(chat.message).toHaveValue('Queued behind it')
+  await chat.message.press('Enter')
+  await chat.finished('Queued behind it')
+  await expect.poll(() => ['Lost on', 'Queued behind'].map((text) => promptsTo(model, text).length)).toEqual([0, 1])
+})
+
+test('two computers share one host, over ssh or a command of their own', async ({ model, box, far, sshd, launch }) => {
+  addMachine(box)
+  model.add({ when: 'Build', steps: [{ shell: 'touch built', approval: true }, { text: 'Built.' }] })
+  const first = await startThere(await launch(), 'claude')
+  await first.send('Build')
+  await expect(first.request).toBeVisible()
+
+  const other = createSandbox({ agents: false })
+  const variables = Object.entries({ ...far.env, SHELL: '' }).map((pair) => pair.join('='))
+  addMachine(other, { name: 'box', command: { command: 'env', args: ['-i', ...variables] } })
+  const app = await launchApp(other)
+  try {
+    const second = chatIn(app)
+    await second.listed('Build').click()
+    await second.answer(/^Yes/)
+    await second.finished('Built.')
+    await second.exchange('From the other')
+    await first.finished('You said: From the other')
+    expect((await app.call('machines.remove', { name: 'box' })).problem.key).toBe('machines.removeShared')
+    expect(sshd.hostPid()).toBeDefined()
+  } finally {
+    await app.close()
+    other.remove()
+  }
+})
