@@ -6,6 +6,10 @@ Object.assign(process.env, temporaryFolder)
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
+  projects: [
+    { name: 'app', testIgnore: 'machines/**' },
+    { name: 'machines', testDir: 'e2e/machines' },
+  ],
   // The windows share one display, and with it the focus and the clipboard.
   workers: 1,
   timeout: 120_000,

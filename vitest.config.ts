@@ -1,7 +1,9 @@
 import { defaultExclude, defineConfig } from 'vitest/config'
 import { temporaryFolder } from './e2e/support/temporary.ts'
+import { contractParsers } from './scripts/contract-parsers.ts'
 
 export default defineConfig({
+  plugins: [contractParsers()],
   // Only the bundler can make threads.
   plugins: [
     { name: 'no-threads', load: (id) => (id.endsWith('?nodeWorker') ? 'export default undefined' : undefined) },

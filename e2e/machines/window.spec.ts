@@ -1,6 +1,7 @@
 /** Another machine in the window, over a real sshd and with the real adapters. */
-import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, readFileSync } from 'node:fs'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { chmodSync, existsSync, globSync, readFileSync, statSync } from 'node:fs'
+import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { expectAccessible } from '../support/accessibility.ts'
 import { chatIn } from '../support/chat.ts'
@@ -9,8 +10,8 @@ import { dataFolderOf, launchApp, type RunningApp } from '../support/launch.ts'
 import { gate } from '../support/model.ts'
 import { createSandbox, type Sandbox } from '../support/sandbox.ts'
 
-function addMachine(box: Sandbox, machine: object = { name: 'dev' }) {
-  box.write(join(dataFolderOf({ home: '' }), 'settings.json'), JSON.stringify({ machines: [machine] }))
+function addMachine(box: Sandbox, machine: object = { name: 'dev' }, more = {}) {
+  box.write(join(dataFolderOf({ home: '' }), 'settings.json'), JSON.stringify({ machines: [machine], ...more }))
 }
 
 async function startThere(app: RunningApp, agent: string) {
@@ -57,10 +58,8 @@ test('a machine is added, worked on and removed', async ({ model, box, far, sshd
   await expect(page.locator('datalist option')).toHaveText(['dev'])
   await page.getByRole('combobox', { name: 'SSH name' }).fill('dev')
   await expectAccessible(page)
-  await page.screenshot({ path: '/tmp/shot-m1.png' })
   await page.keyboard.press('Enter')
   await expect(question).toContainText('key fingerprint is SHA256:')
-  await page.screenshot({ path: '/tmp/shot-m2.png' })
   await question.getByRole('button', { name: 'Yes, connect' }).click()
   await unlock()
   await expect(page.getByRole('listitem', { name: 'dev' })).toContainText('Connected')
@@ -71,7 +70,6 @@ test('a machine is added, worked on and removed', async ({ model, box, far, sshd
   await page.getByRole('option', { name: 'goat-shed.txt', approval: true }).click()
   await page.locator('input[type=file]').setInputFiles(box.write('feed list.txt', 'Hay'))
   await expect(page.getByRole('list', { name: 'Attachments' })).toContainText('feed list.txt')
-  await page.screenshot({ path: '/tmp/shot-m3.png' })
   await chat.message.press('Enter')
   await chat.answer(/^Yes/)
   await chat.finished('Filled.')
@@ -80,7 +78,6 @@ test('a machine is added, worked on and removed', async ({ model, box, far, sshd
 
   await app.command('showChanges')
   await expect(page.getByRole('main')).toContainText('Goat')
-  await page.screenshot({ path: '/tmp/shot-m4.png' })
   await app.command('undoTurn')
   await chat.button('Restore files').click()
   await expect.poll(() => git('status', '--short')).toBe('')
@@ -149,7 +146,6 @@ for (const agent of ['claude', 'codex']) {
       middle.open()
       await chat.send('Not now')
       await expect(chat.message).toHaveValue('Not now')
-      await app.page.screenshot({ path: '/tmp/shot-m5.png' })
       await app.command('search')
       await app.page.keyboard.type('furrow')
       await expect(app.page.getByRole('dialog')).toContainText('dev could not be searched')
@@ -242,4 +238,39 @@ test('two computers share one host, over ssh or a command of their own', async (
     await app.close()
     other.remove()
   }
+})
+
+test('the host gives way to another version only when it is free, and ends when it is idle', async ({
+  model,
+  box,
+  far,
+  sshd,
+  launch,
+}) => {
+  addMachine(box, { name: 'dev' }, { idleMinutes: 0.02 })
+  const rest = gate()
+  model.add({ when: 'Ramble', steps: [{ text: ['On and on', rest.opened] }] })
+  let app = await launch()
+  const chat = await startThere(app, 'claude')
+  await chat.send('Ramble')
+  await expect(chat.transcript).toContainText('On and on')
+  const [entry] = globSync(join(far.home, '.rejoin/app-*/out/main/far.js'))
+  const linkAnotherVersion = () =>
+    spawnSync(process.execPath, [entry, 'says', 'link', 'other', 'laptop', 'join'], {
+      env: { ...far.env, SHELL: '' },
+      encoding: 'utf8',
+    }).stdout
+  const first = sshd.hostPid()
+  expect(statSync(join(far.home, '.rejoin/run', hostname())).mode & 0o777).toBe(0o700)
+  await app.close()
+  expect(linkAnotherVersion()).toContain('"refusal":"busy"')
+  rest.open()
+  await expect.poll(sshd.hostPid).toBeUndefined()
+
+  expect(linkAnotherVersion()).toContain('"instance"')
+  const other = sshd.hostPid()
+  app = await launch()
+  await chatIn(app).finished('On and on')
+  expect([first, other, undefined]).not.toContain(sshd.hostPid())
+  expect(linkAnotherVersion()).toContain('"refusal":"shared"')
 })

@@ -45,6 +45,7 @@ export interface HostOptions {
 }
 
 export interface SharedHost extends Host {
+  settings(): Settings
   /** The host as a further window sees it, with a view and searches of its own, until that is `gone`. */
   join(gone: AbortSignal): Host
 }
@@ -161,6 +162,7 @@ export function startHost(options: HostOptions): SharedHost {
   return {
     call: async (name, input) => handlers[name](input as never),
     listen,
+    settings: shared.settings,
     join(gone) {
       const own = eventChannel()
       const joined = { ...handlers, ...forWindow({ emit: own.emit, closing: AbortSignal.any([gone, closing.signal]) }) }

@@ -21,7 +21,9 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
   const key = sessionKey(session)
   const refused = useDraft(key, (draft) => draft.problem)
   const reconnected = live?.phase.kind === 'idle' || live?.phase.kind === 'working'
-  const refusal = reconnected && refused?.remedies?.includes('reconnect') ? undefined : refused
+  // The note on the link says that, for as long as it is so.
+  const isMoot = refused?.key === 'machines.offline' || (reconnected && refused?.remedies?.includes('reconnect'))
+  const refusal = isMoot ? undefined : refused
   const failure = live?.phase.kind === 'failed' ? live.phase.problem : undefined
   const presence = usePresence(key)
   // The note on that program says what to do about it.

@@ -44,6 +44,18 @@ export function LinkNote({ machine }: { machine: string }) {
   )
 }
 
+/** In place of a session that cannot be read. */
+export function OfflineScreen({ machine }: { machine: string }) {
+  const state = useMachines(({ states }) => states.get(machine))
+  return (
+    <div className="column flex flex-col gap-2 pt-[30vh]">
+      <h1 className="px-1 text-lg font-semibold">{t('machines.offline', { machine })}</h1>
+      {state?.kind === 'connecting' && <p className="px-1 text-soft">{stateWords(state)}</p>}
+      <LinkNote machine={machine} />
+    </div>
+  )
+}
+
 /** A line in the rail for each machine that is not online. */
 export function LinkLines() {
   const states = [...useMachines((machines) => machines.states)].filter(([, { kind }]) => kind !== 'online')

@@ -13,7 +13,7 @@ import {
 import { memo } from 'react'
 import { type Presence, type Standing, standingOf } from '../../shared/presence'
 import { placeOfKey, projectOf, thisMachine } from '../../shared/session'
-import { useMachines } from '../app/machines'
+import { isOnline, useMachines } from '../app/machines'
 import { agentName, say, t } from '../app/preferences'
 import { usePresence } from '../app/presences'
 import { type Listed, useSessions } from '../app/sessions'
@@ -113,13 +113,22 @@ export const SessionLine = memo(function SessionLine({ session: listed, now, det
 })
 
 function Doing({ standing, presence, session }: { standing?: Standing; presence?: Presence; session: Listed }) {
+  const isOffline = useMachines(() => !isOnline(session.machine))
   const { call, words, problem, status = 'idle' } = presence ?? {}
   const { verb, subject } = call ? describeCall(call, session.cwd) : { subject: problem ? say(problem) : words }
   return (
     <div className="flex items-center gap-1.5 text-xs whitespace-nowrap text-faint">
       <Dot standing={standing} />
       <span className={standing && looks[standing].text}>
-        {t(status !== 'idle' ? `presence.standing.${status}` : standing ? 'presence.finished' : 'presence.idle')}
+        {t(
+          status !== 'idle'
+            ? `presence.standing.${status}`
+            : isOffline
+              ? 'machines.isOffline'
+              : standing
+                ? 'presence.finished'
+                : 'presence.idle',
+        )}
       </span>
       <span className="flex-1 truncate">{[verb, subject ?? session.branch].filter(Boolean).join(' ')}</span>
       {presence?.program && <Sign icon={SquareTerminal} label={t('rail.state.held')} />}

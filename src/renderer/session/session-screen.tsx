@@ -6,6 +6,7 @@ import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
 import { TaskDock } from '../inspector/task-dock'
+import { OfflineScreen } from '../machines/link-state'
 import { ChangesPane, useShareBeside } from '../review/changes-pane'
 import { CommitCommand } from '../review/commit-command'
 import { useIsWide } from '../review/use-is-wide'
@@ -44,6 +45,7 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
       <ProblemNote problem={{ remedies: ['retry'], ...problem }} session={session} retry={() => openView(ref)} />
     </div>
   )
+  if (!session && problem?.key === 'machines.offline') return <OfflineScreen machine={ref.machine} />
   if (!session) return note
   return (
     <OnMachine value={session.machine}>

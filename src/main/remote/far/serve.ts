@@ -19,8 +19,8 @@ import { Lines, parse } from '../lines'
 import { agentSocket, dataFolder, home, runFolder, socketName } from './places'
 
 const dayMs = 24 * 60 * 60 * 1000
-/** With no link: how long it stays for a quick return, and for messages that only the user can deal with. */
-const stayMs = { idle: Number(process.env.REJOIN_IDLE_MS) || 10 * 60 * 1000, needed: 7 * dayMs }
+/** With no link, this long for a request or a message that only the user can deal with. */
+const neededMs = 7 * dayMs
 
 const { 'host.shutdown': _, ...calls } = { ...routedCalls, ...hostOnlyCalls }
 
@@ -35,8 +35,8 @@ export function serveHost(build: string): void {
   const environment = loginEnvironment(inherited, (problem) => unsaid.push(problem), closing.signal)
   const host = startHost({ folder: dataFolder, settings: settings.parse({}), environment })
   const states = () => host.call('chat.states', undefined)
-  let lastLinkAt = Date.now()
-  let lastWorkAt = Date.now()
+  let lastUsedAt = Date.now()
+  let timer: NodeJS.Timeout | undefined
 
   async function end(): Promise<void> {
     if (closing.signal.aborted) return
@@ -73,20 +73,25 @@ export function serveHost(build: string): void {
     gone.abort()
     socket.destroy()
     if (links.get(client) === socket) links.delete(client)
-    lastLinkAt = Date.now()
+    lastUsedAt = Date.now()
+    await endIfIdle()
   }
 
+  /** It stays as long as an idle session does, for a quick return. */
   async function endIfIdle(): Promise<void> {
     const now = await states()
+    const idleMs = host.settings().idleMinutes * 60_000
+    clearTimeout(timer)
     if (links.size > 0) return
-    if (now.some((state) => isBusy(state) && state.requests.length === 0)) lastWorkAt = Date.now()
+    if (now.some((state) => isBusy(state) && state.requests.length === 0)) lastUsedAt = Date.now()
     const isNeeded = now.some(({ requests, messages }) => requests.length + messages.length > 0)
-    if (Date.now() - Math.max(lastLinkAt, lastWorkAt) > stayMs[isNeeded ? 'needed' : 'idle']) await end()
+    if (Date.now() - lastUsedAt > (isNeeded ? neededMs : idleMs)) await end()
+    else timer = setTimeout(() => void endIfIdle(), idleMs / 10)
   }
 
   rmSync(socketName, { force: true })
   createServer((socket) => void welcome(socket).catch(() => socket.destroy())).listen(socketName)
-  setInterval(() => void endIfIdle(), stayMs.idle / 10)
+  void endIfIdle()
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void end())
   // One link's trouble must not stop every turn.
   process.on('uncaughtException', console.error)
