@@ -3,9 +3,9 @@ import { temporaryFolder } from './e2e/support/temporary.ts'
 import { contractParsers } from './scripts/contract-parsers.ts'
 
 export default defineConfig({
-  plugins: [contractParsers()],
-  // Only the bundler can make threads.
   plugins: [
+    contractParsers(),
+    // Only the bundler can make threads.
     { name: 'no-threads', load: (id) => (id.endsWith('?nodeWorker') ? 'export default undefined' : undefined) },
   ],
   test: {
