@@ -40,7 +40,11 @@ test.each([
 
 test('reads back the link of any session', async () => {
   const sessionId = fc.string({ unit: 'grapheme', maxLength: 60 }).map((text) => `s${text.replaceAll('.', '')}`)
-  const ref = fc.record({ machine: fc.constantFrom('.', 'dev', 'me@10.0.0.1'), agent: fc.stringMatching(/^[a-z\d][a-z\d-]{0,20}$/), sessionId })
+  const ref = fc.record({
+    machine: fc.constantFrom('.', 'dev', 'me@10.0.0.1'),
+    agent: fc.stringMatching(/^[a-z\d][a-z\d-]{0,20}$/),
+    sessionId,
+  })
   await fc.assert(
     fc.property(ref, (session) => {
       expect({ machine: '.', ...parseLink(sessionLink(session)) }).toEqual(session)

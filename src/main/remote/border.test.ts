@@ -55,8 +55,9 @@ test.for([
 ])('refuses %j', (event) => expect(() => border.event(event)).toThrow('machines.malformed'))
 
 test('refuses what is nested too deeply to pass on', () => {
+  const input = (depth) => ({ a: JSON.parse('['.repeat(depth) + ']'.repeat(depth)) })
   const page = (depth) => ({
-    items: [{ type: 'tool_call', id: 'a', input: { a: JSON.parse('['.repeat(depth) + ']'.repeat(depth)) } }],
+    items: [{ type: 'event', event: { type: 'tool_call', id: 'a', input: input(depth) } }],
     end: '',
   })
   expect(border.answer('session.page', page(100)).items).toHaveLength(1)
