@@ -5,25 +5,39 @@ import { allWriters } from '../e2e/support/writers/index.ts'
 import { type Bench, createFixture } from './harness/fixture.ts'
 import { installPeer } from './harness/peer.ts'
 import { peerAgent, peerColumns, Report } from './harness/report.ts'
+import { changes } from './scenarios/changes.ts'
 import { chat } from './scenarios/chat.ts'
 import { commands } from './scenarios/commands.ts'
 import { features } from './scenarios/features.ts'
 import { footprint } from './scenarios/footprint.ts'
 import { handoff } from './scenarios/handoff.ts'
 import { launch } from './scenarios/launch.ts'
+import { machines } from './scenarios/machines.ts'
 import { presence } from './scenarios/presence.ts'
 import { reading } from './scenarios/reading.ts'
 import { search } from './scenarios/search.ts'
 import { shapes } from './scenarios/shapes.ts'
+import { snapshots } from './scenarios/snapshots.ts'
 import { soak } from './scenarios/soak.ts'
 import { streaming } from './scenarios/streaming.ts'
+import { usage } from './scenarios/usage.ts'
 
 type Scenario = (bench: Bench) => Promise<void>
 
 /** These run on a store of each size. */
-const scaling: Record<string, Scenario> = { launch, reading, presence, search, footprint, features, commands, handoff }
+const scaling: Record<string, Scenario> = {
+  launch,
+  reading,
+  presence,
+  search,
+  footprint,
+  features,
+  commands,
+  handoff,
+  usage,
+}
 /** These do not depend on the size of the store, so they run on the first one only. */
-const fixed: Record<string, Scenario> = { chat, streaming, shapes, soak }
+const fixed: Record<string, Scenario> = { chat, streaming, shapes, changes, snapshots, machines, soak }
 
 const { values: options } = parseArgs({
   options: {
