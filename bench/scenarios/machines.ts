@@ -36,7 +36,7 @@ export async function machines(bench: Bench) {
   const { agent, seed, box, store, runs, record } = bench
   using followed = bench.addSession('A session to follow')
   const near = createSandbox({ agents: false })
-  using _ = { [Symbol.dispose]: near.remove }
+  process.once('exit', near.remove)
 
   async function measure(from, where: string, figure = {}, settled = async () => {}) {
     await using window = await openWindow(from)
