@@ -95,9 +95,10 @@ export class History {
       const asked = partsOf(snapshot, string(head.info.parentID) ?? '')
       return { ...head, parts, compaction: asked.find(({ data }) => data?.type === 'compaction')?.data }
     }
-    if (parts[0]?.data?.text !== ranByUser) return { ...head, parts }
-    const [reply] = walk(snapshot, this.#sessionId, head.key, 'on', 1)
-    const call = reply && partsOf(snapshot, reply.id)[0]?.data
+    // The user's own command has no `finish`.
+    const call = head.info?.finish ? undefined : parts[0]?.data
+    const asked = call?.type === 'tool' ? partsOf(snapshot, string(head.info?.parentID) ?? '') : []
+    if (asked[0]?.data?.text !== ranByUser) return { ...head, parts }
     return { ...head, parts, shell: string(fields(fields(call?.state).input).command) }
   }
 

@@ -18,7 +18,7 @@ export interface Message extends Head {
   parts: Part[]
   /** For a summary: the part that asked for it. */
   compaction?: Fields
-  /** The command that the user ran with `!`, which only the reply to their message holds. */
+  /** The command that the user ran with `!`, which is stored as a reply to a stock text. */
   shell?: string
 }
 
@@ -63,14 +63,14 @@ function imagesOf(id: string, part: Fields): ImageBlock[] {
   return picturesIn(part).map(({ mimeType }, index) => ({ type: 'image', mimeType, locator: `${id}.${index}` }))
 }
 
-function promptItems({ id, at, parts, shell }: Message): HistoryItem[] {
+function promptItems({ id, at, parts }: Message): HistoryItem[] {
   const prompt = new Prompt()
   const others: ChatStreamEvent[] = []
   for (const part of parts) {
     const { data = {} } = part
     const text = string(data.text) ?? ''
-    if (shell !== undefined && text === ranByUser) prompt.addText(`!${shell}`)
-    else if (data.type === 'text' && data.synthetic === true) prompt.inject('opencode', text)
+    if (data.synthetic === true && text === ranByUser) continue
+    if (data.type === 'text' && data.synthetic === true) prompt.inject('opencode', text)
     // A plugin's words to the user, which the model is not given.
     else if (data.type === 'text' && data.ignored === true)
       others.push({ type: 'notice', id: part.id, level: 'info', text })
@@ -102,6 +102,13 @@ function replyItems(message: Message, info: Fields): HistoryItem[] {
     const time = fields(part.data?.time ?? fields(part.data?.state).time)
     return events.map((event) => eventItem(event, number(time.start) ?? at))
   })
+  if (message.shell !== undefined)
+    items.unshift({
+      type: 'user',
+      id: string(info.parentID) ?? id,
+      at,
+      blocks: [{ type: 'text', text: `!${message.shell}` }],
+    })
   if (isSummary) items.unshift(eventItem(summaryEvent(message, text), at))
   const tokens = tokensOf(info.tokens)
   if (tokens && !isSummary) {

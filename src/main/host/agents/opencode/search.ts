@@ -1,7 +1,6 @@
 /** SQLite picks out the messages that may hold a text, and only those are parsed. */
 import { type HistoryItem, subagentDepth } from '../../../../shared/items'
 import { unmarkedRuns } from '../../../../shared/text-pattern'
-import { string } from '../logs/json'
 import type { Candidates, CandidateSearch } from '../source'
 import type { Database, Snapshot } from './database'
 import { History } from './history'
@@ -75,10 +74,6 @@ function itemsAt(snapshot: Snapshot, sessionId: string, ids: string[]): HistoryI
   const history = new History(snapshot, sessionId)
   return ids.flatMap((id) => {
     const head = headOf(snapshot, id)
-    if (!head || isAfter(head.key, history.ending.limit)) return []
-    // The user's own command, which has no `finish`, also shows as their prompt.
-    const parent = head.info?.finish ? undefined : headOf(snapshot, string(head.info?.parentID) ?? '')
-    const prompt = parent && history.message(parent)
-    return [...(prompt?.shell === undefined ? [] : itemsOf(prompt)), ...itemsOf(history.message(head))]
+    return head && !isAfter(head.key, history.ending.limit) ? itemsOf(history.message(head)) : []
   })
 }

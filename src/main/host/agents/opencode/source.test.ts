@@ -168,6 +168,9 @@ test('following gives what paging gives, though rows are changed in place and a 
     ],
     ['d', open],
     ['d', done, text('Built.')],
+    ['e', user, text(ranByUser, { synthetic: true })],
+    ['f', { ...open, parentID: 'e' }],
+    ['f', { ...open, parentID: 'e' }, call('bash', { status: 'running', input })],
   ]
   let { items, end } = await source.page(await source.locate(sessionId))
   const revisions = new Set()
@@ -181,6 +184,7 @@ test('following gives what paging gives, though rows are changed in place and a 
     expect(foldRows(items)).toEqual(await read(sessionId))
     expect(await source.after(session, end)).toEqual({ items: [], end, more: false })
   }
+  expect(lines(foldRows(items)).slice(-2)).toEqual(['user: !make', 'execute running: make'])
   expect(revisions.size).toBe(writes.length)
 })
 
