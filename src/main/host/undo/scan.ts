@@ -61,7 +61,8 @@ export class Scanner {
   async scan(hurry: boolean, signal: AbortSignal): Promise<{ found: Found[]; leftOut: LeftOutPaths }> {
     const leftOut: LeftOutPaths = new Map()
     const found: Found[] = []
-    for (const record of await this.#ask(statusArguments, hurry, signal)) {
+    const { records, complained } = await this.#ask(statusArguments, hurry, signal)
+    for (const record of records) {
       const rest = record.slice(2)
       if (record[0] === '!') leftOut.set(rest, this.#crowded.has(rest) ? 'crowded' : 'ignored')
       else if (record[0] !== '?') found.push(...tracked(record))
@@ -70,16 +71,31 @@ export class Scanner {
       else leftOut.set(rest, 'unreadable')
     }
     const fresh = found.filter(({ indexed }) => !indexed)
+    if (complained && fresh.length > 0) found.push(...(await this.#displaced(found, signal)))
     if (fresh.length <= bounds.newFiles) return { found, leftOut }
     const dropped = await this.#dropCrowded(fresh, leftOut, signal)
     return { found: found.filter((file) => !dropped.has(file)), leftOut }
   }
 
+  /** Where a link that cannot be followed has taken a folder's place, git complains of its files and does not list them. */
+  async #displaced(found: Found[], signal: AbortSignal): Promise<Found[]> {
+    const isNew = new Map(found.map(({ path, indexed }) => [path, !indexed]))
+    const { records } = await this.#ask(['ls-files', '-z', '--stage'], true, signal)
+    return records.flatMap((record) => {
+      const [, mode, id, path = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(record) ?? []
+      const isGone = !isNew.has(path) && parentsOf(path).some((parent) => isNew.get(parent))
+      return isGone ? [{ path, indexed: change.shape.before.parse({ mode, id }), isGone }] : []
+    })
+  }
+
   /** Leaves out the fullest of the new folders, now and from here on, until the rest is within bounds. */
   async #dropCrowded(fresh: Found[], leftOut: LeftOutPaths, signal: AbortSignal): Promise<Set<Found>> {
-    const newFolders = new Set(
-      await this.#ask(['ls-files', '-z', '--others', '--directory', '--exclude-standard'], true, signal),
+    const { records } = await this.#ask(
+      ['ls-files', '-z', '--others', '--directory', '--exclude-standard'],
+      true,
+      signal,
     )
+    const newFolders = new Set(records)
     const byFolder = Map.groupBy(fresh, ({ path }) => parentsOf(path).find((parent) => newFolders.has(`${parent}/`)))
     const dropped = new Set<Found>()
     for (const [folder, files] of [...byFolder].sort(([, a], [, b]) => b.length - a.length)) {
@@ -92,14 +108,18 @@ export class Scanner {
     throw new Failure({ key: 'undo.tooManyFiles', values: { limit: bounds.newFiles } })
   }
 
-  async #ask(args: string[], hurry: boolean, closing: AbortSignal): Promise<string[]> {
+  async #ask(
+    args: string[],
+    hurry: boolean,
+    closing: AbortSignal,
+  ): Promise<{ records: string[]; complained: boolean }> {
     // A project that is gone has lost all its files, as a folder that holds none shows.
     const [root] = await Promise.all([statOf(this.#root, ''), this.#writeExcluded()])
     const tree = root ? this.#root : join(this.#store.folder, 'empty')
     const env = { GIT_WORK_TREE: tree, GIT_OPTIONAL_LOCKS: hurry ? '0' : '1' }
     const signal = AbortSignal.any([closing, AbortSignal.timeout(bounds.scan)])
-    const { stdout } = await runGit({ ...this.#store.place(), cwd: tree }, args, { env, signal })
-    return fromRecords(stdout)
+    const { stdout, stderr } = await runGit({ ...this.#store.place(), cwd: tree }, args, { env, signal })
+    return { records: fromRecords(stdout), complained: stderr !== '' }
   }
 
   async #writeExcluded(): Promise<void> {

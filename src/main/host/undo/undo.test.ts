@@ -111,6 +111,14 @@ test('writes nothing through a link, and nothing into a folder that the session 
   expect(await refusal(moved.undo(turn))).toMatchObject({ key: 'undo.elsewhere' })
 })
 
+test('brings back a folder whose place a link to itself has taken', async () => {
+  const project = createProject()
+  project.write('src/a', '1')
+  const rejoin = project.start()
+  await rejoin.undo(await rejoin.turn('rm -r src; ln -s src src'))
+  expect(project.files()).toEqual({ 'src/a': '644 1' })
+})
+
 test('takes no snapshot of the home folder, also where that is a repository', async () => {
   const project = createProject({ git: false })
   project.shell('git init -q --template= ..')
