@@ -14,31 +14,33 @@ import { writtenBefore } from './version'
 export const tailBytes = 64 * 1024
 /** Older versions wrote a title once, so a log without one at its end is searched this far. */
 const reachBytes = 1024 * 1024
-const titleMark = 'Title"'
+/** Parts of the titles' keys. A search from the end is quickest when it is short and its last letter is rare. */
+const titleMarks = { 'custom-title': 'customT', 'ai-title': '"aiT' }
 
 /** By folder: the summaries that its logs start with, by the row that each names, as of the folder's last change. */
 const leading = new Map<string, { changedAt: number; summaries: Map<unknown, string | undefined> }>()
 
 /** The user's latest name for the session, or else the model's. */
 export function storedTitle(lines: Lines, sessionId: string): string | undefined {
-  let generated: string | undefined
   let takenBack = false
   const tail = lines.size - tailBytes
   for (const [end, floor] of [
     [lines.size, tail],
-    [tail + titleMark.length, lines.size - reachBytes],
+    [tail + titleMarks['custom-title'].length, lines.size - reachBytes],
   ]) {
-    for (const { row } of lines.containing(titleMark, end, floor)) {
-      if (!row || (row.sessionId ?? sessionId) !== sessionId) continue
-      if (row.type === 'custom-title' && row.customTitle && !takenBack) return string(row.customTitle)
-      // An empty name takes the user's name back.
-      takenBack ||= row.type === 'custom-title'
-      if (row.type === 'ai-title') generated ??= string(row.aiTitle)
-      if (takenBack && generated) break
-    }
-    if (generated) break
+    const rowsOf = (type: keyof typeof titleMarks) =>
+      lines
+        .containing(titleMarks[type], end, floor)
+        .map(({ row }) => row)
+        .filter((row) => row?.type === type && (row.sessionId ?? sessionId) === sessionId)
+    const custom: Fields | undefined = takenBack ? undefined : rowsOf('custom-title').next().value
+    if (custom?.customTitle) return string(custom.customTitle)
+    // An empty name takes the user's name back.
+    takenBack ||= custom !== undefined
+    const generated = rowsOf('ai-title').find((row) => string(row?.aiTitle))
+    if (generated) return string(generated.aiTitle)
   }
-  return generated
+  return undefined
 }
 
 /** The summary that names a row of this log. `last` is the log's last row of the tree. */
