@@ -35,19 +35,21 @@ export function takePage<Row>(
   log: LogPart<Row>,
 ): Page {
   const mostItems = before === undefined && bytes === undefined ? screenfulItems : Infinity
-  const groups: HistoryItem[][] = []
+  const latestFirst: HistoryItem[] = []
   let [taken, shown] = [0, 0]
   let first: Row | undefined
   for (const row of log.rows) {
     const { items, bytes: size, fewestBytes = 0 } = log.read(row)
-    groups.push(items)
+    for (const item of items.toReversed()) {
+      latestFirst.push(item)
+      if (isVisible(item)) shown++
+    }
     taken += size
-    shown += items.filter(isVisible).length
     if (shown === 0 || taken < fewestBytes || (taken < (bytes ?? pageBytes) && shown < mostItems)) continue
     first = row
     break
   }
-  const items = [...groups.reverse().flat(), ...(log.closingItems?.() ?? [])]
+  const items = latestFirst.reverse().concat(log.closingItems?.() ?? [])
   const unfinished = before === undefined && log.endsUnfinished() && Date.now() - file.modifiedAt > writingMilliseconds
   if (unfinished) items.push(eventItem(skippedRow(log.offset, 'unfinished')))
   const end = before ?? log.cursorAtEnd(unfinished)
