@@ -45,6 +45,8 @@ test.for([
   ['claude', 'current'],
   ['codex', 'current'],
   ['codex', 'legacy'],
+  ['gemini', 'current'],
+  ['copilot', 'current'],
 ] as const)(
   'a damaged %s log in the %s format reads the same however it is paged',
   { timeout: 0 },
