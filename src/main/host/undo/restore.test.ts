@@ -82,7 +82,7 @@ test.each(Array.from({ length: runs }, (_, run) => seed * 1000 + run))(
     const project = createProject({ git: setting !== undefined })
     const change = changer(project, run)
     change(25)
-    if (setting) project.shell(`${setting}; git add -A; git commit -qm first`)
+    if (setting) project.shell(`${setting}; git add -A; git commit --allow-empty -qm first`)
     change(4)
     if (setting) project.shell('git add -A')
     change(4)
