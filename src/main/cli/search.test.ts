@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { writers } from '../../../e2e/support/writers/index.ts'
 import { main } from './main'
+import { createOutput } from './output'
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'rejoin-cli-search-')))
 afterAll(() => rmSync(home, { recursive: true }))
@@ -22,7 +23,11 @@ write('claude', 'Deadlock in Postgres', 1, 'Hello', { say: 'Hello' })
 async function rejoin(...args) {
   const texts = { stdout: '', stderr: '' }
   const stream = (name) => ({ write: (text) => (texts[name] += text) })
-  const code = await main(['search', ...args], { HOME: home }, { stdout: stream('stdout'), stderr: stream('stderr') })
+  const code = await main(
+    ['search', ...args],
+    { HOME: home },
+    createOutput({ stdout: stream('stdout'), stderr: stream('stderr') }),
+  )
   return { code, ...texts }
 }
 
