@@ -3,6 +3,7 @@ import { createSandbox } from '../../../e2e/support/sandbox.ts'
 import { exchange } from '../../../e2e/support/stores.ts'
 import { writers } from '../../../e2e/support/writers/index.ts'
 import { main } from './main'
+import { createOutput } from './output'
 
 const box = createSandbox({ agents: false })
 afterAll(box.remove)
@@ -15,7 +16,11 @@ writers.codex(box.home, { cwd: `${box.home}/other`, updatedAt: noon(3), turns: [
 async function usage(args: string[], columns?: number) {
   const printed = { stdout: '', stderr: '' }
   const stream = (name) => ({ columns, write: (text) => (printed[name] += text) })
-  const code = await main(['usage', ...args], box.env, { stdout: stream('stdout'), stderr: stream('stderr') })
+  const code = await main(
+    ['usage', ...args],
+    box.env,
+    createOutput({ stdout: stream('stdout'), stderr: stream('stderr') }),
+  )
   return { code, ...printed }
 }
 

@@ -7,7 +7,7 @@ import { handleShortcut, runCommand } from './commands'
 import { call, on } from './ipc'
 import { applyAgents, applyMachines } from './machines'
 import { showSession, useNavigation } from './navigation'
-import { usePreferences } from './preferences'
+import { applyPreferences } from './preferences'
 import { applyPresenceChanges } from './presences'
 import { applyListPatch, applyMarks } from './sessions'
 import { dismissAbout, report, reportProblem } from './toasts'
@@ -22,7 +22,7 @@ export async function connect(): Promise<void> {
     useNavigation.setState({ dialogs: [] })
     showSession(ref)
   })
-  on('app.preferences', (preferences) => usePreferences.setState(preferences))
+  on('app.preferences', (preferences) => void applyPreferences(preferences).catch(report))
   connectView()
   addEventListener('keydown', handleShortcut)
 
@@ -45,7 +45,7 @@ export async function connect(): Promise<void> {
     agents,
     machines,
   ])
-  usePreferences.setState(preferences)
+  await applyPreferences(preferences)
   applyMarks(marks)
   if (selected) showSession(selected)
   for (const problem of problems) reportProblem(problem)

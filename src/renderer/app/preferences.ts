@@ -1,19 +1,29 @@
 import { create } from 'zustand'
 import type { AgentAction, AgentChoice } from '../../shared/agents'
 import type { Boot, Preferences } from '../../shared/ipc/desktop'
-import { type Translate, translator } from '../../shared/locales'
+import type { Translate } from '../../shared/locales'
+import * as en from '../../shared/locales/en'
+import { translatorOf } from '../../shared/locales/translate'
 import type { Sentence } from '../../shared/problem'
+import { TaskQueue } from '../../shared/task-queue'
 
 /** Filled from `app.boot` and `agents.list` before the first render. */
 export const usePreferences = create(() => ({}) as Preferences & AgentChoice & Pick<Boot, 'platform' | 'home'>)
 
-let translate = translator('en')
+let translate = translatorOf('en', en)
+const applying = new TaskQueue()
 
-usePreferences.subscribe(({ language }, previous) => {
-  if (language === previous.language) return
-  translate = translator(language)
-  document.documentElement.lang = language === 'zh' ? 'zh-Hans' : language
-})
+/** Only English is loaded with the page. */
+export function applyPreferences(preferences: Preferences): Promise<void> {
+  const { language } = preferences
+  return applying.run(async () => {
+    if (language !== usePreferences.getState().language) {
+      translate = translatorOf(language, language === 'zh' ? await import('../../shared/locales/zh') : en)
+      document.documentElement.lang = language === 'zh' ? 'zh-Hans' : language
+    }
+    usePreferences.setState(preferences)
+  })
+}
 
 /** Call it while rendering, never at import: the app is mounted afresh when the language changes. */
 export const t: Translate = (key, values) => translate(key, values)

@@ -27,7 +27,7 @@ interface Props {
 
 export function Comparison({ session, instructions, usualFiles }: Props) {
   const byKey = useSessions((sessions) => sessions.byKey)
-  const latest = useMemo(() => latestInFolder(byKey.values(), session.cwd), [byKey, session.cwd])
+  const latest = useMemo(() => latestInFolder(byKey.values(), session), [byKey, session])
   const isThis = (other: SessionSummary) => sessionKey(other) === sessionKey(session)
   const { value: others } = useAsync([session.cwd, ...[session, ...latest].map(sessionKey)].join(), () =>
     Promise.all(latest.map(async (other) => (isThis(other) ? undefined : instructionsOf(other)))),

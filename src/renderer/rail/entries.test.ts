@@ -3,6 +3,7 @@ import { matching, railEntries } from './entries'
 
 const session = (sessionId, cwd, more = {}) => ({
   key: `a:${sessionId}`,
+  machine: '.',
   agent: 'a',
   sessionId,
   cwd,

@@ -1,5 +1,5 @@
 /** Which instruction files the latest session of each agent in one folder saw. */
-import type { SessionSummary } from '../session'
+import type { Place, SessionSummary } from '../session'
 import type { Instructions } from './facts'
 import { inFolder } from './paths'
 
@@ -12,8 +12,8 @@ export interface FileSights {
 }
 
 /** One session per agent, ordered by agent. */
-export function latestInFolder(sessions: Iterable<SessionSummary>, cwd: string): SessionSummary[] {
-  const here = [...sessions].filter((session) => cwd !== '' && session.cwd === cwd)
+export function latestInFolder(sessions: Iterable<SessionSummary>, { machine, cwd }: Place): SessionSummary[] {
+  const here = [...sessions].filter((session) => cwd !== '' && session.cwd === cwd && session.machine === machine)
   const oldestFirst = here.sort((a, b) => a.updatedAt - b.updatedAt)
   const latest = new Map(oldestFirst.map((session) => [session.agent, session]))
   return [...latest.values()].sort((a, b) => a.agent.localeCompare(b.agent))

@@ -4,6 +4,7 @@
  * A key with `_one` and `_other` forms is chosen by the value `count`.
  */
 import * as en from './en'
+import { translatorOf } from './translate'
 import * as zh from './zh'
 
 export type Language = 'en' | 'zh'
@@ -22,16 +23,5 @@ export type Translate = (key: MessageKey, values?: Record<string, string | numbe
 const catalogues: Record<Language, typeof en> = { en, zh }
 
 export function translator(language: Language): Translate {
-  const messages = new Map(flatten(catalogues[language]))
-  return (key, values = {}) => {
-    // Both languages have at most these two plural forms.
-    const template = messages.get(key) ?? messages.get(`${key}_${values.count === 1 ? 'one' : 'other'}`) ?? key
-    return template.replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) => values[name]?.toLocaleString(language) ?? '')
-  }
-}
-
-function flatten(tree: object, prefix = ''): [string, string][] {
-  return Object.entries(tree).flatMap(([key, value]: [string, string | object]): [string, string][] =>
-    typeof value === 'string' ? [[prefix + key, value]] : flatten(value, `${prefix}${key}.`),
-  )
+  return translatorOf(language, catalogues[language])
 }

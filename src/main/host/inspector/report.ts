@@ -47,7 +47,7 @@ export async function contextReport(
   await pass.advance()
   const { ledger } = pass
   const instructions = await pass.instructions()
-  const latest = latestInFolder(all, cwd)
+  const latest = latestInFolder(all, session)
   const columns = await Promise.all(
     latest.map(async (other) =>
       sessionKey(other) === sessionKey(session)

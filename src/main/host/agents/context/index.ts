@@ -27,8 +27,8 @@ export type CreateContextReader<Session extends StoredSession = StoredLog> = (
 ) => ContextReader<Session>
 
 export interface ContextSource {
-  /** The file in a project that the agent takes its instructions from. */
-  instructionFile: string
+  /** The file in a project that the agent takes its instructions from, to be listed even where no session saw it. */
+  instructionFile?: string
   /** For an agent whose sessions can have a task stack: the names of the tools and producers that show one in use. */
   taskSigns?: RegExp
   load(): Promise<{ createContextReader: CreateContextReader<StoredSession> }>

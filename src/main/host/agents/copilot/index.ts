@@ -19,6 +19,6 @@ export const copilot: Agent = {
     return logSource(createCopilotStore(environment))
   },
   usage: async (environment) => (await import('./usage')).createUsageSource(environment),
-  context: { instructionFile: 'AGENTS.md', load: () => import('./context') },
+  context: { load: () => import('./context') },
   permissions: async () => (await import('./permissions')).permissions,
 }

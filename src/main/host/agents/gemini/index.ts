@@ -18,6 +18,6 @@ export const gemini: Agent = {
   },
   usage: async (environment) => (await import('./usage')).createUsageSource(environment),
   retention: async () => (await import('./retention')).retention,
-  context: { instructionFile: 'GEMINI.md', load: () => import('./context') },
+  context: { load: () => import('./context') },
   permissions: async () => (await import('./permissions')).permissions,
 }

@@ -10,6 +10,6 @@ export const opencode: Agent = {
   ...adapter,
   source: async (environment) => (await import('./source')).createSource(environment),
   usage: async (environment) => (await import('./usage')).createUsageSource(environment),
-  context: { instructionFile: 'AGENTS.md', load: () => import('./context') },
+  context: { load: () => import('./context') },
   permissions: async () => (await import('./permissions')).permissions,
 }
