@@ -44,7 +44,7 @@ test('subcommands run on a machine that has no Node, after an install that was c
   expect(session).toMatchObject({ machine: 'dev', agent: 'claude', cwd: far.project })
   expect(installed(far).map((name) => name.split('-')[0])).toEqual(['app', 'node'])
 
-  expect(await rejoin(box, 'search', '--machine=dev', '--', 'far goat')).toMatchObject({
+  expect(await rejoin(box, 'search', '--machine=dev', '--cwd=~/project', '--', 'far goat')).toMatchObject({
     stdout: expect.stringContaining(session.sessionId),
     stderr: '',
   })

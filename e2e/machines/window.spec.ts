@@ -186,7 +186,19 @@ test('a message is sent once or comes back, wherever the link or the host fails'
   addMachine(box)
   const app = await launch()
   const chat = await startThere(app, 'claude')
-  await chat.exchange('Hello')
+  await expect(chat.option('Mode')).toBeVisible()
+  await chat.message.fill('Hello')
+  Object.assign(sshd, { reachable: false, cutAt: sshd.crossed.there + 150 })
+  await chat.message.press('Enter')
+  await expect(app.page.getByRole('main')).toContainText('The link went as this was sent')
+  await expect(chat.option('Machine')).toBeEnabled()
+  await app.page.reload()
+  await chat.button('New session').first().click()
+  await expect(app.page.getByRole('list', { name: 'On its way' })).toHaveText('Hello')
+  sshd.reachable = true
+  await expect(chat.message).toHaveValue('Hello')
+  await chat.message.press('Enter')
+  await chat.finished('You said: Hello')
 
   await chat.message.fill('Lost on the way')
   sshd.cutAt = sshd.crossed.there + 150
@@ -212,6 +224,32 @@ test('a message is sent once or comes back, wherever the link or the host fails'
   await chat.message.press('Enter')
   await chat.finished('Queued behind it')
   await expect.poll(() => ['Lost on', 'Queued behind'].map((text) => promptsTo(model, text).length)).toEqual([0, 1])
+})
+
+test('a machine that is removed in mid-turn gives its queue back, and sends none of it', async ({
+  model,
+  box,
+  sshd,
+  launch,
+}) => {
+  addMachine(box)
+  const rest = gate()
+  model.add({ when: 'Ramble', steps: [{ text: ['On and on', rest.opened] }] })
+  const app = await launch()
+  const chat = await startThere(app, 'claude')
+  await chat.send('Ramble')
+  await expect(chat.transcript).toContainText('On and on')
+  await chat.send('Queued')
+  await expect(chat.queue).toHaveCount(1)
+  const host = sshd.hostPid()
+  expect((await app.call('machines.remove', { name: 'dev' })).problem.key).toBe('machines.removeBusy')
+  expect((await app.call('machines.list')).value.states[0][1].kind).toBe('online')
+  await app.call('machines.remove', { name: 'dev', leaveFiles: true })
+  rest.open()
+  await app.call('machines.add', { name: 'dev' })
+  await chat.finished('On and on')
+  await expect(chat.message).toHaveValue('Queued')
+  expect([promptsTo(model, 'Queued').length, sshd.hostPid()]).toEqual([0, host])
 })
 
 test('two computers share one host, over ssh or a command of their own', async ({ model, box, far, sshd, launch }) => {

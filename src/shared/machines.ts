@@ -26,3 +26,8 @@ export interface SshQuestion {
   /** A `notice` needs no answer, such as one to touch a security key. */
   kind: 'secret' | 'confirm' | 'notice'
 }
+
+/** The call failed only for want of a link. */
+export function isLinkDown({ key }: Problem): boolean {
+  return key === 'machines.offline' || key === 'machines.lost'
+}

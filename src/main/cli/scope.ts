@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
+import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { SessionSummary } from '../../shared/session'
 import type { Environment } from '../host/environment'
 import type { Scope } from '../host/library/library'
-import { isWithin } from '../paths'
+import { expandHome, isWithin } from '../paths'
 import { dataFolder } from '../storage/data-folder'
 import type { Flags } from './command'
 
 /** Agents record a folder's real path. One that is gone can only be taken as it was typed. */
 export async function scopeOf({ agent, cwd }: Flags): Promise<Scope> {
-  return { agent, cwd: cwd && (await realpath(cwd).catch(() => resolve(cwd))) }
+  // For another machine it is typed in quotes, or the shell would fill in this one's home.
+  const folder = cwd && expandHome(cwd, homedir())
+  return { agent, cwd: folder && (await realpath(folder).catch(() => resolve(folder))) }
 }
 
 interface Places {

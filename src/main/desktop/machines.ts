@@ -1,8 +1,10 @@
 /** Routes calls to the host of their machine, and joins what the hosts tell into one list. */
 import { EventEmitter } from 'node:events'
 import type { CallOutput, Handlers, Host, HostCallName, HostEvent, ParsedInput } from '../../shared/ipc'
-import { Failure } from '../../shared/problem'
-import { type ListPatch, sessionKey, type SessionRef, thisMachine } from '../../shared/session'
+import type { LiveState } from '../../shared/live'
+import { Failure, type Problem, settle } from '../../shared/problem'
+import { type ListPatch, refOf, sessionKey, type SessionRef, thisMachine } from '../../shared/session'
+import { changeOf } from '../../shared/state-change'
 import { Mirror } from '../mirror'
 import { Following } from './following'
 import { Searches } from './searches'
@@ -22,7 +24,7 @@ export class Machines extends Mirror {
     tell: (payload) => this.#publish({ name: 'search.progress', payload }),
   })
 
-  /** Calls that are about all machines. What the others have is at hand, and is never waited for. */
+  /** Calls that are more than passed on. What the others have is at hand, and is never waited for. */
   readonly #everywhere: Partial<Handlers<HostCallName>> = {
     'sessions.list': async () => {
       const own = await this.#callOn(thisMachine, 'sessions.list', undefined)
@@ -38,6 +40,9 @@ export class Machines extends Mirror {
     ],
     'search.start': (search) => this.#searches.start(search),
     'search.stop': ({ id }) => this.#searches.stop(id),
+    // The window takes back the messages of a machine that has just been removed.
+    'chat.withdraw': (message) =>
+      this.#hosts.has(message.machine) && this.#callOn(message.machine, 'chat.withdraw', message),
     'sessions.refresh': () => this.#tellAll((machine) => this.#callOn(machine, 'sessions.refresh', undefined)),
     'sessions.visible': (refs) =>
       this.#tellAll(async (machine) => {
@@ -57,7 +62,26 @@ export class Machines extends Mirror {
     this.#hosts.set(machine, { host, stop })
   }
 
-  remove(machine: string): void {
+  /** Takes the messages that wait there from its host, which would otherwise send them. It gives the states as they were. */
+  async withdrawAll(machine: string): Promise<LiveState[]> {
+    const states = [...this.states.values()].filter((state) => state.machine === machine)
+    return Promise.all(
+      states.map(async (state) => {
+        const outcomes = await Promise.all(
+          state.messages.map(({ id }) => settle(() => this.#callOn(machine, 'chat.withdraw', { ...refOf(state), id }))),
+        )
+        const problem: Problem = { key: 'machines.maybeSent', values: { machine } }
+        const messages = state.messages.flatMap((message, index) => {
+          const outcome = outcomes[index]
+          return outcome && 'value' in outcome ? (outcome.value ? message : []) : { ...message, problem }
+        })
+        return { ...state, messages }
+      }),
+    )
+  }
+
+  /** The messages of `states` go back to their boxes. */
+  remove(machine: string, states?: LiveState[]): void {
     this.#hosts.get(machine)?.stop()
     this.#hosts.delete(machine)
     this.unlinked(machine)
@@ -69,16 +93,17 @@ export class Machines extends Mirror {
       payload: this.#joined(machine, { upserts: [], removed, hints: {}, complete: true }),
     })
     this.#publish({ name: 'presence.changed', payload: own(this.presences).map((ref) => ({ key: sessionKey(ref) })) })
-    for (const state of own(this.states)) {
-      // They go back to the box.
-      const messages = state.messages
-        .filter(({ status }) => status !== 'sent')
-        .map((one) => ({ ...one, status: 'returned' as const }))
-      const [key, revision] = [sessionKey(state), state.revision + 1]
+    const revision = Number.MAX_SAFE_INTEGER - 1
+    for (const state of states ?? own(this.states)) {
+      const messages = state.messages.flatMap((one) =>
+        one.status === 'sent' ? [] : { ...one, status: 'returned' as const },
+      )
       this.#publish({
         name: 'chat.changed',
-        payload: { type: 'changed', key, revision, fields: {}, cleared: [], messages },
+        payload: changeOf(sessionKey(state), undefined, { ...state, messages, revision }),
       })
+    }
+    for (const key of own(this.states).map(sessionKey)) {
       this.#publish({ name: 'chat.changed', payload: { type: 'removed', key, revision: revision + 1 } })
     }
   }

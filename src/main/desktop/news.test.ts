@@ -20,6 +20,7 @@ test.each([
   ['each of two waits', [waits(), later, works, waits(2500), later], ['waiting', 'waiting']],
   ['no wait that is answered in time', [waits(), works, later], []],
   ['no wait in a terminal that is killed', [waits(), undefined, later], []],
+  ['a wait whose link dropped for a moment', [waits(), undefined, waits(), later], ['waiting']],
   ['an end, and not again after a command that is no turn', [rests(), later, works, rests(), later], ['finished']],
   ['a failure that is logged after the turn is over', [rests(), rests('failed'), later], ['failed']],
   ['no turn that the user stopped', [works, rests('cancelled'), later], []],

@@ -17,7 +17,7 @@ interface Audience {
 export class News {
   readonly #audience: Audience
   readonly #launchedAt = Date.now()
-  readonly #latest = new Map<SessionKey, { kind: NewsKind; since: number; timer?: NodeJS.Timeout }>()
+  readonly #latest = new Map<SessionKey, { kind: NewsKind; since: number; timer?: NodeJS.Timeout; isDone: boolean }>()
 
   constructor(audience: Audience) {
     this.#audience = audience
@@ -29,12 +29,18 @@ export class News {
     if (kind && kind === earlier?.kind && presence.since === earlier.since) return
     clearTimeout(earlier?.timer)
     if (earlier?.kind === 'waiting' || presence?.status === 'working') this.#audience.withdraw(key)
+    // It may only be out of sight, while a link is down.
+    if (!kind && !earlier?.isDone) this.#latest.delete(key)
     if (!kind) return
-    const tell = () => this.#audience.isInView(key) || this.#audience.tell(presence, kind)
+    const tell = () => {
+      latest.isDone = true
+      if (!this.#audience.isInView(key)) this.#audience.tell(presence, kind)
+    }
     const isDue =
       presence.since >= this.#launchedAt && presence.program?.kind !== 'script' && !this.#audience.isInView(key)
     const timer = isDue ? setTimeout(tell, presence.program ? graceMs : 0) : undefined
-    this.#latest.set(key, { kind, since: presence.since, timer })
+    const latest = { kind, since: presence.since, timer, isDone: !isDue }
+    this.#latest.set(key, latest)
   }
 }
 

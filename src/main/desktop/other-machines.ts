@@ -36,7 +36,9 @@ export class OtherMachines {
     },
 
     'machines.remove': async ({ name, leaveFiles }) => {
+      const { machines } = this.#desktop
       if (!leaveFiles) await this.hostOf(name).remove(this.#ask)
+      machines.remove(name, leaveFiles ? await machines.withdrawAll(name) : undefined)
       await this.#save((others) => others.filter((machine) => machine.name !== name))
     },
   }

@@ -18,7 +18,6 @@ export interface Link {
   cut(problem: Problem): void
   /** Cuts it unless the other end is heard from soon. */
   check(): void
-  isOver(): boolean
   ended: Promise<Problem>
 }
 
@@ -36,12 +35,10 @@ export async function openLink(machine: Machine, { client, wish }: Omit<Greeting
   const { port, ended } = reached.lines.messages()
   const rpc = new Client<FarHost>(port)
   const cut = (problem: Problem) => reached.lines.cut(problem)
-  let isOver = false
   return {
     ...welcome,
     cut,
     check: () => reached.lines.expectSoon(),
-    isOver: () => isOver,
     async call(name, input) {
       const answer = await rpc.call('call', name, border.outward(input)).catch((error: unknown) => {
         throw border.failure(error)
@@ -59,7 +56,6 @@ export async function openLink(machine: Machine, { client, wish }: Omit<Greeting
       rpc.subscribe('listen', [parsing], () => cut({ key: 'machines.lost', values }))
     },
     ended: ended.then(async (problem) => {
-      isOver = true
       rpc.close({ key: 'machines.lost', values })
       const cause = problem
         ? { ...problem, values: { ...values, ...problem.values } }

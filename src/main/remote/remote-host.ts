@@ -1,10 +1,10 @@
 /** Another machine's host, across any number of links. It keeps one open, and catches its listeners up on each. */
 import { randomUUID } from 'node:crypto'
-import { EventEmitter, once } from 'node:events'
+import { EventEmitter } from 'node:events'
 import type { CallOutput, Host, HostCallName, HostEvent, HostListener, ParsedInput } from '../../shared/ipc'
 import type { MachineState } from '../../shared/machines'
 import { Failure, type Problem, toProblem } from '../../shared/problem'
-import { refOf, type SessionKey, sessionKey } from '../../shared/session'
+import { type SessionKey, sessionKey } from '../../shared/session'
 import type { Machine, Settings } from '../../shared/settings'
 import { Mirror } from '../mirror'
 import type { Ask, Surroundings } from './attempt'
@@ -39,6 +39,7 @@ export class RemoteHost implements Host {
   #current = new AbortController()
   #connecting: Promise<unknown> = Promise.resolve()
   #failures = 0
+  #isRemoving = false
   #retry?: NodeJS.Timeout
   /** Sessions that were listed over an earlier link, and not yet over this one. */
   #unconfirmed = new Set<SessionKey>()
@@ -74,14 +75,18 @@ export class RemoteHost implements Host {
 
   /** Takes away all that Rejoin has put there. */
   async remove(ask: Ask): Promise<void> {
-    const signal = this.#restart()
     const { attempt, removeFrom } = await load()
+    // A link that is open stays, in case this is refused. But a new one would put everything back.
+    if (!this.#link) this.#restart()
+    this.#isRemoving = true
     try {
-      await attempt(this.machine.name, this.#surroundings, { signal, ask }, (way) =>
+      const options = { signal: new AbortController().signal, ask }
+      await attempt(this.machine.name, this.#surroundings, options, (way) =>
         removeFrom(this.machine, this.#client, way),
       )
     } catch (error) {
-      this.connect().catch(() => {})
+      this.#isRemoving = false
+      if (!this.#link) this.connect().catch(() => {})
       throw error
     }
   }
@@ -100,31 +105,12 @@ export class RemoteHost implements Host {
     const machine = this.machine.name
     if (!link)
       throw new Failure({ key: 'machines.offline', values: { machine }, remedies: ['connect-machine'], machine })
-    if (name !== 'chat.send') return link.call(name, input)
-    return this.#send(link, input as ParsedInput<'chat.send'>) as Promise<CallOutput<Name>>
+    return link.call(name, input)
   }
 
   listen(listener: HostListener): () => void {
     this.events.on('event', listener)
     return () => void this.events.off('event', listener)
-  }
-
-  /** A message that was on its way when the link went is never sent again. The next link says whether it arrived. */
-  async #send(first: Link, { at = Date.now(), ...message }: ParsedInput<'chat.send'>): Promise<void> {
-    const question = { ...refOf(message), messages: [{ ...message, at }] }
-    let step = (link: Link) => link.call('chat.send', { ...message, at })
-    for (let link = first; ; link = this.#link ?? link) {
-      try {
-        return await step(link)
-      } catch (error) {
-        if (!link.isOver()) throw error
-      }
-      if (!this.#link || this.#link === link) await once(this.events, 'online')
-      step = async (next) => {
-        const missing = await next.call('chat.recover', question)
-        if (missing.length > 0) throw new Failure({ key: 'machines.notSent', values: { machine: this.machine.name } })
-      }
-    }
   }
 
   async #connect(signal: AbortSignal, ask?: Ask, replace?: boolean): Promise<void> {
@@ -178,7 +164,7 @@ export class RemoteHost implements Host {
   #lose(problem: Problem, signal: AbortSignal): void {
     if (signal.aborted) return
     this.#restart()
-    const retries = passing.has(problem.key)
+    const retries = passing.has(problem.key) && !this.#isRemoving
     this.#become({ kind: 'offline', problem, retries })
     const waitMs = Math.min(retryMs.first * 2 ** this.#failures++, retryMs.most)
     if (retries) this.#retry = setTimeout(() => void this.connect().catch(() => {}), waitMs)

@@ -1,8 +1,9 @@
 /** The other machines: how each is linked, and which agents it has. */
-import { createContext } from 'react'
+import { createContext, useEffect, useEffectEvent } from 'react'
 import { create } from 'zustand'
 import type { AgentChoice, AgentInfo } from '../../shared/agents'
-import type { MachinesOverview, MachineState, SshQuestion } from '../../shared/machines'
+import { isLinkDown, type MachinesOverview, type MachineState, type SshQuestion } from '../../shared/machines'
+import type { Problem } from '../../shared/problem'
 import { thisMachine } from '../../shared/session'
 import { call } from './ipc'
 import { usePreferences } from './preferences'
@@ -10,20 +11,30 @@ import { usePreferences } from './preferences'
 interface Machines {
   states: ReadonlyMap<string, MachineState>
   questions: SshQuestion[]
+  /** As last known, so that paths read the same while a machine is offline. */
+  homes: ReadonlyMap<string, string>
   agents: ReadonlyMap<string, AgentChoice>
 }
 
-export const useMachines = create<Machines>(() => ({ states: new Map(), questions: [], agents: new Map() }))
+export const useMachines = create<Machines>(() => ({
+  states: new Map(),
+  questions: [],
+  homes: new Map(),
+  agents: new Map(),
+}))
 
 /** The machine that paths and agents below here are on. */
 export const OnMachine = createContext(thisMachine)
 
 export function applyMachines({ states, questions }: MachinesOverview): void {
-  for (const [machine, { kind }] of states) {
+  const homes = new Map(useMachines.getState().homes)
+  for (const [machine, state] of states) {
+    if (state.kind !== 'online' || isOnline(machine)) continue
+    homes.set(machine, state.home)
     // A failure shows as the machine's going offline.
-    if (kind === 'online' && !isOnline(machine)) call('agents.list', { machine }).then(applyAgents, () => {})
+    call('agents.list', { machine }).then(applyAgents, () => {})
   }
-  useMachines.setState({ states: new Map(states), questions })
+  useMachines.setState({ states: new Map(states), questions, homes })
 }
 
 export function applyAgents(choice: AgentChoice): void {
@@ -35,17 +46,16 @@ export function isOnline(machine: string): boolean {
   return machine === thisMachine || useMachines.getState().states.get(machine)?.kind === 'online'
 }
 
-/** Also once the machine has been removed. */
-export function whenOnline(machine: string): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = useMachines.subscribe(look)
-    function look() {
-      if (!isOnline(machine) && useMachines.getState().states.has(machine)) return
-      stop()
-      resolve()
-    }
-    look()
-  })
+/** Tries again when a call has failed for want of a link, and the link is back. */
+export function useRetryWhenOnline(problem: Problem | undefined, retry: () => void): void {
+  const machine = problem && isLinkDown(problem) ? problem.machine : undefined
+  const onBack = useEffectEvent(retry)
+  useEffect(() => {
+    if (machine === undefined) return undefined
+    return useMachines.subscribe(
+      (_, { states }) => states.get(machine)?.kind !== 'online' && isOnline(machine) && onBack(),
+    )
+  }, [machine])
 }
 
 /** Until a machine has said which it has, it is taken to have the built-in ones of this one. */

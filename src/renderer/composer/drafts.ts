@@ -13,7 +13,7 @@ import { refOfKey, type SessionRef, sessionKey } from '../../shared/session'
 import type { Choices, StoredMessage } from '../../shared/settings'
 import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
-import { isOnline, useMachines, whenOnline } from '../app/machines'
+import { isOnline, useMachines } from '../app/machines'
 import { report } from '../app/toasts'
 import { focusBox } from './focus'
 import { blocksOf, emptyMessage, isEmpty, type Message, merged, messageOf } from './message'
@@ -22,6 +22,8 @@ import { readDraft, strayKeys, writeDraft } from './stored-draft'
 export interface Draft extends Message {
   /** Out of the box, until the host has answered for them. */
   sending: StoredMessage[]
+  /** Another machine may have them, or not. They wait until it can be asked. */
+  unconfirmed: (StoredMessage & { to: SessionRef })[]
   /** The box holds a queued message, and what was in it before is put aside. */
   editing?: { id: string; aside: Message }
   /** Of the new-session screen. */
@@ -33,11 +35,11 @@ export interface Draft extends Message {
 export const newSessionKey = 'new'
 
 const saveEveryMs = 200
-const emptyDraft: Draft = { ...emptyMessage, sending: [] }
+const emptyDraft: Draft = { ...emptyMessage, sending: [], unconfirmed: [] }
 /** What is put aside is stored as a message that was never sent. */
 const aside = { id: 'aside', at: Number.MAX_SAFE_INTEGER }
 
-const useDrafts = create<Record<string, Draft>>(() => ({}))
+export const useDrafts = create<Record<string, Draft>>(() => ({}))
 const loads = new Map<string, Promise<void>>()
 const unsaved = new Set<string>()
 
@@ -130,25 +132,13 @@ async function neverArrived(key: string, messages: StoredMessage[]): Promise<Sto
   const ref = refOfKey(key) ?? messages.find(({ to }) => to)?.to
   if (!ref || messages.length === 0) return messages
   if (!isOnline(ref.machine) && useMachines.getState().states.has(ref.machine)) {
-    void askLater(ref, messages)
+    editDraft(key, {
+      unconfirmed: [...draftOf(key).unconfirmed, ...messages.map((message) => ({ ...message, to: ref }))],
+    })
     return []
   }
   const ids = await call('chat.recover', { ...ref, messages }).catch(() => undefined)
   return messages.filter(({ id }) => ids?.includes(id) ?? true)
-}
-
-/** Its host may have sent them, or may yet. Until it can be asked they count as on their way, and stay stored. */
-async function askLater(ref: SessionRef, messages: StoredMessage[]): Promise<void> {
-  const key = sessionKey(ref)
-  const waiting = messages.map((message) => ({ ...message, to: ref }))
-  editDraft(key, { sending: [...draftOf(key).sending, ...waiting] })
-  await whenOnline(ref.machine)
-  const lost = await neverArrived(key, messages)
-  const draft = draftOf(key)
-  editDraft(key, {
-    ...merged(...lost.map(({ blocks }) => messageOf(blocks)), draft),
-    sending: draft.sending.filter((message) => !waiting.some((one) => one === message)),
-  })
 }
 
 function heldFor(key: string): (StoredMessage & { to: SessionRef })[] {
@@ -168,9 +158,12 @@ function saveAll(): void {
 async function save(key: string): Promise<void> {
   // Saving first would overwrite what an earlier run left.
   await loadDraft(key)
-  const { text, comments, attachments, sending, editing, choices } = draftOf(key)
+  const { text, comments, attachments, sending, unconfirmed, editing, choices } = draftOf(key)
   const held = heldFor(key)
-  const queued = [...held, ...sending.filter(({ id }) => !held.some((message) => message.id === id))]
+  const queued = [
+    ...held,
+    ...[...unconfirmed, ...sending].filter(({ id }) => !held.some((message) => message.id === id)),
+  ]
   if (editing && !isEmpty(editing.aside)) queued.push({ ...aside, blocks: blocksOf(editing.aside) })
   await writeDraft(key, { text, comments, attachments, queued, editing: editing?.id, choices })
 }

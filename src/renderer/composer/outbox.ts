@@ -1,14 +1,16 @@
 /** Takes messages from a box to the host, and back again if the host returns them. */
 import type { LiveState, HeldMessage, Outgoing } from '../../shared/live'
 import type { PromptBlock } from '../../shared/items'
-import { type Problem, toProblem } from '../../shared/problem'
+import { isLinkDown } from '../../shared/machines'
+import { type Problem, settle, toProblem } from '../../shared/problem'
 import { refOf, type SessionRef } from '../../shared/session'
 import { TaskQueue } from '../../shared/task-queue'
 import { useLiveStates } from '../app/live'
 import { call } from '../app/ipc'
+import { useMachines } from '../app/machines'
 import { report } from '../app/toasts'
 import { withBriefs } from './briefs'
-import { draftKeyOf, draftOf, editDraft, loadDraft, saveNow } from './drafts'
+import { type Draft, draftKeyOf, draftOf, editDraft, loadDraft, saveNow, useDrafts } from './drafts'
 import { blocksOf, emptyMessage, merged, messageOf } from './message'
 
 interface Addressed {
@@ -63,7 +65,11 @@ export async function sendBlocks(
     sent?.(ref)
     editDraft(key, { sending: others() })
   } catch (error) {
-    giveBack(key, [message], toProblem(error))
+    const problem = toProblem(error)
+    const { sending, unconfirmed } = draftOf(key)
+    const ref = problem.key === 'machines.lost' && sending.find((other) => other.id === id)?.to
+    if (ref) editDraft(key, { sending: others(), unconfirmed: [...unconfirmed, { ...message, to: ref }] })
+    else giveBack(key, [message], problem)
   }
 }
 
@@ -105,6 +111,26 @@ async function takeBack(live: LiveState, returned: HeldMessage[]): Promise<void>
   giveBack(key, returned, returned.find(({ problem }) => problem)?.problem)
 }
 
+/** A message that was on its way when a link went is never sent again. The next link says whether it arrived. */
+async function confirm(key: string, { to: ref, ...message }: Draft['unconfirmed'][number]): Promise<void> {
+  const values = { machine: ref.machine }
+  const outcome = await settle(() => call('chat.recover', { ...ref, messages: [message] }))
+  if ('problem' in outcome && isLinkDown(outcome.problem)) return
+  editDraft(key, { unconfirmed: draftOf(key).unconfirmed.filter(({ id }) => id !== message.id) })
+  if ('problem' in outcome) giveBack(key, [message], { key: 'machines.maybeSent', values })
+  else if (outcome.value.length > 0) giveBack(key, [message], { key: 'machines.notSent', values })
+}
+
+function confirmAll(): void {
+  const { states } = useMachines.getState()
+  for (const [key, { unconfirmed }] of Object.entries(useDrafts.getState())) {
+    for (const message of unconfirmed) {
+      const { kind = 'removed' } = states.get(message.to.machine) ?? {}
+      if (kind === 'online' || kind === 'removed') void confirm(key, message)
+    }
+  }
+}
+
 function followLiveStates(states: Record<string, LiveState>, earlier: Record<string, LiveState>): void {
   for (const key of Object.keys({ ...earlier, ...states })) {
     const [now, before] = [states[key], earlier[key]]
@@ -118,3 +144,4 @@ function followLiveStates(states: Record<string, LiveState>, earlier: Record<str
 // Sessions that are out of view hold messages too, so this runs for as long as the window does.
 followLiveStates(useLiveStates.getState(), {})
 useLiveStates.subscribe(followLiveStates)
+useMachines.subscribe(({ states }, earlier) => states !== earlier.states && confirmAll())

@@ -2,12 +2,13 @@
 import type { KeyboardEvent } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { type LiveState, type SessionOption } from '../../shared/live'
-import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
+import { refOf, sessionKey, type SessionSummary, thisMachine } from '../../shared/session'
 import { useLiveState } from '../app/live'
 import { keysLabel, useCommand } from '../app/commands'
 import { call } from '../app/ipc'
 import { agentName, t } from '../app/preferences'
 import { ContinueNotes } from '../handoff/continue-notes'
+import { Unconfirmed } from '../machines/unconfirmed'
 import { Requests } from '../requests/requests'
 import { jumpToEnd } from '../session/jump'
 import { Folder } from '../ui/path-link'
@@ -41,6 +42,11 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
     key,
     useShallow(({ sending }) => sending.filter((message) => !message.to && message.blocks.some(needsBrief))),
   )
+  const crossing = useDraft(
+    key,
+    useShallow(({ sending }) => sending.filter(({ to: target }) => target && target.machine !== thisMachine)),
+  )
+  const unheld = crossing.filter(({ id }) => !live?.messages.some((message) => message.id === id))
   const phase = live?.phase.kind
   const connected = phase === 'idle' || phase === 'working' || phase === 'stopping' ? live : undefined
   // A failed session comes back with the options that it had.
@@ -101,7 +107,8 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
         {connected && <TurnNotes live={connected} onStop={stop} onChange={setOption} />}
         {live && <Queue live={live} />}
         <Aside draftKey={key} />
-        <Sending messages={phase === 'working' ? briefing : [...due, ...briefing]} />
+        <Sending messages={[...(phase === 'working' ? [] : due), ...unheld, ...briefing]} />
+        <Unconfirmed draftKey={key} />
         <SessionProblem session={session} live={live} retry={retry} connect={connect} />
         <ContinueNotes session={session} />
       </div>

@@ -1,7 +1,10 @@
 import { useEffect, useRef } from 'react'
 import type { LiveState } from '../../shared/live'
+import { isLinkDown } from '../../shared/machines'
 import type { Problem } from '../../shared/problem'
 import { type SessionSummary, sessionKey } from '../../shared/session'
+import { isOnline, useMachines } from '../app/machines'
+import { t } from '../app/preferences'
 import { usePresence } from '../app/presences'
 import { LinkNote } from '../machines/link-state'
 import { ProgramNote } from '../presence/program-note'
@@ -21,8 +24,9 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
   const key = sessionKey(session)
   const refused = useDraft(key, (draft) => draft.problem)
   const reconnected = live?.phase.kind === 'idle' || live?.phase.kind === 'working'
-  // The note on the link says that, for as long as it is so.
-  const isMoot = refused?.key === 'machines.offline' || (reconnected && refused?.remedies?.includes('reconnect'))
+  const isReached = useMachines(() => isOnline(session.machine))
+  const isUnreached = refused !== undefined && isLinkDown(refused)
+  const isMoot = isUnreached || (reconnected && refused?.remedies?.includes('reconnect'))
   const refusal = isMoot ? undefined : refused
   const failure = live?.phase.kind === 'failed' ? live.phase.problem : undefined
   const presence = usePresence(key)
@@ -49,6 +53,11 @@ export function SessionProblem({ session, live, retry, connect }: Props) {
   return (
     <>
       <LinkNote machine={session.machine} />
+      {isUnreached && !isReached && (
+        <p role="alert" className="px-1 text-sm text-failed">
+          {t('machines.notDone', { machine: session.machine })}
+        </p>
+      )}
       {failure && <ProblemNote problem={named(failure)} {...subject} />}
       {refusal && refusal.key !== failure?.key && (
         <ProblemNote problem={named(refusal)} onDismiss={() => editDraft(key, { problem: undefined })} {...subject} />

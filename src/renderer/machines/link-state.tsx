@@ -4,7 +4,7 @@ import type { MachineState } from '../../shared/machines'
 import { call } from '../app/ipc'
 import { useMachines } from '../app/machines'
 import { openDialog } from '../app/navigation'
-import { say, t } from '../app/preferences'
+import { t } from '../app/preferences'
 import { Button } from '../ui/button'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
@@ -16,7 +16,7 @@ export function connectMachine(name: string, replace?: boolean): Promise<void> {
 
 export function stateWords(state: MachineState): string {
   if (state.kind === 'online') return t('machines.online')
-  if (state.kind === 'offline') return t(state.retries ? 'machines.retrying' : 'machines.isOffline')
+  if (state.kind === 'offline') return t(state.retries ? 'machines.retrying' : 'machines.needsYou')
   if (!state.bytes) return t('machines.connecting')
   return t('machines.progress', { sent: Math.floor(state.bytes.sent / 1e6), total: Math.ceil(state.bytes.total / 1e6) })
 }
@@ -44,18 +44,6 @@ export function LinkNote({ machine }: { machine: string }) {
   )
 }
 
-/** In place of a session that cannot be read. */
-export function OfflineScreen({ machine }: { machine: string }) {
-  const state = useMachines(({ states }) => states.get(machine))
-  return (
-    <div className="column flex flex-col gap-2 pt-[30vh]">
-      <h1 className="px-1 text-lg font-semibold">{t('machines.offline', { machine })}</h1>
-      {state?.kind === 'connecting' && <p className="px-1 text-soft">{stateWords(state)}</p>}
-      <LinkNote machine={machine} />
-    </div>
-  )
-}
-
 /** A line in the rail for each machine that is not online. */
 export function LinkLines() {
   const states = [...useMachines((machines) => machines.states)].filter(([, { kind }]) => kind !== 'online')
@@ -71,9 +59,7 @@ export function LinkLines() {
               <Spinner size={12} />
             )}
             <span className="max-w-[50%] shrink-0 truncate font-medium">{machine}</span>
-            <span className="truncate">
-              {state.kind === 'offline' && !state.retries ? say(state.problem) : stateWords(state)}
-            </span>
+            <span className="truncate">{stateWords(state)}</span>
           </summary>
           <LinkNote machine={machine} />
         </details>

@@ -73,15 +73,14 @@ function MachineCard({ machine, state }: { machine: string; state: MachineState 
           {t('machines.remove')}
         </Button>
       </div>
-      {typeof removal === 'object' ? (
+      <LinkNote machine={machine} />
+      {typeof removal === 'object' && (
         <>
           <ProblemNote problem={removal} onDismiss={() => setRemoval(undefined)} />
           <Button className="self-end" onClick={() => void remove(true)}>
             {t('machines.leaveFiles')}
           </Button>
         </>
-      ) : (
-        <LinkNote machine={machine} />
       )}
     </li>
   )

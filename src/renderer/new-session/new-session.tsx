@@ -10,7 +10,7 @@ import type { Choices } from '../../shared/settings'
 import { branchNameFrom } from '../../shared/worktrees'
 import { useCommand } from '../app/commands'
 import { call } from '../app/ipc'
-import { isOnline, OnMachine, useAgents } from '../app/machines'
+import { isOnline, OnMachine, useAgents, useRetryWhenOnline } from '../app/machines'
 import { showSession, useNavigation } from '../app/navigation'
 import { agentName, t, usePreferences } from '../app/preferences'
 import { report } from '../app/toasts'
@@ -32,6 +32,7 @@ import { Sending } from '../composer/queue'
 import { StopButton } from '../composer/stop-button'
 import { MachineSelect } from '../machines/machine-select'
 import { pickFolder } from '../machines/pick-folder'
+import { Unconfirmed } from '../machines/unconfirmed'
 import { Button, IconButton } from '../ui/button'
 import { baseName, placeName } from '../ui/format'
 import { ProblemNote } from '../ui/problem-note'
@@ -103,6 +104,8 @@ function Form({ choices, foldersOn }: { choices: Choices; foldersOn: (machine: s
       }),
     [fresh, cwd],
   )
+
+  useRetryWhenOnline(problem, () => void attempt(draftKey, () => fresh.in(cwd)))
 
   function change(choice: Partial<Choices>) {
     choose(choices, choice)
@@ -214,6 +217,7 @@ function Form({ choices, foldersOn }: { choices: Choices; foldersOn: (machine: s
           }
         />
         <Sending messages={sending} />
+        <Unconfirmed draftKey={draftKey} />
         {offer?.note && <ProblemNote tone="quiet" problem={offer.note} />}
         {tookStrays && <ProblemNote tone="quiet" announce problem={{ key: 'composer.new.strays' }} />}
         {problem && (

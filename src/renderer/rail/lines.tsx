@@ -80,7 +80,8 @@ export const SessionLine = memo(function SessionLine({ session: listed, now, det
   const where = session.machine === thisMachine ? '' : `${session.machine}:`
   const folder = isLost(session) ? t('rail.folderMissing') : where + baseName(projectOf(session))
   const told = usualBranch.test(branch ?? '') ? undefined : branch
-  const aside = detailed ? folder : (told ?? (session.worktree && baseName(session.worktree.top)))
+  const aside =
+    detailed || (marks?.pinned && where) ? folder : (told ?? (session.worktree && baseName(session.worktree.top)))
   const tooltip = [title, [agentName(session.agent), placeName(session), branch].filter(Boolean).join(' · ')]
   return (
     <div title={tooltip.filter(Boolean).join('\n')} className="flex min-w-0 flex-1 flex-col justify-center px-2">

@@ -1,4 +1,5 @@
 import { Activity, type ReactNode, useEffect } from 'react'
+import { isLinkDown } from '../../shared/machines'
 import { type SessionRef, type SessionSummary, sessionKey } from '../../shared/session'
 import { useLiveState } from '../app/live'
 import { isOnline, OnMachine } from '../app/machines'
@@ -6,7 +7,7 @@ import { useNavigation, useParentScreen } from '../app/navigation'
 import { useSessions } from '../app/sessions'
 import { SessionComposer } from '../composer/session-composer'
 import { TaskDock } from '../inspector/task-dock'
-import { OfflineScreen } from '../machines/link-state'
+import { Awaited, OfflineScreen } from '../machines/in-place'
 import { ChangesPane, useShareBeside } from '../review/changes-pane'
 import { CommitCommand } from '../review/commit-command'
 import { useIsWide } from '../review/use-is-wide'
@@ -40,12 +41,13 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
     return () => void (document.title = 'Rejoin')
   }, [session?.title])
 
-  const note = problem && (
+  // The composer tells of a link that is down.
+  const note = problem && !(session && isLinkDown(problem)) && (
     <div className="column pt-4">
       <ProblemNote problem={{ remedies: ['retry'], ...problem }} session={session} retry={() => openView(ref)} />
     </div>
   )
-  if (!session && problem?.key === 'machines.offline') return <OfflineScreen machine={ref.machine} />
+  if (!session && problem && isLinkDown(problem)) return <OfflineScreen machine={ref.machine} />
   if (!session) return note
   return (
     <OnMachine value={session.machine}>
@@ -95,7 +97,7 @@ function Panels({ of, session, opened, children }: PanelsProps) {
           inert={tab !== 'transcript' && !beside}
         >
           <FindBar session={of} />
-          <Boundary>{opened && <Transcript session={session} />}</Boundary>
+          <Boundary>{opened ? <Transcript session={session} /> : <Awaited machine={of.machine} />}</Boundary>
         </div>
         <Activity mode={tab === 'changes' ? 'visible' : 'hidden'}>
           <Boundary>{opened && <ChangesPane session={session} beside={isWide} />}</Boundary>

@@ -71,6 +71,5 @@ export function shortPath(path: string, cwd = '', home = usePreferences.getState
 /** A folder on another machine is written as scp would. */
 export function placeName({ machine, cwd }: Place): string {
   if (machine === thisMachine) return shortPath(cwd)
-  const state = useMachines.getState().states.get(machine)
-  return `${machine}:${shortPath(cwd, '', state?.kind === 'online' ? state.home : '')}`
+  return `${machine}:${shortPath(cwd, '', useMachines.getState().homes.get(machine) ?? '')}`
 }

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import { type Outcome, type Problem, settle } from '../../shared/problem'
+import { useRetryWhenOnline } from '../app/machines'
 
 interface Loaded<T> {
   value?: T
@@ -20,9 +21,11 @@ export function useAsync<T>(key: string, load: () => Promise<T>): Loaded<T> {
       current = false
     }
   }, [key, attempt])
-  return {
+  const loaded: Loaded<T> = {
     ...(result?.key === key ? result.outcome : undefined),
     loading: result?.key !== key || result.attempt !== attempt,
     reload: () => setAttempt((count) => count + 1),
   }
+  useRetryWhenOnline(loaded.problem, loaded.reload)
+  return loaded
 }

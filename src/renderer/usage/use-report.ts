@@ -3,6 +3,7 @@ import type { CallInput, CallOutput } from '../../shared/ipc'
 import { type Problem, settle } from '../../shared/problem'
 import { addDays, calendar, type UsageProgress } from '../../shared/usage'
 import { call, on } from '../app/ipc'
+import { useRetryWhenOnline } from '../app/machines'
 import { report as reportError } from '../app/toasts'
 import { useNow } from '../ui/use-now'
 import { useChoice } from './choice'
@@ -53,6 +54,8 @@ export function useReport(): Loaded {
     }
   }, [asked])
   useEffect(() => () => cancelOn(machine), [machine])
+
+  useRetryWhenOnline(answer?.problem, () => setAttempt((count) => count + 1))
 
   const loading = answer?.to !== asked
   return {

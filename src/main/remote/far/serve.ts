@@ -51,15 +51,15 @@ export function serveHost(build: string): void {
     const lines = new Lines(socket, socket)
     const { client, wish, ...theirs } = greeting.parse(parse((await lines.next()) ?? ''))
     const answer = (reply: Reply) => socket.write(`${JSON.stringify(reply)}\n`)
-    links.get(client)?.destroy()
-    links.delete(client)
+    const isShared = links.keys().some((other) => other !== client)
     if (closing.signal.aborted || wish === 'end' || theirs.build !== build) {
-      const hindrance = (await states()).some(isBusy) ? 'busy' : links.size > 0 ? 'shared' : undefined
+      const hindrance = (await states()).some(isBusy) ? 'busy' : isShared ? 'shared' : undefined
       const refusal = closing.signal.aborted || wish === 'replace' ? 'leaving' : (hindrance ?? 'leaving')
       answer({ refusal })
       socket.end()
       return refusal === 'leaving' ? end() : undefined
     }
+    links.get(client)?.destroy()
     links.set(client, socket)
     answer({ instance, home: homedir() })
     const gone = new AbortController()

@@ -34,7 +34,7 @@ export const common = {
     install: 'Install',
     'locate-folder': 'Locate folder',
     settings: 'Open settings',
-    'connect-machine': 'Connect',
+    'connect-machine': 'Connect to machine',
     doctor: 'Run doctor',
   },
 }

@@ -36,7 +36,7 @@ export const common: typeof english = {
     install: '安装',
     'locate-folder': '定位文件夹',
     settings: '打开设置',
-    'connect-machine': '连接',
+    'connect-machine': '连接机器',
     doctor: '运行诊断',
   },
 }
