@@ -4,6 +4,7 @@ import { readFile, readlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { openRepository, operationOf } from '../git/repository'
 import { type GitPlace, gitText } from '../git/run'
+import { diffWorkingTree } from '../git/working-tree'
 import { gitPaths } from './checkouts'
 
 /** A larger ignored file is listed without being compared. */
@@ -35,13 +36,24 @@ export async function uncommitted(place: GitPlace): Promise<string[]> {
   return changed
 }
 
-/** Ignored files and folders, apart from the files that the other checkout has too. */
-export async function ignoredOnlyIn(place: GitPlace, other: string): Promise<string[]> {
+/** Files that are as the last commit has them while the index has something else, as after a revert. Changes lists none. */
+export async function onlyStaged(place: GitPlace): Promise<string[]> {
+  const staged = await gitPaths(place, ['diff-index', '--cached', '--name-only', '-z', 'HEAD', '--'])
+  const repository = staged.length > 0 && (await openRepository(place, true))
+  if (!repository) return []
+  const { files } = await diffWorkingTree({ ...repository, hidesUntracked: false }, 'HEAD')
+  const listed = new Set(files.flatMap(({ change }) => [change.path, change.before?.path]))
+  return staged.filter((path) => !listed.has(path))
+}
+
+/** Ignored files and folders, apart from the files that the other checkout has too, and that the merge has not `touched`. */
+export async function ignoredOnlyIn(place: GitPlace, other: string, touched: string[]): Promise<string[]> {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching']
   const ignored = (await gitPaths(place, status)).flatMap((entry) => (entry.startsWith('!!') ? entry.slice(3) : []))
   const own: string[] = []
+  const going = new Set(touched)
   for (const path of ignored) {
-    if (!(await isSame(join(place.cwd, path), join(other, path)).catch(() => false))) own.push(path)
+    if (going.has(path) || !(await isSame(join(place.cwd, path), join(other, path)).catch(() => false))) own.push(path)
   }
   return own
 }

@@ -143,6 +143,37 @@ test('names all that would be lost or overwritten', async () => {
   ])
 })
 
+test('an ignored file is in the way of a folder, and a tracked folder is not in the way of a file', async () => {
+  commit(project, { 'plain/a': '', 'mixed/a': '' })
+  const top = await add()
+  git(top, 'rm', '-r', 'plain', 'mixed')
+  write(top, { '.env/local': '', plain: '', mixed: '' })
+  git(top, 'add', '--force', '.env')
+  commit(top)
+  write(project, { '.env': 'mine', 'mixed/run.log': 'mine' })
+  expect(await obstacles(top)).toEqual([['inTheWay', '.env\nmixed']])
+})
+
+test('a file that the branch stops tracking is named, since the merge takes the other copy', async () => {
+  commit(project, { 'local.json': 'mine' })
+  const top = await add()
+  git(top, 'rm', '--cached', 'local.json')
+  commit(top, { '.gitignore': 'local.json\n' })
+  expect((await plan(top)).ignored).toEqual(['local.json'])
+})
+
+test('what is only staged is told apart from what Changes lists', async () => {
+  commit(project)
+  const top = await add()
+  write(top, { 'reverted.txt': 'a', 'kept.txt': 'b' })
+  git(top, 'add', '.')
+  rmSync(join(top, 'reverted.txt'))
+  expect(await obstacles(top)).toEqual([
+    ['uncommitted', 'kept.txt'],
+    ['staged', 'reverted.txt'],
+  ])
+})
+
 test.for([true, false])('a conflict leaves everything as it was (checked out: %s)', async (isCheckedOut) => {
   commit(project, { 'other.txt': '' })
   const top = await add()

@@ -36,6 +36,7 @@ export const worktree = {
     inUse_other: '{{count}} sessions are at work there, or open in another program. End them first.',
     uncommitted_one: 'A file has changes that would be lost. Commit or revert them first.',
     uncommitted_other: '{{count}} files have changes that would be lost. Commit or revert them first.',
+    staged: 'Git’s index has changes that the files no longer have. Run git reset in the worktree to drop them.',
     midway: 'A merge, rebase or the like is under way in {{folder}}. Finish it first.',
     nested: 'It holds other worktrees. Remove those first.',
     submodules:
