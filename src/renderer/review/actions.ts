@@ -20,3 +20,10 @@ export function useActions(): Actions {
   if (!actions) throw new Error('A row is outside its diff')
   return actions
 }
+
+/** The second click of a double click would hit a change that has gone, or the one that has moved up in its place. */
+export function onFirstClick(action: () => void): (click: { detail: number }) => void {
+  return ({ detail }) => {
+    if (detail <= 1) action()
+  }
+}

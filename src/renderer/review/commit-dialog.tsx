@@ -127,6 +127,7 @@ export function CommitDialog({ session, onClose }: { session: SessionSummary; on
               }}
               checked={chosen.length === files.length}
               onChange={(event) => choose(files, event.target.checked)}
+              onKeyDown={onKeyDown}
               className="accent-accent"
             />
             {t('review.commit.all')}
@@ -142,6 +143,7 @@ export function CommitDialog({ session, onClose }: { session: SessionSummary; on
                     type="checkbox"
                     checked={isChosen(file)}
                     onChange={(event) => choose([file], event.target.checked)}
+                    onKeyDown={onKeyDown}
                     className="accent-accent"
                   />
                   <KindMark kind={file.kind} />

@@ -13,7 +13,7 @@ import { IconButton } from '../ui/button'
 import { showContextMenu } from '../ui/context-menu'
 import { DiffCounts } from '../ui/diff-view'
 import { Folder, Moves } from '../ui/path-link'
-import { useActions } from './actions'
+import { onFirstClick, useActions } from './actions'
 import { FileName, KindMark } from './file-name'
 import { shownPath } from './paths'
 
@@ -71,7 +71,11 @@ export const FileHeader = memo(function FileHeader({ file, open, viewed, current
         <DiffCounts {...file} />
       </button>
       {canRevert(file) && (
-        <IconButton icon={Undo2} label={t('review.revertNamed', { name })} onClick={() => actions.revert(file)} />
+        <IconButton
+          icon={Undo2}
+          label={t('review.revertNamed', { name })}
+          onClick={onFirstClick(() => actions.revert(file))}
+        />
       )}
       <label className="flex h-7 shrink-0 items-center gap-1.5 rounded-md px-2 text-sm text-soft select-none hover:bg-hover">
         <input

@@ -5,7 +5,7 @@ import type { ReviewedFile } from '../../shared/ipc/review'
 import { unmasked } from '../../shared/printable'
 import { t } from '../app/preferences'
 import { Button } from '../ui/button'
-import { useActions } from './actions'
+import { onFirstClick, useActions } from './actions'
 import { canRevert } from './file-header'
 import type { Note, Stretch } from './rows'
 
@@ -57,7 +57,7 @@ export function GapRow({ file, hidden, hunk }: { file: ReviewedFile; hidden?: St
           aria-label={t('review.revertHunk', { line: String(hunk.newStart) })}
           title={t('review.revertHunk', { line: String(hunk.newStart) })}
           className={`${small} px-2.5`}
-          onClick={() => actions.revert(file, hunk)}
+          onClick={onFirstClick(() => actions.revert(file, hunk))}
         >
           <Undo2 aria-hidden size={12} />
           {t('review.revert')}

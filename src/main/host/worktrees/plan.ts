@@ -1,5 +1,5 @@
 /** Works out what merging and removing a worktree would do, and what it would lose. It changes no branch and no file. */
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { Failure, type Problem } from '../../../shared/problem'
 import { type MergePlan, shortRef } from '../../../shared/worktrees'
 import { isWithin } from '../../paths'
