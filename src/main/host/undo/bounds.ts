@@ -25,5 +25,7 @@ export const bounds = {
   afterTurn: 2000,
   /** For git to look through a folder. */
   scan: 2 * minute,
+  /** By which a file's times may lag behind the clock. */
+  clockSlack: 2000,
   betweenSweeps: 60 * minute,
 }

@@ -41,7 +41,7 @@ export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPat
   const { id, at, prompts, checksum } = turn
   const { root, format, git } = copy.place
   const place = copy.store.place(copy.objects)
-  const wanted = covered(turn, now)
+  const wanted = await withMovesFlagged(covered(turn, now), root, at)
   const { changes, dropped } = withinBounds(wanted, await sizesOf(place, blobsOf(wanted)))
   const [diff, passedOver, movedHead] = await Promise.all([
     changes.length > 0
@@ -78,6 +78,24 @@ export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPat
 
 function reasonFor(path: string, leftOut: LeftOutPaths): LeftOutReason | undefined {
   return [path, ...parentsOf(path).map((parent) => `${parent}/`)].map((one) => leftOut.get(one)).find(Boolean)
+}
+
+/**
+ * A file that is older than the turn, and that the first snapshot had under no name, was moved here from an ignored place
+ * or from outside. A restore would not put it back there.
+ */
+function withMovesFlagged(changes: Change[], root: string, at: number): Promise<Change[]> {
+  const known = new Set(changes.map(({ before }) => before?.id))
+  const hasRemovals = changes.some(({ after }) => !after)
+  const isOld = (time: number) => time < at - bounds.clockSlack
+  return mapFew(changes, async (one): Promise<Change> => {
+    if (one.doubt || !one.after || known.has(one.after.id)) return one
+    const stats = await statOf(root, one.path).catch(() => undefined)
+    // Not every disk knows when a file was made.
+    if (!stats || !isOld(stats.birthtimeMs || stats.mtimeMs)) return one
+    // One that the turn wrote to may have been here all along, under this name or one that has gone.
+    return isOld(stats.mtimeMs) || (!one.before && !hasRemovals) ? { ...one, doubt: 'moved' } : one
+  })
 }
 
 /** The smallest files are kept. */

@@ -98,6 +98,36 @@ test('leaves alone what the user or another session has changed, unless it is ch
   expect(project.files().chosen).toBe('644 user\n')
 })
 
+test('keeps the only copy of a file that was moved here from where no snapshot reaches', async () => {
+  const project = createProject()
+  project.shell(
+    `echo .env > .gitignore; for f in .env ../logo ../newer ../copied renamed replaced; do echo $f > $f; done`,
+  )
+  const made = Date.now()
+  withBounds({ clockSlack: 100 })
+  const rejoin = project.start()
+  await expect.poll(() => Date.now() - made).toBeGreaterThan(bounds.clockSlack)
+  const turn = await rejoin.turn(
+    'mv .env conf; mv ../logo .; mv ../newer replaced; cp -p ../copied .; mv renamed other; echo more >> other',
+  )
+  const { plan } = await rejoin.undo(turn)
+  expect(doubts(plan)).toEqual({ conf: 'moved', logo: 'moved', replaced: 'moved' })
+  expect(Object.keys(project.files())).toEqual(['.gitignore', 'conf', 'logo', 'renamed', 'replaced'])
+})
+
+test('still covers a tracked file that a rule ignores, after it has gone and come back', async () => {
+  const project = createProject()
+  project.shell(
+    `printf 'dist/\n*.cfg\n' > .gitignore; mkdir dist; echo 1 | tee dist/a > b.cfg; git add -f .; git commit -qm first`,
+  )
+  const rejoin = project.start()
+  await rejoin.undo(await rejoin.turn('rm -r dist b.cfg'))
+  project.shell('echo mine | tee dist/a > b.cfg')
+  const before = project.files()
+  await rejoin.undo(await rejoin.turn('echo theirs | tee dist/a > b.cfg'))
+  expect(project.files()).toEqual(before)
+})
+
 test('writes nothing through a link, and nothing into a folder that the session has left', async () => {
   const project = createProject()
   project.shell('mkdir src ../elsewhere; echo 1 > src/a')

@@ -9,8 +9,8 @@ import { TaskQueue } from '../../../shared/task-queue'
 import type { Environment } from '../environment'
 import { gitText } from '../git/run'
 import { bounds } from './bounds'
-import { type Change, isSame, type Version } from './changes'
-import { mapFew, readDisk, statOf, versionOf } from './disk'
+import { type Change, isSame, parentsOf, type Version } from './changes'
+import { mapFew, obstacleTo, readDisk, statOf, versionOf } from './disk'
 import { formatOf, type ObjectFormat, ObjectStore, writePack } from './object-store'
 import type { Project } from './project'
 import { type Found, type LeftOutPaths, Scanner } from './scan'
@@ -42,6 +42,8 @@ export class WorkingCopy {
   readonly #ending = new AbortController()
   /** The files that have been read here, which says more than the index can. */
   readonly #read = new Map<string, Version | undefined>()
+  /** The files that have left the index since the rules for ignoring last changed. */
+  readonly #gone = new Set<string>()
   /** The blobs that only the repository holds, with their sizes. */
   #borrowed = new Map<string, number>()
   #copying?: Promise<void>
@@ -107,11 +109,19 @@ export class WorkingCopy {
     const { promise, resolve, reject } = Promise.withResolvers<void>()
     const work = async () => {
       const { found, leftOut } = await this.#scanner.scan(hurry, this.#ending.signal)
+      found.push(...(await this.#returned(leftOut)))
       const files = await this.#readFiles(found, leftOut)
       const changes = files.filter(({ before, after }) => !isSame(before, after))
       for (const { path, after } of files) this.#read.set(path, after)
       this.leftOut = leftOut
-      this.#hasNewRules ||= changes.some(({ path }) => /(^|\/)\.gitignore$/.test(path))
+      for (const { path, isGone } of found) {
+        if (isGone) this.#gone.add(path)
+        else this.#gone.delete(path)
+      }
+      if (changes.some(({ path }) => /(^|\/)\.gitignore$/.test(path))) {
+        this.#hasNewRules = true
+        this.#gone.clear()
+      }
       const heard = this.listener?.(changes)
       resolve()
       await heard
@@ -144,6 +154,20 @@ export class WorkingCopy {
     this.#ending.abort()
     await Promise.all([this.#queue.run(() => {}), this.#copying])
     await rm(this.place.folder, { recursive: true, force: true, maxRetries: 3 })
+  }
+
+  /** A rule may ignore a file that git tracks. Once that has left the index, no scan would find it again. */
+  async #returned(leftOut: LeftOutPaths): Promise<Found[]> {
+    const { root } = this.place
+    const isIgnored = (path: string) =>
+      [path, ...parentsOf(path).map((parent) => `${parent}/`)].some((one) => leftOut.get(one) === 'ignored')
+    const isThere = async (path: string) =>
+      (await obstacleTo(root, path)) === undefined && (await statOf(root, path))?.isDirectory() === false
+    const back = await mapFew([...this.#gone].filter(isIgnored), async (path) =>
+      (await isThere(path).catch(() => false)) ? [{ path }] : [],
+    )
+    for (const { path } of back.flat()) leftOut.delete(path)
+    return back.flat()
   }
 
   /** One for each that was found. A file that cannot be kept is added to `leftOut`. */

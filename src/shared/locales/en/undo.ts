@@ -39,6 +39,7 @@ export const undo = {
     since: 'Changed since',
     shared: 'Another session was at work here too',
     interrupted: 'May have changed while Rejoin was closed',
+    moved: 'Moved here, and may be the only copy',
   },
   reason: {
     ignored: 'ignored',

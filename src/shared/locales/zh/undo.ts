@@ -41,6 +41,7 @@ export const undo: typeof english = {
     since: '之后被更改过',
     shared: '当时另一个会话也在此工作',
     interrupted: '可能在 Rejoin 关闭期间被更改过',
+    moved: '从别处移来，可能是唯一的副本',
   },
   reason: {
     ignored: '已忽略',
