@@ -1,7 +1,7 @@
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { createSandbox } from '../../../e2e/support/sandbox.ts'
 import { exchange } from '../../../e2e/support/stores.ts'
-import { writers } from '../../../e2e/support/writers/index.ts'
+import { allWriters, writers } from '../../../e2e/support/writers/index.ts'
 import { main } from './main'
 import { createOutput } from './output'
 
@@ -13,14 +13,10 @@ const turns = [exchange('One'), exchange('Two')]
 const claude = writers.claude(box.home, { cwd: box.project, title: 'Red \x1b[31malert', updatedAt: noon(1), turns })
 writers.codex(box.home, { cwd: `${box.home}/other`, updatedAt: noon(3), turns: [exchange('Three')] })
 
-async function usage(args: string[], columns?: number) {
+async function usage(args: string[], columns?: number, env = box.env) {
   const printed = { stdout: '', stderr: '' }
   const stream = (name) => ({ columns, write: (text) => (printed[name] += text) })
-  const code = await main(
-    ['usage', ...args],
-    box.env,
-    createOutput({ stdout: stream('stdout'), stderr: stream('stderr') }),
-  )
+  const code = await main(['usage', ...args], env, createOutput({ stdout: stream('stdout'), stderr: stream('stderr') }))
   return { code, ...printed }
 }
 
@@ -39,6 +35,14 @@ test('gives the totals and their parts as JSON, and can be narrowed', async () =
   const narrowings = [['--agent=codex'], ['--cwd', box.project], ['--since=2026-03-03'], ['--until=2026-03-01']]
   const reports = await Promise.all(narrowings.map((args) => json(...args)))
   expect(reports.map(({ calls }) => calls)).toEqual([1, 2, 1, 2])
+})
+
+test('knows the folder of every agent’s sessions', async () => {
+  const { home, project, env, remove } = createSandbox({ agents: false })
+  onTestFinished(remove)
+  for (const write of Object.values(allWriters)) write(home, { cwd: project, turns })
+  const { agents } = JSON.parse((await usage(['--json', '--cwd', project], undefined, env)).stdout)
+  expect(agents.map(({ agent }) => agent).sort()).toEqual(Object.keys(allWriters).sort())
 })
 
 test('prints a table in a terminal, and plain figures in a pipe', async () => {

@@ -25,11 +25,16 @@ export function summarize(file: LogFile, lines: Lines, workspace: Workspace): St
   // Until it has thought of a name, Copilot takes the first prompt as it got it.
   const name = titleWithoutBrief(workspace.name ?? '').replace(/\s*\[Resource link: [^]*/, '')
   return known({
-    cwd: withUpperDrive(workspace.cwd ?? start.cwd ?? ''),
+    cwd: folderOf(lines, workspace),
     title: oneLine(name) || prompt || undefined,
     branch: branchName(workspace.branch ?? start.branch),
     updatedAt: ofTurn.test((last && typeOf(last)) ?? '') ? time(last?.row?.timestamp) : undefined,
   })
+}
+
+/** Empty where it cannot be told. */
+export function folderOf(lines: Lines, workspace: Workspace): string {
+  return withUpperDrive(workspace.cwd ?? readHead(lines).cwd ?? '')
 }
 
 function readHead(lines: Lines): Workspace & { recognised?: boolean; prompt?: string } {

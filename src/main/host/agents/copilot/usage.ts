@@ -13,6 +13,8 @@ import type { LoggedCall, UsageSource } from '../usage'
 import { dataOf, tokensOf, typeOf } from './events'
 import { scanLogs } from './layout'
 import { sessionsFolder } from './paths'
+import { folderOf } from './summary'
+import { readWorkspace } from './workspace'
 
 const kinds = ['input', 'output', 'cacheRead', 'cacheWrite'] as const
 
@@ -25,7 +27,13 @@ export function createUsageSource(environment: Environment): UsageSource<LogFile
         problems,
       }
     },
-    read: async (file) => ({ calls: withLines(openBytes(file.path), (lines) => callsIn(lines, file.modifiedAt)) }),
+    async read(file) {
+      const workspace = await readWorkspace(file.path)
+      return withLines(openBytes(file.path), (lines) => ({
+        calls: callsIn(lines, file.modifiedAt),
+        cwd: folderOf(lines, workspace),
+      }))
+    },
   }
 }
 

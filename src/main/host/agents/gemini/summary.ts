@@ -49,13 +49,18 @@ function read(file: LogFile, lines: Lines, folders: Folders): StoredSummary | un
     .containing('"summary":', lines.size, lines.size - titleReachBytes)
     .find(({ head }) => head.startsWith('{"$set":{"summary"'))
   const title = string(fields(named?.row?.$set).summary ?? header.summary)
-  const chats = parseId(file.sessionId).agentId ? dirname(dirname(file.path)) : dirname(file.path)
-  const cwd = folders.of(dirname(chats), () => lines.read(0, Math.min(lines.size, pathReachBytes)).toString())
   return known({
-    cwd: withUpperDrive(cwd ?? ''),
+    cwd: folderOf(file, lines, folders),
     title: oneLine(title && titleWithoutBrief(title)) || prompt || undefined,
     updatedAt: lastTurn(lines),
   })
+}
+
+/** Empty where it cannot be told. */
+export function folderOf(file: LogFile, lines: Lines, folders: Folders): string {
+  const chats = parseId(file.sessionId).agentId ? dirname(dirname(file.path)) : dirname(file.path)
+  const cwd = folders.of(dirname(chats), () => lines.read(0, Math.min(lines.size, pathReachBytes)).toString())
+  return withUpperDrive(cwd ?? '')
 }
 
 /** A slash command names the session only when no other prompt does. */

@@ -5,15 +5,17 @@ import { string, time } from '../logs/json'
 import { withLines } from '../logs/lines'
 import type { StoredSession } from '../source'
 import type { LoggedCall, UsageSource } from '../usage'
+import { Folders } from './folders'
 import { type GeminiFile, Layout, parseId } from './layout'
 import { openLog } from './log'
 import { tokensOf } from './messages'
 import { projectRoots } from './paths'
 import { messageOf } from './records'
-import { hasTurns } from './summary'
+import { folderOf, hasTurns } from './summary'
 
 export function createUsageSource(environment: Environment): UsageSource<GeminiFile & StoredSession> {
   const layout = new Layout(projectRoots(environment), hasTurns)
+  const folders = new Folders()
   return {
     async list() {
       const problems: Problem[] = []
@@ -28,7 +30,7 @@ export function createUsageSource(environment: Environment): UsageSource<GeminiF
 
     async read(file) {
       const calls = new Map<string, LoggedCall>()
-      withLines(openLog(file), (lines) => {
+      const cwd = withLines(openLog(file), (lines) => {
         let later: string | undefined
         for (const line of lines.containing('"tokens":{')) {
           // A reply is written again for each of its calls, and its last line will do.
@@ -42,9 +44,10 @@ export function createUsageSource(environment: Environment): UsageSource<GeminiF
           ]
           if (tokens && !calls.has(id)) calls.set(id, { id, at, model: string(message.model), ...tokens })
         }
+        return folderOf(file, lines, folders)
       })
       const { top, agentId } = parseId(file.sessionId)
-      return { calls: [...calls.values()].reverse(), parentId: agentId && top }
+      return { calls: [...calls.values()].reverse(), parentId: agentId && top, cwd }
     },
   }
 }
