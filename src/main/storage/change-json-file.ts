@@ -41,7 +41,7 @@ export async function changeJsonFile(path: string, change: (content: Entries) =>
 }
 
 /** Takes comments and trailing commas. Of a text that is no object, it gives the line of the first mistake. */
-export function parseSettings(text: string): { content: Entries } | { line: number } {
+function parseSettings(text: string): { content: Entries } | { line: number } {
   const errors: ParseError[] = []
   const content: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   if (errors.length === 0 && (content === undefined || isEntries(content))) return { content: content ?? {} }

@@ -40,7 +40,7 @@ test('a session goes 30 days after its log was last written, unless the user kee
 })
 
 test('the shortest period of any folder decides, and an organization’s overrules them all', async () => {
-  const { policy, settings } = setUp()
+  const { policy, settings, put } = setUp()
   const user = settings('settings.json', { cleanupPeriodDays: 90 })
   settings('../app/.claude/settings.json', { cleanupPeriodDays: 3650 })
   expect(await policy()).toMatchObject({ days: 90, file: user, decidedBy: 'user' })
@@ -48,18 +48,23 @@ test('the shortest period of any folder decides, and an organization’s overrul
   expect(await policy()).toMatchObject({ days: 7, decidedBy: 'project', file: expect.stringContaining(project) })
   settings('../app/.claude/settings.local.json', { cleanupPeriodDays: 14 })
   expect(await policy()).toMatchObject({ days: 14, decidedBy: 'project' })
+  put('../app/.claude/settings.local.json', '{"cleanupPeriodDays": 1 /* Claude Code does not load this */}')
+  expect(await policy()).toMatchObject({ days: 7 })
   settings('remote-settings.json', { cleanupPeriodDays: 60 })
   expect(await policy()).toMatchObject({ days: 60, decidedBy: 'managed' })
 })
 
-test.each(['{"cleanupPeriodDays": 0}', '{"cleanupPeriodDays": "90"}', '{"cleanupPeriodDays": 9'])(
-  'nothing is marked while the user’s settings are %s, which pauses the sweep',
-  async (text) => {
-    const { policy, put } = setUp()
-    put('settings.json', text)
-    expect(await policy()).toBeUndefined()
-  },
-)
+test.each([
+  '{"cleanupPeriodDays": 0}',
+  '{"cleanupPeriodDays": "90"}',
+  '{"cleanupPeriodDays": 9',
+  '{/* Mine */}',
+  '{"model": "opus",}',
+])('nothing is marked while the user’s settings are %s, which pauses the sweep', async (text) => {
+  const { policy, put } = setUp()
+  put('settings.json', text)
+  expect(await policy()).toBeUndefined()
+})
 
 test('sessions of the desktop app are kept until it lets go of them, or a setting ends that', async () => {
   const { session, settings, daysLeft } = setUp()

@@ -5,10 +5,10 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { dayMs, type RetentionPolicy } from '../../../../shared/expiry'
-import { changeJsonFile, parseSettings } from '../../../storage/change-json-file'
+import { changeJsonFile } from '../../../storage/change-json-file'
 import type { Environment } from '../../environment'
 import { agentHome } from '../logs/files'
-import { type Fields, number } from '../logs/json'
+import { type Fields, number, parseFields } from '../logs/json'
 import { locateFolder, readPlainFile } from '../project-folder'
 import type { Retention } from '../retention'
 import { managedFiles } from './permissions/settings'
@@ -77,10 +77,9 @@ interface Layer {
   settings?: Fields
 }
 
-/** Undefined for a file whose syntax is wrong. */
+/** Undefined for a file whose syntax is wrong. To Claude Code, that includes a comment or a trailing comma. */
 async function readLayer(file: string): Promise<Fields | undefined> {
-  const parsed = parseSettings((await readPlainFile(file)) ?? '{}')
-  return 'content' in parsed ? parsed.content : undefined
+  return parseFields((await readPlainFile(file))?.trim() || '{}')
 }
 
 function readLayers(files: string[]): Promise<Layer[]> {
