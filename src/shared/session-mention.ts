@@ -15,6 +15,9 @@ const wrappedBrief = new RegExp(
   'g',
 )
 
+/** Names a brief among a session's injected context. */
+export const briefProducer = tag
+
 /** In characters. */
 export const longestBrief = 20_000
 

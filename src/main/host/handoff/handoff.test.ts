@@ -40,6 +40,20 @@ test.for(['claude', 'codex', 'dsh'])('a brief of 2,000 turns of %s has both ends
   expect([brief.length <= longestBrief, app.model.requests]).toEqual([true, []])
 })
 
+test('work that is handed on again keeps the request that began it', async () => {
+  const app = await startHandoff()
+  let prompt = 'Move the cart to cents\n\n## Rules\n\nNever round twice'
+  let brief = ''
+  for (const agent of ['claude', 'codex', 'dsh']) {
+    const turns = [{ prompt, steps: [{ say: `Done by ${agent}` }] }]
+    const ref = localRef(agent, writers[agent](app.box.home, { cwd: app.box.project, turns }).sessionId)
+    brief = await app.briefOf(ref)
+    prompt = `Continue${briefText({ ...sessionBlock(ref, 'Cart'), brief })}`
+  }
+  expect(brief).toContain('Move the cart to cents\n\n## Rules\n\nNever round twice\n\n## The latest turns')
+  expect(brief.match(/Done by \w+/g)).toEqual(['Done by dsh'])
+})
+
 test('a brief is bounded whatever the session holds, and keeps the last prompt and the last words', () => {
   const huge = ' @😀'.repeat(20_000)
   const event = (fields) => ({ type: 'event', event: fields })

@@ -2,7 +2,7 @@
 import { unescape } from 'node:querystring'
 import type { HistoryItem, PromptBlock } from '../../../../shared/items'
 import { splitNote } from '../../../../shared/note'
-import { splitBriefs } from '../../../../shared/session-mention'
+import { briefProducer, splitBriefs } from '../../../../shared/session-mention'
 import { eventItem } from './items'
 
 const attachedFile = /^\[@([^\]\n]{1,500})\]\(([a-z][\w+.-]*:[^\s]{0,4000})\)(?=\n<context ref="|\n?$)/
@@ -18,7 +18,7 @@ export class Prompt {
     this.#addWords(words)
     for (const { brief, ...session } of sessions) {
       this.blocks.push(session)
-      this.inject('session-brief', brief)
+      this.inject(briefProducer, brief)
     }
     this.inject('Rejoin', note)
   }
