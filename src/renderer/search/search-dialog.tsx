@@ -104,6 +104,7 @@ function whyEmpty({ done, query }: Search): string {
   if (!done) return t('search.searching')
   if (!query) return t('search.hint')
   const { text, toolOutput, agent, cwd, since, until, from, edited } = query
+  if (since !== undefined && until !== undefined && until <= since) return t('search.backwardDays')
   const isFiltered = [agent, cwd, since, until, from].some((filter) => filter !== undefined)
   if (edited && !text && !isFiltered) return t('search.noneEdited')
   return t(toolOutput || isFiltered || edited ? 'search.none' : 'search.noneYet')
@@ -146,8 +147,8 @@ function SessionHeading({ session, now }: { session: SearchResult; now: number }
   return (
     <>
       <span className="flex-1 truncate font-medium">{title ?? t('common.untitled')}</span>
-      <ExpiryMark session={session} now={now} />
-      <span className="shrink-0 text-xs text-faint">
+      <span className="flex shrink-0 gap-1.5 text-xs text-faint">
+        <ExpiryMark session={session} now={now} />
         {[agentName(agent), machine !== thisMachine && machine, baseName(cwd), relativeTime(updatedAt, now)]
           .filter(Boolean)
           .join(' · ')}
