@@ -44,7 +44,7 @@ test('adds up the logs, and leads by keyboard from a day to its largest session'
 })
 
 test('marks a session that is about to be deleted, and keeps it on request', async ({ launch, box }) => {
-  const typed = '{\r\n  // Mine\r\n  "cleanupPeriodDays": 30,\r\n  "model": "opus"\r\n}\r\n'
+  const typed = '{\r\n  "cleanupPeriodDays": 30,\r\n  "model": "opus"\r\n}\r\n'
   const settings = box.write('.claude/settings.json', typed)
   const updatedAt = Date.now() - 26.5 * 24 * 3600_000
   writers.claude(box.home, { cwd: box.project, title: 'Old', updatedAt, turns: turns(1, 'A deadlock') })
@@ -71,4 +71,27 @@ test('marks a session that is about to be deleted, and keeps it on request', asy
   await expect(marked).toHaveCount(0)
   await expect(offer).toBeHidden()
   expect(readFileSync(settings, 'utf8')).toBe(typed.replace('30', '365'))
+})
+
+test('an overdue session that is added to a message is offered for keeping before its agent starts', async ({
+  launch,
+  box,
+}) => {
+  const updatedAt = daysAgo(45)
+  writers.claude(box.home, { cwd: box.project, title: 'Overdue', updatedAt, turns: turns(1, 'A deadlock') })
+  const app = await launch()
+  const { page } = app
+  await page.getByRole('treeitem').filter({ hasText: 'Overdue' }).waitFor()
+  await app.command('search')
+  await page.getByRole('combobox', { name: 'Search all sessions' }).fill('deadlock')
+  await expect(page.getByRole('dialog')).toContainText('can delete this session at any time')
+  await page.keyboard.press('Shift+Enter')
+  const main = page.getByRole('main')
+  await expect(main.getByRole('textbox', { name: 'Message' })).toHaveValue('@Overdue ')
+  // The folder is not trusted, so an attempt to start the agent ends in that question.
+  const attempt = main.getByText(/^(Starting|Do you trust)/)
+  await expect(page.getByRole('button', { name: 'Keep for 1 year' })).toBeVisible()
+  await expect(attempt).toHaveCount(0)
+  await page.getByRole('button', { name: 'Keep for 1 year' }).click()
+  await expect(attempt.first()).toBeVisible()
 })

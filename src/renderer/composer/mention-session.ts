@@ -2,6 +2,7 @@ import { type SessionRef, sessionKey } from '../../shared/session'
 import { sessionBlock } from '../../shared/session-mention'
 import { show, useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
+import { offerToKeep } from '../expiry/store'
 import { mentionOf } from './completion'
 import { draftOf, editDraft, loadDraft, newSessionKey } from './drafts'
 import { focusBox } from './focus'
@@ -11,6 +12,7 @@ export async function addSessionToMessage(session: SessionRef & { title?: string
   const { screen } = useNavigation.getState()
   const key = screen.kind === 'session' && !screen.parent ? sessionKey(screen.ref) : newSessionKey
   if (key === newSessionKey && screen.kind !== 'new') show({ kind: 'new' })
+  offerToKeep([session])
   await loadDraft(key)
   const block = sessionBlock(session, session.title ?? t('common.untitled'))
   const { text, attachments } = draftOf(key)

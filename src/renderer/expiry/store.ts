@@ -2,6 +2,7 @@ import { create } from 'zustand'
 import type { Expiring } from '../../shared/expiry'
 import { type SessionKey, sessionKey, type SessionRef } from '../../shared/session'
 import { call } from '../app/ipc'
+import { useSessions } from '../app/sessions'
 
 interface Expiry extends Pick<Expiring, 'deadlines'> {
   byMachine: Record<string, Expiring>
@@ -27,5 +28,15 @@ export async function lookForExpiring(machine: string): Promise<void> {
 
 /** Offers to keep sessions longer, if one of these is about to be deleted. Call it after showing the session. */
 export function offerToKeep(sessions: readonly SessionRef[]): void {
-  useExpiry.setState({ wanted: sessions.map(sessionKey) })
+  useExpiry.setState(({ wanted }) => ({ wanted: [...wanted, ...sessions.map(sessionKey)] }))
+}
+
+/** Whether starting the agent could delete a session that the user is being offered to keep. */
+export function useWouldDelete(machine: string, agent: string): boolean {
+  return useExpiry(({ wanted, deadlines, lookedAt }) =>
+    wanted.some((key) => {
+      const session = useSessions.getState().byKey.get(key)
+      return session?.machine === machine && session.agent === agent && (deadlines[key] ?? Infinity) <= lookedAt
+    }),
+  )
 }

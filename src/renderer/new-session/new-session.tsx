@@ -30,6 +30,7 @@ import { OptionBar } from '../composer/option-bar'
 import { sendDraft, stopSending, to } from '../composer/outbox'
 import { Sending } from '../composer/queue'
 import { StopButton } from '../composer/stop-button'
+import { useWouldDelete } from '../expiry/store'
 import { MachineSelect } from '../machines/machine-select'
 import { pickFolder } from '../machines/pick-folder'
 import { Unconfirmed } from '../machines/unconfirmed'
@@ -82,6 +83,9 @@ function Form({ choices, foldersOn }: { choices: Choices; foldersOn: (machine: s
   const busy = sending.length > 0
   const problem = refusal ?? failure
   const [tookStrays, setTookStrays] = useState(false)
+  // An agent clears out old sessions as it starts, so it waits for the answer to an offer to keep one.
+  const wouldDelete = useWouldDelete(machine, agent)
+  const mayStart = cwd !== '' && !wouldDelete
 
   useEffect(() => void takeInStrays(draftKey).then(setTookStrays, report), [])
   useEffect(() => focusBox(draftKey), [screen])
@@ -91,18 +95,19 @@ function Form({ choices, foldersOn }: { choices: Choices; foldersOn: (machine: s
   }, [fresh])
   // A second fresh session would release the one that a message is on its way to.
   useEffect(() => {
-    if (cwd && !busy && !fresh.store.getState().offer && !fresh.store.getState().problem) fresh.in(cwd).catch(() => {})
-  }, [fresh, cwd, busy])
+    if (mayStart && !busy && !fresh.store.getState().offer && !fresh.store.getState().problem)
+      fresh.in(cwd).catch(() => {})
+  }, [fresh, cwd, mayStart, busy])
 
   // Signing in, installing and the settings are all dialogs, and any of them may have cleared or barred the way.
   useEffect(
     () =>
       useNavigation.subscribe(({ dialogs }, earlier) => {
-        if (cwd && dialogs.length === 0 && earlier.dialogs.length > 0 && draftOf(draftKey).sending.length === 0) {
+        if (mayStart && dialogs.length === 0 && earlier.dialogs.length > 0 && draftOf(draftKey).sending.length === 0) {
           void attempt(draftKey, () => fresh.in(cwd))
         }
       }),
-    [fresh, cwd],
+    [fresh, cwd, mayStart],
   )
 
   useRetryWhenOnline(problem, () => void attempt(draftKey, () => fresh.in(cwd)))
@@ -212,7 +217,7 @@ function Form({ choices, foldersOn }: { choices: Choices; foldersOn: (machine: s
             offer ? (
               <OptionBar options={offer.options} onChange={setOption} />
             ) : (
-              cwd && !problem && <Connecting agent={agent} />
+              (mayStart || busy) && !problem && <Connecting agent={agent} />
             )
           }
         />
