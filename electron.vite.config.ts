@@ -23,7 +23,7 @@ export default defineConfig({
                 test: /(shared|host|processes)[\\/](problem|session|fold|printable|visible-text|text-pattern|task-queue|pacing|slices|proc-stat)\.ts$/,
               },
               { name: 'agents', test: /agents[\\/](index|environment|logs[\\/]prompt)\.ts$/ },
-              { name: 'sources', test: /agents[\\/](logs[\\/]source|\w+[\\/]store)\.ts$/ },
+              { name: 'sources', test: /agents[\\/](logs[\\/]source|(claude|codex|dsh)[\\/]store)\.ts$/ },
             ],
           },
         },

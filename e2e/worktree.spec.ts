@@ -72,7 +72,7 @@ test('a worktree is made, listed under its repository, merged and removed', asyn
   chat = chatIn(app)
   await expect(chat.transcript).toContainText('Paint the gate')
   await expect(app.page.getByRole('treeitem', { level: 1 })).toHaveText([/^project~1$/])
-  await expect(app.page.getByText(/no longer exists|missing/)).toHaveCount(0)
+  await expect(app.page.getByText(/no longer exists|missing|paint-gate/)).toHaveCount(0)
   await chat.exchange('And the fence')
   expect(lastRequest()).toContain('Paint the gate')
 })

@@ -1,5 +1,4 @@
 /** Codex's settings, profiles and histories. */
-import { addWorktree } from '../../src/main/host/workspace/worktree.ts'
 import type { Terminal } from '../support/terminal.ts'
 import { compare } from './compare.ts'
 import { folderRows } from './folder-rows.ts'
@@ -159,7 +158,7 @@ const untrusted: Row[] = [
   {
     name: 'Rejoin’s worktree of an untrusted repository',
     quick: true,
-    arrange: (home) => addWorktree(distrusted(home), home.box.env),
+    arrange: (home) => home.taskWorktree(distrusted(home)),
     ...restricted,
   },
   {

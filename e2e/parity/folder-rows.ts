@@ -1,5 +1,4 @@
 /** Which folders Claude Code and Codex ask about. Most have commands of their own. */
-import { addWorktree } from '../../src/main/host/workspace/worktree.ts'
 import { all, type Home } from './home.ts'
 import type { Row } from './row.ts'
 
@@ -81,7 +80,7 @@ export function folderRows(agent: 'claude' | 'codex'): Row[] {
     },
     {
       name: 'Rejoin’s worktree of a trusted repository',
-      arrange: (home) => addWorktree(clone('project')(home), home.box.env),
+      arrange: (home) => home.taskWorktree(clone('project')(home)),
       terminal: runs,
     },
     {

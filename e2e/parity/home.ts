@@ -13,6 +13,7 @@ import {
 import { dirname, join } from 'node:path'
 import { parse, stringify } from 'smol-toml'
 import { onTestFinished } from 'vitest'
+import { addWorktree } from '../../src/main/host/worktrees/add.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 
 const server = join(import.meta.dirname, '../support/model/mcp-server.ts')
@@ -81,6 +82,9 @@ export function homeIn(box: Sandbox) {
       return path(name)
     },
 
+    /** As Rejoin makes one. */
+    taskWorktree: (cwd: string) =>
+      addWorktree({ cwd, env: box.env }, { branch: 'task', isTyped: false, hasSessions: () => false }),
     worktree(name: string, of: string): string {
       self.git(of, 'worktree', 'add', path(name))
       return path(name)

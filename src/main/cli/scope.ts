@@ -39,7 +39,7 @@ export async function placesOf(flags: Flags, environment: Environment): Promise<
     scope: { agent },
     isNarrowed: cwd !== undefined,
     place(session) {
-      const placed = { ...session, worktree: undefined, ...moved.place(session) }
+      const placed = { ...session, worktree: undefined, branch: undefined, ...moved.place(session) }
       return cwd === undefined || isWithin(placed.cwd, cwd) ? [placed] : []
     },
   }

@@ -62,8 +62,15 @@ export class MovedFolders {
     if (moves.length !== known?.moves.length) this.#follow(key, { folder: start, ...known, moves })
     const cwd = afterMoves(start, moves)
     if (cwd === logged.cwd) return { ...logged, moves }
-    const { worktree: _, ...session } = logged
-    return { ...session, cwd, moves, folderMissing: !this.#exists(cwd) }
+    // The branch of a merged worktree went with it.
+    const { worktree: _, branch, ...session } = logged
+    return {
+      ...session,
+      ...(branch && !moves.at(-1)?.merged && { branch }),
+      cwd,
+      moves,
+      folderMissing: !this.#exists(cwd),
+    }
   }
 
   locate(from: string, to: string): Promise<void> {
