@@ -20,6 +20,9 @@ mac:
   target: dmg
   icon: resources/icons/icon-mac.png
   category: public.app-category.developer-tools
+  # Ad hoc, since macOS shows no notification of an unsigned app. The hardened runtime is for notarizing, which this is not.
+  identity: '-'
+  hardenedRuntime: false
 
 # The installer does not register `protocols`, so the app does on its first launch.
 win:

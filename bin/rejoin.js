@@ -1,15 +1,15 @@
 #!/usr/bin/env node
 /** The `rejoin` command. Subcommands need no display, and run on Node 24: the system's, or else Electron's own. */
 import { spawn } from 'node:child_process'
-import { createRequire } from 'node:module'
 import { constants } from 'node:os'
 import { fileURLToPath } from 'node:url'
-import { electronPath, rootFlags } from './electron.js'
+import { electronPath, retryDownload, rootFlags } from './electron.js'
+import { asksForSubcommand } from './subcommands.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const args = process.argv.slice(2)
 const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-const isSubcommand = createRequire(import.meta.url)('./subcommands.json').includes(args[0])
+const isSubcommand = asksForSubcommand(args)
 
 function fail(error) {
   console.error(`rejoin: ${error.message}`)
@@ -24,7 +24,7 @@ function start() {
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
     throw new Error('there is no display to open the app on. `rejoin --help` lists the commands that need none.')
   }
-  return spawn(electronPath(), [...rootFlags, root, ...args], { stdio: 'inherit', env })
+  return spawn(electronPath(), [...rootFlags, root, ...args], { stdio: 'inherit', env }).on('spawn', retryDownload)
 }
 
 function standFor(child) {

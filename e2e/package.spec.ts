@@ -1,14 +1,15 @@
-import { execFileSync } from 'node:child_process'
+import { execFile, execFileSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from './support/app.ts'
+import { promisify } from 'node:util'
+import { expect, test } from './support/far-machine.ts'
 import { appCommand, projectFolder } from './support/launch.ts'
 import { runClaude } from './support/terminal-session.ts'
 
 test.skip(process.platform !== 'linux', 'The unpacked app is only tested on Linux.')
 
-test('the packaged app lists, searches, reads and resumes a session', async ({ box, launch }) => {
-  execFileSync(process.execPath, ['scripts/package.js'], { cwd: projectFolder })
+test('the packaged app lists, searches, reads and resumes a session', async ({ box, far, sshd, launch }) => {
+  execFileSync(process.execPath, ['scripts/package.js', '--allow-fallback'], { cwd: projectFolder })
   const dist = join(projectFolder, 'dist')
   const unpacked = readdirSync(dist).find((name) => /^linux.*-unpacked$/.test(name))
   // Away from the checkout, it cannot lean on the checkout's node_modules.
@@ -18,9 +19,19 @@ test('the packaged app lists, searches, reads and resumes a session', async ({ b
   expect(readdirSync(folder, { recursive: true }).filter((path) => /anthropic|openai/.test(path))).toEqual([])
   const id = await runClaude(box, 'Where is the quokka?')
 
-  const search = appCommand(box, { executable, args: ['search', 'quokka', '--json'], env: { DISPLAY: undefined } })
-  const found = execFileSync(search.command, search.args, { env: search.env, encoding: 'utf8' })
-  expect(JSON.parse(found)).toMatchObject([{ agent: 'claude', sessionId: id }])
+  async function rejoin(...words) {
+    const { command, args, env } = appCommand(box, { executable, args: words, env: { DISPLAY: undefined } })
+    return JSON.parse((await promisify(execFile)(command, args, { env })).stdout)
+  }
+  expect(await rejoin('search', 'quokka', '--json')).toMatchObject([{ agent: 'claude', sessionId: id }])
+
+  await test.step('it holds all that another machine needs', async () => {
+    expect(await rejoin('list', '--json', '--machine', sshd.name)).toEqual([])
+    const [host] = readdirSync(join(far.home, '.rejoin')).filter((name) => name.startsWith('app-'))
+    const options = { cwd: join(far.home, '.rejoin', host, 'node_modules'), env: far.env, encoding: 'utf8' }
+    expect(execFileSync('node', ['npm/bin/npm-cli.js', 'install', '--help'], options)).toContain('Install a package')
+    expect(execFileSync(`@vscode/ripgrep-linux-${process.arch}/bin/rg`, ['--version'], options)).toContain('ripgrep')
+  })
 
   const { page } = await launch({ executable })
   const transcript = page.getByRole('log', { name: 'Transcript' })

@@ -2,7 +2,9 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'electron-builder'
-import { root } from './run.js'
+import { download, isOnFallback } from '../bin/electron.js'
+import { electronPackage, findElectron } from '../bin/find-electron.js'
+import { root, stop } from './run.js'
 
 const stage = join(root, 'dist', 'app')
 const readManifest = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'))
@@ -26,11 +28,24 @@ function layOut() {
   writeFileSync(join(stage, 'package.json'), JSON.stringify({ ...manifest, author: productName }, null, 2))
 }
 
+/** Linux packs the Electron that is installed. Elsewhere electron-builder downloads its own. */
+function chooseElectron() {
+  const wanted = electronPackage().version
+  if (process.platform !== 'linux') return { electronVersion: wanted }
+  const allowsFallback = process.argv.includes('--allow-fallback')
+  const cause = !allowsFallback && isOnFallback() && download()
+  const { dist, version, isFallback } = findElectron()
+  if (isFallback && !allowsFallback) {
+    stop(
+      `Only Electron ${version} is here, in place of ${wanted}${cause ? `, whose download failed (${cause})` : ''}.\n` +
+        'To package it anyway, run: npm run package -- --allow-fallback',
+    )
+  }
+  if (isFallback) console.error(`This package gets a fallback in place of Electron ${wanted}. Do not publish it.`)
+  return { electronDist: dist, electronVersion: version }
+}
+
+const config = chooseElectron()
+console.error(`Packaging with Electron ${config.electronVersion}…`)
 layOut()
-// Linux packs the Electron that the tests ran on, which may not be the usual download.
-const electronDist = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(root, 'node_modules', 'electron', 'dist')
-const config =
-  process.platform === 'linux'
-    ? { electronDist, electronVersion: readFileSync(join(electronDist, 'version'), 'utf8').trim().replace(/^v/, '') }
-    : { electronVersion: readManifest('node_modules/electron').version }
 await build({ projectDir: root, dir: !process.argv.includes('--installers'), config })

@@ -1,6 +1,7 @@
 /**
- * Takes a fresh clone to a built app: `setup.js build`. `run` adds Electron's binary and its system libraries,
- * and `test` the tools that the tests drive. Each step is skipped when it is already done.
+ * Takes a fresh clone to the goals that it is given. `build` is a built app, and `run` adds Electron's binary and its
+ * system libraries. `tools` is the packages of tools/. `test` is all of these, and the programs that the tests drive.
+ * Each step is skipped when it is already done.
  */
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
@@ -8,15 +9,15 @@ import { electronPath } from '../bin/electron.js'
 import { npm, root, stop } from './run.js'
 import { ensureSystemPackages } from './system-packages.js'
 
-const goal = process.argv[2]
+const wants = (...goals) => process.argv.slice(2).some((goal) => goal === 'test' || goals.includes(goal))
 const readJson = (path) => existsSync(join(root, path)) && JSON.parse(readFileSync(join(root, path), 'utf8'))
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
 
 function isInstalled() {
   const { packages } = readJson('package-lock.json')
-  const folders = Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).map(
-    (name) => `node_modules/${name}`,
-  )
+  const folders = [packages[''], ...(wants('tools') ? [packages.tools] : [])]
+    .flatMap(({ dependencies, devDependencies }) => Object.keys({ ...dependencies, ...devDependencies }))
+    .map((name) => `node_modules/${name}`)
   return folders.every((folder) => readJson(`${folder}/package.json`).version === packages[folder].version)
 }
 
@@ -30,14 +31,15 @@ function isBuilt() {
 }
 
 if (!isInstalled()) {
-  console.error('Installing dependencies…')
+  console.error(wants('tools') ? 'Installing dependencies, with the agents and tools…' : 'Installing dependencies…')
+  const scope = wants('tools') ? ['--workspaces', '--include-workspace-root'] : ['--workspaces=false']
   // `npm install --global <git URL>` passes its flags on to this script. The warnings that are left out say that
   // packages want a newer Node than the system's, which is among the dependencies.
-  npm(['install', '--no-save', '--include=dev', '--global=false', '--location=project', '--loglevel=error'])
+  npm(['install', '--no-save', '--include=dev', '--global=false', '--location=project', '--loglevel=error', ...scope])
 }
-if (!isBuilt()) npm(['run', 'build'])
+if (wants('build', 'run') && !isBuilt()) npm(['run', 'build'])
 try {
-  if (goal !== 'build') ensureSystemPackages(electronPath(), { testing: goal === 'test' })
+  if (wants('run')) ensureSystemPackages(electronPath(), { testing: wants('test') })
 } catch (error) {
   stop(error.message)
 }

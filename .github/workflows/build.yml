@@ -23,13 +23,13 @@ jobs:
         with:
           node-version: 24
           cache: npm
-      - run: npm ci
+      - run: npm ci --workspaces --include-workspace-root
 
       - name: All tests
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -qq xvfb xauth tmux
+          sudo apt-get install -qq xvfb xauth tmux openssh-server
           # Ubuntu keeps user namespaces, which Chromium's sandbox needs, from programs that it does not know.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           npm test
@@ -44,10 +44,13 @@ jobs:
         shell: bash
 
       - name: Package
-        run: node scripts/package.js --installers
+        run: npm run package -- --installers
+        shell: bash
         env:
           HOMEPAGE: ${{ github.server_url }}/${{ github.repository }}
           CSC_IDENTITY_AUTO_DISCOVERY: false
+          # Or a pull request's app is not signed at all. Signing ad hoc needs no secret.
+          CSC_FOR_PULL_REQUEST: true
       - uses: actions/upload-artifact@v4
         with:
           name: rejoin-${{ runner.os }}

@@ -29,7 +29,16 @@ export interface AgentReport extends Pick<AgentStatus, 'id' | 'source' | 'versio
   stores: string[]
 }
 
+export interface Runtime {
+  node: string
+  /** The app's. Another machine has none. */
+  electron?: string
+  /** The major version that Rejoin is made for, if `electron` is older. */
+  insteadOf?: number
+}
+
 export interface Report {
+  runtime: Runtime
   agents: AgentReport[]
   /** The gravest first. */
   findings: Finding[]
@@ -46,6 +55,12 @@ export interface RepairPlan extends Move {
   skipped: Problem[]
   /** Nothing is changed while there are any. */
   obstacles: Problem[]
+}
+
+export function runtimeSummary({ node, electron, insteadOf }: Runtime, t: Translate): string {
+  if (!electron) return t('doctor.runtime.node', { node })
+  if (!insteadOf) return t('doctor.runtime.electron', { electron, node })
+  return t('doctor.runtime.fallback', { electron, node, wanted: insteadOf })
 }
 
 export function agentSummary({ source, version, login, sessions }: AgentReport, t: Translate): string {

@@ -1,4 +1,4 @@
-import { agentPlaces, agentSummary, type Finding } from '../../shared/doctor'
+import { agentPlaces, agentSummary, type Finding, runtimeSummary } from '../../shared/doctor'
 import type { Translate } from '../../shared/locales'
 import { shellCommand } from '../host/processes/shell-command'
 import { createLiveSessions } from '../host/live/create'
@@ -24,16 +24,21 @@ export const run: Command = async ({ flags, environment, byAgent, library, t, ou
     find: (ref) => library.find(ref.sessionId, ref.agent),
   })
   const host = { library, liveSessions, settings, moved: readMoves(folder), environment: async () => environment }
-  const { agents, findings } = await examine(host, () => checkStores(environment, byAgent)).finally(() =>
+  const { runtime, agents, findings } = await examine(host, () => checkStores(environment, byAgent)).finally(() =>
     liveSessions.shutdown(),
   )
 
   if (flags.json) {
-    out.json({ agents, findings: findings.map((found) => ({ ...found, message: sentence(found.problem, t) })) })
+    out.json({
+      runtime,
+      agents,
+      findings: findings.map((found) => ({ ...found, message: sentence(found.problem, t) })),
+    })
   } else {
     const names = new Map(agents.map(({ id, name }) => [id, name]))
     for (const agent of agents)
       out.line([`${agent.name}: ${agentSummary(agent, t)}`, ...agentPlaces(agent, t)].join('\n  '))
+    out.line(runtimeSummary(runtime, t))
     for (const found of findings)
       out.line(`\n${t(`doctor.level.${found.level}`)} (${names.get(found.agent)})\n${describe(found, t)}`)
     if (findings.length === 0) out.line(`\n${t('doctor.healthy')}`)

@@ -1,6 +1,6 @@
 import { CircleCheck, RefreshCw } from 'lucide-react'
 import { useState } from 'react'
-import { agentPlaces, agentSummary, type Finding } from '../../shared/doctor'
+import { agentPlaces, agentSummary, type Finding, runtimeSummary } from '../../shared/doctor'
 import { call } from '../app/ipc'
 import { machineInView, openDialog } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
@@ -54,6 +54,7 @@ export function DoctorDialog({ onClose, ...wanted }: { machine?: string; onClose
           ))}
         </dl>
       )}
+      {value && <p className="px-3 text-sm text-soft">{runtimeSummary(value.runtime, t)}</p>}
       {value && findings.length === 0 && (
         <p className="flex items-center gap-2 px-3">
           <CircleCheck aria-hidden size={15} className="text-ok" />

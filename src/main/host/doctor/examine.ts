@@ -13,6 +13,7 @@ import type { LiveSessions } from '../live/live-sessions'
 import type { Library } from '../library/library'
 import type { MovedFolders } from '../sessions/moved-folders'
 import { placesOf } from './places'
+import { runtime } from './runtime'
 import type { StoreFindings } from './stores'
 
 export interface Examined {
@@ -46,6 +47,7 @@ export async function examine(host: Examined, checkStores: () => Promise<StoreFi
   }
   for (const [agent, own] of sessions) findings.push(...goneFolders(agent, own, host.moved, ofStores.has(agent)))
   return {
+    runtime: runtime(),
     agents: statuses.map(({ id, name, source, version, login, command, places }) => {
       return { id, name, source, version, login, command, ...places, sessions: sessions.get(id)?.length ?? 0 }
     }),

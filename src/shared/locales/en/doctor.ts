@@ -16,6 +16,12 @@ export const doctor = {
     stores: 'Sessions: {{places}}',
     asked: 'Sessions: the agent is asked for them',
   },
+  runtime: {
+    node: 'Runtime: Node {{node}}',
+    electron: 'Runtime: Electron {{electron}} · Node {{node}}',
+    fallback:
+      'Runtime: Electron {{electron}} · Node {{node}}. This is a fallback for Electron {{wanted}}, and lacks its security fixes.',
+  },
   level: { fault: 'Fault', unchecked: 'Could not check', warning: 'Warning' },
   signedOut: '{{agent}} is not signed in, so its sessions can be read but not continued.',
   folderGone_one: 'The folder of one session is gone: {{folder}}',

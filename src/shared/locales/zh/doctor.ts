@@ -18,6 +18,11 @@ export const doctor: typeof english = {
     stores: '会话：{{places}}',
     asked: '会话：向智能体查询',
   },
+  runtime: {
+    node: '运行时：Node {{node}}',
+    electron: '运行时：Electron {{electron}} · Node {{node}}',
+    fallback: '运行时：Electron {{electron}} · Node {{node}}。这是 Electron {{wanted}} 的备用版本，缺少它的安全修复。',
+  },
   level: { fault: '故障', unchecked: '无法检查', warning: '警告' },
   signedOut: '{{agent}} 未登录，因此它的会话可以查看，但不能继续。',
   folderGone_one: '1 个会话的文件夹已不存在：{{folder}}',
