@@ -24,9 +24,10 @@ test('the packaged app lists, searches, reads and resumes a session', async ({ b
     return JSON.parse((await promisify(execFile)(command, args, { env })).stdout)
   }
   expect(await rejoin('search', 'quokka', '--json')).toMatchObject([{ agent: 'claude', sessionId: id }])
+  await expect(rejoin('lsit')).rejects.toMatchObject({ code: 2 })
 
   await test.step('it holds all that another machine needs', async () => {
-    expect(await rejoin('list', '--json', '--machine', sshd.name)).toEqual([])
+    expect(await rejoin('--machine', sshd.name, 'list', '--json')).toEqual([])
     const [host] = readdirSync(join(far.home, '.rejoin')).filter((name) => name.startsWith('app-'))
     const options = { cwd: join(far.home, '.rejoin', host, 'node_modules'), env: far.env, encoding: 'utf8' }
     expect(execFileSync('node', ['npm/bin/npm-cli.js', 'install', '--help'], options)).toContain('Install a package')

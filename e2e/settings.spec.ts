@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } fr
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { parse } from 'jsonc-parser'
-import manifest from '../package.json' with { type: 'json' }
+import manifest from '../tools/package.json' with { type: 'json' }
 import { expectAccessible } from './support/accessibility.ts'
 import { expect, test } from './support/app.ts'
 import { dataFolderOf, projectFolder } from './support/launch.ts'

@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { app } from 'electron'
-import subcommands from '../../bin/subcommands.json'
+import { asksForSubcommand } from '../../bin/subcommands.js'
 import { startDesktop } from './desktop/start'
 import { dataFolder } from './storage/data-folder'
 
 // A packaged app is itself the `rejoin` command.
 const args = process.argv.slice(1).filter((word) => word !== '--no-sandbox')
-if (app.isPackaged && subcommands.includes(args[0] ?? '')) {
+if (app.isPackaged && asksForSubcommand(args)) {
   const options = { stdio: 'inherit', env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } } as const
   process.exit(spawnSync(process.execPath, [join(import.meta.dirname, 'cli.js'), ...args], options).status ?? 1)
 }

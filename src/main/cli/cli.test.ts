@@ -110,6 +110,7 @@ test.each([
   [['list', '--agent', 'nobody'], 2, 'claude, codex, dsh'],
   [['list', '--limit', '0'], 2, 'above zero'],
   [['help', 'toString'], 2, 'no command'],
+  [['lsit'], 2, 'Did you mean rejoin list?'],
 ])('%j fails with a plain message', async (args, code, message) => {
   expect(await rejoin(args)).toEqual({ code, stdout: '', stderr: expect.stringContaining(message) })
 })

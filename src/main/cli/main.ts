@@ -1,5 +1,6 @@
 /** Turns a command line into a call of one subcommand, and whatever goes wrong into a sentence and an exit code. */
 import { parseArgs } from 'node:util'
+import { nearestSubcommand } from '../../../bin/subcommands.js'
 import { version } from '../../../package.json'
 import { parseLink } from '../../shared/links'
 import { type Language, type Translate, translator } from '../../shared/locales'
@@ -23,7 +24,7 @@ export async function main(args: string[], environment: Environment, out: Output
   try {
     const { flags, words } = parse(args)
     const [name, ...operands] = words[0] === 'help' ? words.slice(1) : words
-    if (name !== undefined && !isCommand(name)) throw new Misuse({ key: 'cli.unknownCommand', values: { name } })
+    if (name !== undefined && !isCommand(name)) throw unknownCommand(name)
     if (flags.version) out.line(version)
     else if (name === undefined || flags.help || words[0] === 'help') out.line(help(name, t))
     else {
@@ -87,6 +88,12 @@ function argumentsOf(name: CommandName, operands: string[], { machine: _, ...fla
 
 function isCommand(name: string): name is CommandName {
   return Object.hasOwn(commands, name)
+}
+
+function unknownCommand(name: string): Misuse {
+  const meant = nearestSubcommand(name)
+  if (!meant || meant === name) return new Misuse({ key: 'cli.unknownCommand', values: { name } })
+  return new Misuse({ key: 'cli.nearCommand', values: { name, meant } })
 }
 
 function check(name: CommandName, operands: string[], flags: Flags, t: Translate): void {

@@ -1,12 +1,12 @@
 /** Adapters that Rejoin installed, and logins, without the sandbox's Node or adapter on PATH. */
 import { readFileSync, realpathSync, rmSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { electronPath } from '../../../../bin/electron.js'
 import { refusal, soon, startLiveSessions } from '../../../../e2e/support/live-sessions'
 import { builtInAgents } from '../agents'
 
-const electron = createRequire(import.meta.url)('electron')
+const electron = electronPath()
 const programs = join(import.meta.dirname, '../../../../node_modules/.bin')
 
 test.each(['claude', 'codex'])("%s runs on Electron's Node, which its commands do not inherit", async (agent) => {

@@ -39,6 +39,7 @@ export const cli = {
   },
   usage: 'Usage: {{usage}}',
   unknownCommand: 'There is no command “{{name}}”. Run rejoin --help for the list.',
+  nearCommand: 'There is no command “{{name}}”. Did you mean rejoin {{meant}}?',
   unknownOption: 'There is no option {{option}}. Put -- before text that starts with a dash, or run rejoin --help.',
   foreignOption: '{{option}} does not apply to {{name}}. Run rejoin {{name}} --help for its options.',
   needsValue: '{{option}} needs a value.',

@@ -32,6 +32,7 @@ export const cli: typeof english = {
   },
   usage: '用法：{{usage}}',
   unknownCommand: '没有“{{name}}”命令。运行 rejoin --help 查看命令列表。',
+  nearCommand: '没有“{{name}}”这个命令。你是想运行 rejoin {{meant}} 吗？',
   unknownOption: '没有 {{option}} 选项。若文本以连字符开头，请在前面加上 --；或运行 rejoin --help。',
   foreignOption: '{{option}} 不适用于 {{name}}。运行 rejoin {{name}} --help 查看其选项。',
   needsValue: '{{option}} 需要一个值。',

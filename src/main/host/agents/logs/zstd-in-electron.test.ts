@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
+import { electronPath } from '../../../../../bin/electron.js'
 
 test('the tests of packed logs pass on Electron’s own Node, whose zstd differs', async () => {
-  const electron = createRequire(import.meta.url)('electron')
+  const electron = electronPath()
   const vitest = join('node_modules', 'vitest', 'vitest.mjs')
   const tests = ['dsh/frames.test.ts', 'codex/store.test.ts']
   const { stdout } = await promisify(execFile)(electron, [vitest, 'run', ...tests], {

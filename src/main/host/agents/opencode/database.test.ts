@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { expect, test } from 'vitest'
+import { electronPath } from '../../../../../bin/electron.js'
 import { scratchOpencode } from '../../../../../e2e/support/opencode-store.ts'
 import { exchange } from '../../../../../e2e/support/stores.ts'
 import { Database } from './database'
@@ -118,7 +118,7 @@ test('it works on Electron’s own Node, with no warning', () => {
     const database = new (require(process.argv[1]).Database)(process.argv[2])
     console.log(database.read((snapshot) => snapshot.get('SELECT title FROM session')).title)
     try { database.read((snapshot) => snapshot.get('SELECT * FROM credential')) } catch { console.log('refused') }`
-  const electron = createRequire(import.meta.url)('electron')
+  const electron = electronPath()
   const args = ['-e', script, join(import.meta.dirname, 'database.ts'), path]
   const run = spawnSync(electron, args, { env: { ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8' })
   expect([run.stdout, run.stderr]).toEqual(['Read\nrefused\n', ''])
