@@ -81,6 +81,10 @@ function replyEvents(id: string, message: Fields, top: string, image: ImageLocat
   const loaded = records(partsOf(message.content).map((part) => part.functionCall))
   const calls = message.toolCalls ? records(message.toolCalls) : loaded.map((call) => ({ ...call, status: 'success' }))
   for (const [index, call] of calls.entries()) events.push(...callEvents(`${id}:${index}`, call, message, top, image))
+  // Over ACP, a command's result is all that tells of Stop. A terminal logs the call as cancelled, and adds a remark.
+  const isStopped = events.some((event) => event.type === 'tool_call' && event.status === 'cancelled')
+  if (isStopped && calls.every(({ status }) => status !== 'cancelled'))
+    events.push({ type: 'turn_result', id, stopReason: 'cancelled' })
   const tokens = tokensOf(message)
   if (tokens)
     events.push({ type: 'usage', tokens, contextUsed: tokens.input + (tokens.cacheRead ?? 0) + tokens.output })

@@ -89,6 +89,36 @@ test('reads the edits, commands, plan and images of a session over ACP', async (
   expect((await store.image(await store.locate(overAcp), image.locator)).data).toHaveLength(70)
 })
 
+test('a command that was stopped or timed out has not succeeded, whatever status is logged', async () => {
+  const { put, read } = scratchStore('gemini')
+  const ran = (id, status, output) => {
+    const result = [{ functionResponse: { id, response: { output } } }]
+    return reply(id, '', { toolCalls: [{ id, name: 'run_shell_command', args: { command: id }, status, result }] })
+  }
+  const stopped = 'Command was cancelled by user before it could complete. There was no output before it was cancelled.'
+  const log = [
+    header('stopped'),
+    user('1', 'Over ACP'),
+    ran('slow', 'success', 'Command was automatically cancelled because it exceeded the timeout of 5.0 minutes'),
+    ran('quoted', 'success', `Output: ${stopped}`),
+    ran('long', 'success', `<untrusted_context>\n${stopped}\n</untrusted_context>`),
+    user('2', 'In a terminal'),
+    ran('other', 'cancelled', stopped),
+    { ...user('3', 'Request cancelled.'), type: 'info' },
+  ]
+  put('tmp/project/chats/session-2026-01-01T10-00-stopped.jsonl', jsonLines(log))
+  expect(lines((await read('stopped')).rows)).toEqual([
+    'user: Over ACP',
+    'execute failed: slow',
+    'execute completed: quoted',
+    'execute cancelled: long',
+    '(cancelled)',
+    'user: In a terminal',
+    'execute cancelled: other',
+    '(cancelled)',
+  ])
+})
+
 test('following a log a line at a time gives the rows of reading it whole', async () => {
   const { addRecording, store, read } = scratchStore('gemini')
   const id = addRecording()

@@ -124,6 +124,9 @@ function unwrapped(text: string): string {
 
 /** The model gets the output among labelled lines. Newer versions leave out an exit code of zero. */
 function commandResult(text: string): Omit<ToolCall, 'id'> | undefined {
+  // Such a command is logged as a success.
+  if (text.startsWith('Command was cancelled by user')) return { status: 'cancelled' }
+  if (text.startsWith('Command was automatically cancelled')) return { status: 'failed' }
   const start = /^(?:Command: [^]*?\nDirectory: .*\n)?Output: /.exec(text)?.[0].length
   if (start === undefined) return undefined
   const lines = text.slice(start).split('\n')
