@@ -5,7 +5,9 @@ import { focusBox } from '../composer/focus'
 import { locateFolder } from '../rail/moved-folders'
 import { forkOf } from '../session/fork'
 import { call } from './ipc'
+import { useMachines } from './machines'
 import { openDialog, showSession } from './navigation'
+import { agentCan } from './preferences'
 
 /** What a problem is about. A remedy is offered only where this holds what it needs. */
 export interface Subject {
@@ -30,7 +32,7 @@ export function remedyAction(
     case 'reconnect':
       return session ? () => call('chat.connect', refOf(session)) : retry
     case 'fork':
-      return session && (() => forkInstead(session))
+      return session && canFork(session) ? () => forkInstead(session) : undefined
     case 'continue':
       return session && (() => openDialog({ kind: remedy, session }))
     case 'trust': {
@@ -50,6 +52,10 @@ export function remedyAction(
     case 'doctor':
       return () => openDialog({ kind: remedy, machine })
   }
+}
+
+function canFork({ agent, machine }: SessionSummary): boolean {
+  return agentCan(agent, 'fork', useMachines.getState().agents.get(machine))
 }
 
 /** The message that was refused goes along. */
