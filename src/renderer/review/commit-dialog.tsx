@@ -3,7 +3,6 @@
  * longer as it was listed, and the list is then read again.
  */
 import { type KeyboardEvent, useState } from 'react'
-import { create } from 'zustand'
 import { isObjectId, modes } from '../../shared/git'
 import type { Subject } from '../../shared/ipc/inspector'
 import type { Comparison, ReviewedFile } from '../../shared/ipc/review'
@@ -22,16 +21,14 @@ import { isEnter } from '../ui/list-keys'
 import { ProblemNote } from '../ui/problem-note'
 import { Spinner } from '../ui/spinner'
 import { useAsync } from '../ui/use-async'
+import { setCommitMessage, useCommitMessage } from './commit-message'
 import { FileName, KindMark } from './file-name'
 import { useScopes } from './scope'
-
-/** By session key. A message outlasts its dialog, for when a hook has asked for more work. */
-const useMessages = create<Record<string, string>>(() => ({}))
 
 export function CommitDialog({ session, onClose }: { session: SessionSummary; onClose: () => void }) {
   const subject = { ...refOf(session), cwd: session.cwd }
   const key = sessionKey(session)
-  const message = useMessages((messages) => messages[key] ?? '')
+  const message = useCommitMessage(key)
   const { value, problem: unread, loading, reload } = useAsync(key, () => readOffer(subject))
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map())
   const [refusal, setRefusal] = useState<Problem>()
@@ -62,7 +59,7 @@ export function CommitDialog({ session, onClose }: { session: SessionSummary; on
       setRefusal(outcome.problem)
       return reload()
     }
-    useMessages.setState({ [key]: '' })
+    setCommitMessage(key, '')
     confirm({ key: 'review.commit.done', values: { count: chosen.length, id: outcome.value.slice(0, 7) } })
     onClose()
   }
@@ -111,7 +108,7 @@ export function CommitDialog({ session, onClose }: { session: SessionSummary; on
         placeholder={t('review.commit.message')}
         value={message}
         readOnly={busy}
-        onChange={(event) => useMessages.setState({ [key]: event.target.value })}
+        onChange={(event) => setCommitMessage(key, event.target.value)}
         onKeyDown={onKeyDown}
         className="field field-sizing-content max-h-60 min-h-20! shrink-0 resize-none py-1.5!"
       />
