@@ -1,5 +1,5 @@
 import { projectKey, type SessionSummary } from './session'
-import type { AllMarks } from './settings'
+import type { AllMarks } from './stored-marks'
 
 /** A session's own mark wins over its folder's, and a pin keeps it from being hidden with its folder. */
 export function isHidden(key: string, session: SessionSummary, { sessions, folders }: AllMarks): boolean {

@@ -7,7 +7,7 @@ import { checkStores } from '../host/doctor/stores'
 import { readMoves } from '../host/host-data'
 import { installedAdapter } from '../host/install/installed'
 import { dataFolder } from '../storage/data-folder'
-import { readSettings } from '../storage/user-data'
+import { readSettings } from '../storage/settings-file'
 import type { Command } from './command'
 import { sentence } from './output'
 

@@ -3,7 +3,8 @@ import { parseArgs } from 'node:util'
 import { nearestSubcommand } from '../../../bin/subcommands.js'
 import { version } from '../../../package.json'
 import { parseLink } from '../../shared/links'
-import { type Language, type Translate, translator } from '../../shared/locales'
+import type { Language, Translate } from '../../shared/locales'
+import { loadTranslator } from '../../shared/locales/translate'
 import { Failure, toProblem } from '../../shared/problem'
 import type { Machine, Settings } from '../../shared/settings'
 import { builtInAgents } from '../host/agents'
@@ -11,7 +12,7 @@ import { agentEnvironments } from '../host/agents/environment'
 import type { Environment } from '../host/environment'
 import { createLibrary } from '../host/library/create'
 import { dataFolder } from '../storage/data-folder'
-import { readSettings } from '../storage/user-data'
+import { readSettings } from '../storage/settings-file'
 import { type Flags, Misuse, type OptionName, options, type Output } from './command'
 import { type CommandName, commands } from './commands'
 import { sentence } from './output'
@@ -20,7 +21,7 @@ import { sentence } from './output'
 export async function main(args: string[], environment: Environment, out: Output, spoken?: Language): Promise<number> {
   const { value: settings, problem } = readSettings(dataFolder(environment))
   const language = spoken ?? languageOf(settings, environment)
-  const t = translator(language)
+  const t = await loadTranslator(language)
   try {
     const { flags, words } = parse(args)
     const [name, ...operands] = words[0] === 'help' ? words.slice(1) : words

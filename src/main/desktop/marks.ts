@@ -1,7 +1,7 @@
 /** The user's marks on sessions and folders. A change sets the given marks, and keeps the others. */
 import { EventEmitter } from 'node:events'
 import type { SessionKey } from '../../shared/session'
-import type { AllMarks, FolderMarks, Marks } from '../../shared/settings'
+import type { AllMarks, FolderMarks, Marks } from '../../shared/stored-marks'
 import type { StoredFile } from '../storage/stored-file'
 
 export class MarkKeeper {

@@ -10,7 +10,7 @@ import {
   type SessionSummary,
   thisMachine,
 } from '../../shared/session'
-import type { AllMarks } from '../../shared/settings'
+import type { AllMarks } from '../../shared/stored-marks'
 import { menuLabel, plainLine } from './labels'
 
 const listed = 10

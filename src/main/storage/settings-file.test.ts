@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { listAgents } from '../host/agents'
-import { readSettings, UserData } from './user-data'
+import { readSettings } from './settings-file'
+import { UserData } from './user-data'
 
 function folderWith(text) {
   const folder = mkdtempSync(join(tmpdir(), 'rejoin-'))

@@ -1,8 +1,10 @@
 /** The settings as a file is held to them. What would be ignored, such as a misspelt name, is a mistake to report. */
+import { join } from 'node:path'
 import { z } from 'zod'
-import { settings } from '../../shared/settings'
+import { type Settings, settings } from '../../shared/settings'
 import { builtInAgents } from '../host/agents'
 import { type Entries, isEntries } from './json-tree'
+import { type Reading, readStored } from './read-stored'
 
 const command = settings.shape.commands.unwrap().valueType
 const customAgent = settings.shape.customAgents.unwrap().element
@@ -41,4 +43,9 @@ export function upgradeSettings(content: Entries): Entries {
   return others.length === listed.length
     ? content
     : { ...content, customAgents: others, commands: { ...commands, ...moved } }
+}
+
+/** For the command line, which changes none of the app's files. */
+export function readSettings(folder: string): Reading<Settings> {
+  return readStored(join(folder, 'settings.json'), settingsFile, upgradeSettings)
 }

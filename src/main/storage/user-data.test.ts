@@ -5,7 +5,8 @@ import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { settings } from '../../shared/settings'
 import { dataFolder } from './data-folder'
-import { readSettings, UserData } from './user-data'
+import { readSettings } from './settings-file'
+import { UserData } from './user-data'
 
 vi.mock('node:fs/promises', { spy: true })
 

@@ -6,8 +6,10 @@ import { z } from 'zod'
 import type { Problem } from '../../shared/problem'
 import { sessionRef } from '../../shared/ipc/session-ref'
 import { thisMachine } from '../../shared/session'
-import { type AllMarks, allMarks, draft, type Settings } from '../../shared/settings'
-import { type Reading, readStored } from './read-stored'
+import { draft } from '../../shared/draft'
+import { type AllMarks, allMarks } from '../../shared/stored-marks'
+import type { Settings } from '../../shared/settings'
+import { readStored } from './read-stored'
 import { settingsFile, upgradeSettings } from './settings-file'
 import { StoredFile } from './stored-file'
 
@@ -61,9 +63,4 @@ export class UserData {
     await Promise.allSettled([...typed, ...others])
     await Promise.all(typed)
   }
-}
-
-/** For the command line, which changes none of the app's files. */
-export function readSettings(folder: string): Reading<Settings> {
-  return readStored(join(folder, 'settings.json'), settingsFile, upgradeSettings)
 }

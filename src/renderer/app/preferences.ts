@@ -2,23 +2,21 @@ import { create } from 'zustand'
 import type { AgentAction, AgentChoice } from '../../shared/agents'
 import type { Boot, Preferences } from '../../shared/ipc/desktop'
 import type { Translate } from '../../shared/locales'
-import * as en from '../../shared/locales/en'
-import { translatorOf } from '../../shared/locales/translate'
+import { english, loadTranslator } from '../../shared/locales/translate'
 import type { Sentence } from '../../shared/problem'
 import { TaskQueue } from '../../shared/task-queue'
 
 /** Filled from `app.boot` and `agents.list` before the first render. */
 export const usePreferences = create(() => ({}) as Preferences & AgentChoice & Pick<Boot, 'platform' | 'home'>)
 
-let translate = translatorOf('en', en)
+let translate = english
 const applying = new TaskQueue()
 
-/** Only English is loaded with the page. */
 export function applyPreferences(preferences: Preferences): Promise<void> {
   const { language } = preferences
   return applying.run(async () => {
     if (language !== usePreferences.getState().language) {
-      translate = translatorOf(language, language === 'zh' ? await import('../../shared/locales/zh') : en)
+      translate = await loadTranslator(language)
       document.documentElement.lang = language === 'zh' ? 'zh-Hans' : language
     }
     usePreferences.setState(preferences)

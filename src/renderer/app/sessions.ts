@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Problem } from '../../shared/problem'
 import { type ListPatch, type SessionSummary, sessionKey } from '../../shared/session'
-import type { AllMarks, FolderMarks, Marks } from '../../shared/settings'
+import type { AllMarks, FolderMarks, Marks } from '../../shared/stored-marks'
 
 /** With its key at hand, since the rail goes through every session on each change. */
 export type Listed = SessionSummary & { key: string }

@@ -2,7 +2,7 @@
 import { MessageSquareText, Quote, X } from 'lucide-react'
 import { memo, useRef } from 'react'
 import { oneLine } from '../../shared/printable'
-import type { Comment } from '../../shared/settings'
+import type { Comment } from '../../shared/draft'
 import { t } from '../app/preferences'
 import { IconButton } from '../ui/button'
 import { isEnter } from '../ui/list-keys'

@@ -2,7 +2,7 @@
  * Comments as the agent reads them, after the typed text. The wording is for a model, so it is the same in any language.
  * A message that comes back, or is recalled from a log, has its comments again.
  */
-import type { Comment, CommentedLines } from '../../shared/settings'
+import type { Comment, CommentedLines } from '../../shared/draft'
 
 const onReply = 'your reply'
 const beforeChange = ' (lines before the change)'

@@ -1,6 +1,6 @@
 /** Comments on lines of a diff or on a reply. They are part of a session's draft, and go with its next message. */
 import { useEffect, useMemo } from 'react'
-import type { Comment } from '../../shared/settings'
+import type { Comment } from '../../shared/draft'
 import { draftOf, editDraft, loadDraft, useDraft } from './drafts'
 
 /** The agent has the file and the reply. A quote only has to say which part is meant. */

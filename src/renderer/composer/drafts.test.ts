@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { emptyTranscript, fold } from '../../shared/fold'
-import { draft as draftSchema } from '../../shared/settings'
+import { draft as draftSchema } from '../../shared/draft'
 
 const ref = { machine: '.', agent: 'any', sessionId: 'one' }
 const key = 'any:one'

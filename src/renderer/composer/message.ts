@@ -1,7 +1,7 @@
 /** A message as the user edits it, and as the agent takes it. */
 import { type PromptBlock, textOf } from '../../shared/items'
 import { withoutBrief } from '../../shared/session-mention'
-import type { Comment } from '../../shared/settings'
+import type { Comment } from '../../shared/draft'
 import { splitComments, withComments } from './comment-text'
 
 export interface Message {

@@ -3,7 +3,7 @@
  * All text is in the first, so a crash cannot catch it half way between the box and the queue.
  */
 import { refOfKey } from '../../shared/session'
-import type { Draft, StoredMessage } from '../../shared/settings'
+import type { Draft, StoredMessage } from '../../shared/draft'
 import { call } from '../app/ipc'
 import { isOnline } from '../app/machines'
 import type { Message } from './message'

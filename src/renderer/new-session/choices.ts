@@ -1,7 +1,7 @@
 /** Agent, folder, worktree and options belong to the new session's draft, and stay for as long as its text does. */
 import { useEffect, useState } from 'react'
 import type { PromptBlock } from '../../shared/items'
-import type { Choices } from '../../shared/settings'
+import type { Choices } from '../../shared/draft'
 import { call } from '../app/ipc'
 import { show, useNavigation } from '../app/navigation'
 import { reportProblem } from '../app/toasts'

@@ -1,5 +1,5 @@
 import { GitBranch } from 'lucide-react'
-import type { Choices } from '../../shared/settings'
+import type { Choices } from '../../shared/draft'
 import { type Bases, branchNameFrom, shortRef } from '../../shared/worktrees'
 import { t } from '../app/preferences'
 import { newSessionKey, useDraft } from '../composer/drafts'

@@ -1,6 +1,6 @@
 /** The top of the rail: the sessions that need the user, are at work or have news, wherever they run. */
 import { type Presence, type Standing, standingOf, standings } from '../../shared/presence'
-import type { Marks } from '../../shared/settings'
+import type { Marks } from '../../shared/stored-marks'
 import type { Listed } from '../app/sessions'
 import { activeGroup, type RailEntry, type RailFilter } from './entries'
 

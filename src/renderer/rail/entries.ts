@@ -2,7 +2,7 @@
 import { isHidden } from '../../shared/marks'
 import type { Standing } from '../../shared/presence'
 import { projectKey, thisMachine } from '../../shared/session'
-import type { AllMarks, Marks } from '../../shared/settings'
+import type { AllMarks, Marks } from '../../shared/stored-marks'
 import type { Listed } from '../app/sessions'
 
 export type RailEntry =

@@ -1,5 +1,5 @@
 import { placeOfKey, projectKey, thisMachine } from '../../shared/session'
-import type { FolderMarks } from '../../shared/settings'
+import type { FolderMarks } from '../../shared/stored-marks'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
 import { type Listed, useSessions } from '../app/sessions'

@@ -1,6 +1,6 @@
 import { MessageSquare, Pencil, Trash2 } from 'lucide-react'
 import { type FocusEvent, type KeyboardEvent, useEffect, useRef } from 'react'
-import type { Comment } from '../../shared/settings'
+import type { Comment } from '../../shared/draft'
 import { t } from '../app/preferences'
 import { editComment, removeComment } from '../composer/comments'
 import { Button, IconButton } from '../ui/button'

@@ -1,5 +1,5 @@
 /** Selected lines of one file, and where the comments on them go among the rows. */
-import type { Comment, CommentedLines } from '../../shared/settings'
+import type { Comment, CommentedLines } from '../../shared/draft'
 import type { Layout } from './options'
 import { type Line, type Row, rowOf, type Side } from './rows'
 

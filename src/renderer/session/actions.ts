@@ -2,7 +2,7 @@
 import type { AgentAction } from '../../shared/agents'
 import { sessionLink } from '../../shared/links'
 import { refOf, sessionKey, type SessionRef, type SessionSummary } from '../../shared/session'
-import type { Marks } from '../../shared/settings'
+import type { Marks } from '../../shared/stored-marks'
 import { useLiveStates } from '../app/live'
 import { afterAsking } from '../app/interrupting'
 import { call } from '../app/ipc'

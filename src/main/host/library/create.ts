@@ -179,14 +179,14 @@ export function createLibrary(
     async markdown(ref, language) {
       const target = await open(ref)
       const { source, session } = target
-      const [{ sessionMarkdown }, { translator }, summary, { rows }] = await Promise.all([
+      const [{ sessionMarkdown }, t, summary, { rows }] = await Promise.all([
         import('../../../shared/markdown'),
-        import('../../../shared/locales'),
+        import('../../../shared/locales/translate').then(({ loadTranslator }) => loadTranslator(language)),
         describe(target),
         readConversation(source, session),
       ])
       const title = (await source.refine?.(session))?.title ?? summary.title
-      return sessionMarkdown({ ...summary, title }, rows, translator(language))
+      return sessionMarkdown({ ...summary, title }, rows, t)
     },
 
     async close() {

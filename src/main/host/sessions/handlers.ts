@@ -1,7 +1,7 @@
 import { foldRows } from '../../../shared/fold'
 import type { Emit, Handlers } from '../../../shared/ipc'
 import type { sessionCalls } from '../../../shared/ipc/sessions'
-import { translator } from '../../../shared/locales'
+import { loadTranslator } from '../../../shared/locales/translate'
 import { builtInAgent } from '../agents'
 import type { LiveSessions } from '../live/live-sessions'
 import type { Library, Unsubscribe } from '../library/library'
@@ -51,7 +51,7 @@ export function sessionHandlers({
       if (!summary || sessions.isStored(ref)) return library.markdown(ref, language)
       const items = viewer.recordOf(ref)?.items ?? (await liveSessions.read(ref))
       const { sessionMarkdown } = await import('../../../shared/markdown')
-      return sessionMarkdown(summary, foldRows(items), translator(language))
+      return sessionMarkdown(summary, foldRows(items), await loadTranslator(language))
     },
     'session.open': (ref) => viewer.open(ref),
     'session.leave': () => viewer.leave(),

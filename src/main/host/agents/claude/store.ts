@@ -4,7 +4,7 @@ import type { Problem } from '../../../../shared/problem'
 import { namesBelow } from '../../../paths'
 import type { Environment } from '../../environment'
 import { openBytes } from '../logs/bytes'
-import { agentHome, entriesOf, logFileAt } from '../logs/files'
+import { agentHome, entriesOf, entryPath, logFileAt } from '../logs/files'
 import { withLines } from '../logs/lines'
 import type { LogFile, LogStore } from '../logs/store'
 import { claudeHolders } from './holders'
@@ -54,7 +54,7 @@ export function createClaudeStore(environment: Environment): LogStore {
         const hasAgents = names.values().some((name) => name.startsWith('agent-'))
         for (const name of names) {
           const sessionId = logName.exec(name)?.[1]
-          const file = sessionId && logFileAt(sessionId, join(folder, name), problems)
+          const file = sessionId && logFileAt(sessionId, entryPath(folder, name), problems)
           if (!file) continue
           files.push(file)
           if (file.modifiedAt < quietBefore && !hasAgents && !names.has(file.sessionId))

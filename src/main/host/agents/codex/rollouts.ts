@@ -4,10 +4,10 @@
  * A fork's rollout holds only its own turns and points into its parent's. So does the new rollout that reverting a
  * thread makes, which is named `<thread>_<rollout>`. Either is read as one log: the parent's part, and then its own.
  */
-import { basename, join } from 'node:path'
+import { basename } from 'node:path'
 import type { Problem } from '../../../../shared/problem'
 import { type Bytes, joinBytes, openBytes } from '../logs/bytes'
-import { entriesOf } from '../logs/files'
+import { entriesOf, entryPath } from '../logs/files'
 import { type Fields, fields, number, string } from '../logs/json'
 import { type Lines, peekLines } from '../logs/lines'
 import { unpack } from './packed'
@@ -30,7 +30,7 @@ export function rolloutAt(path: string): Rollout | undefined {
 /** The depth is fixed, so a loop of links leads nowhere. */
 export function* rolloutsIn(folder: string, problems?: Problem[], depth = folderDepth): Generator<Rollout> {
   for (const entry of entriesOf(folder, problems)) {
-    const path = join(folder, entry.name)
+    const path = entryPath(folder, entry.name)
     const rollout = rolloutAt(path)
     if (rollout) yield rollout
     else if (depth > 0 && !entry.isFile()) yield* rolloutsIn(path, problems, depth - 1)

@@ -3,7 +3,7 @@
  * whole `config`. Values that dsh computes (`!!js`) are never run, and count as unknown.
  */
 import { readFileSync } from 'node:fs'
-import { isAbsolute, join } from 'node:path'
+import { isAbsolute, join, resolve } from 'node:path'
 import { type Fields, fields, isFields, records, string } from '../logs/json'
 
 export interface Route {
@@ -15,7 +15,7 @@ const builtInProviders = ['deepseek-official', 'deepseek-account']
 
 export async function sessionsRoot(home: string): Promise<string> {
   const root = string(fields(await configOf(patchTexts(home), 'session-persistence-jsonl')).root)
-  return root && isAbsolute(root) ? root : join(home, 'sessions')
+  return root && isAbsolute(root) ? resolve(root) : join(home, 'sessions')
 }
 
 /** dsh then leaves its logs as they were, and keeps every later turn in a database. */

@@ -1,7 +1,7 @@
 /** Finding sessions under dsh's root, from names alone. */
 import { basename, dirname, join } from 'node:path'
 import type { Problem } from '../../../../shared/problem'
-import { entriesOf, logFileAt } from '../logs/files'
+import { entriesOf, entryPath, logFileAt } from '../logs/files'
 import type { LogFile } from '../logs/store'
 import { decodeSegment, encodeSegment, newestLog } from './paths'
 
@@ -9,12 +9,12 @@ const maxNameLength = 255
 
 /** Links are passed over, as dsh passes them over. */
 export function foldersIn(folder: string, problems?: Problem[]): string[] {
-  return entriesOf(folder, problems).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []))
+  return entriesOf(folder, problems).flatMap((entry) => (entry.isDirectory() ? entryPath(folder, entry.name) : []))
 }
 
 export function logIn(directory: string, problems?: Problem[]): LogFile | undefined {
   const log = newestLog(entriesOf(directory, problems).map((entry) => entry.name))
-  return log && logFileAt(decodeSegment(basename(directory)), join(directory, log.name), problems)
+  return log && logFileAt(decodeSegment(basename(directory)), entryPath(directory, log.name), problems)
 }
 
 export function findLog(root: string, sessionId: string, knownPath?: string): LogFile | undefined {

@@ -1,6 +1,6 @@
 /** Finding logs on disk. What is missing is simply not there; what cannot be read is reported and passed over. */
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join, resolve, sep } from 'node:path'
 import { messageOf, type Problem } from '../../../../shared/problem'
 import { homeOf } from '../../../paths'
 import type { Environment } from '../../environment'
@@ -19,6 +19,11 @@ export function entriesOf(folder: string, problems: Problem[] = []): Dirent[] {
     if (!isAbsent(error)) problems.push(unreadable(folder, error))
     return []
   }
+}
+
+/** For a name that the folder lists. `join` tidies the whole path, which takes a fifth of a scan's time. */
+export function entryPath(folder: string, name: string): string {
+  return folder + sep + name
 }
 
 export function logFileAt(sessionId: string, path: string, problems: Problem[] = []): LogFile | undefined {
