@@ -1,7 +1,16 @@
 /** Snapshots and undo on a sandbox's project, with the test itself in the place of an agent. */
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { toBytes, toText } from '../../src/main/host/git/bytes.ts'
@@ -46,6 +55,11 @@ export function createProject({ git: hasGit = true } = {}) {
     if (mode) chmodSync(toBytes(file), mode)
   }
 
+  function diskTime() {
+    writeFileSync(join(box.root, 'clock'), 'tick')
+    return statSync(join(box.root, 'clock')).ctimeMs
+  }
+
   /** One run of Rejoin. */
   function start({ cwd = root, env = box.env, question } = {}) {
     const environment = async () => env
@@ -72,6 +86,9 @@ export function createProject({ git: hasGit = true } = {}) {
         await new Promise(setImmediate)
         const turn = (await snapshots.recorder.prepare(ref, cwd))(message)
         turn.taken(message.id, undefined)
+        // No agent writes within a tick of the send, by which a file's times lag behind the clock.
+        const sentAt = Date.now()
+        while (diskTime() <= sentAt) await new Promise(setImmediate)
         return turn
       }
       return {
