@@ -1,5 +1,6 @@
 /** Another machine in the window, over a real sshd and with the real adapters. */
 import { execFileSync, spawnSync } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
 import { chmodSync, existsSync, globSync, readFileSync, statSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
@@ -9,6 +10,7 @@ import { expect, test } from '../support/far-machine.ts'
 import { dataFolderOf, launchApp, type RunningApp } from '../support/launch.ts'
 import { gate } from '../support/model.ts'
 import { createSandbox, type Sandbox } from '../support/sandbox.ts'
+import { allWriters } from '../support/writers/index.ts'
 
 function addMachine(box: Sandbox, machine: object = { name: 'dev' }, more = {}) {
   box.write(join(dataFolderOf({ home: '' }), 'settings.json'), JSON.stringify({ machines: [machine], ...more }))
@@ -311,4 +313,24 @@ test('the host gives way to another version only when it is free, and ends when 
   await chatIn(app).finished('On and on')
   expect([first, other, undefined]).not.toContain(sshd.hostPid())
   expect(linkAnotherVersion()).toContain('"refusal":"shared"')
+})
+
+test('a large image crosses the link only when it is opened', async ({ box, far, sshd, launch }) => {
+  const images = [1000, 2_000_000].map((size) => ({
+    mimeType: 'image/png',
+    data: randomBytes(size).toString('base64'),
+  }))
+  const turns = [{ prompt: 'Compare these', images, steps: [{ say: 'Alike.' }] }]
+  allWriters.claude(far.home, { cwd: far.project, title: 'Two pictures', turns })
+  sshd.introduceTo(box)
+  addMachine(box)
+  const chat = chatIn(await launch())
+  await chat.listed('Two pictures').click()
+  const thumbnails = chat.transcript.getByRole('button', { name: 'Image' })
+  await expect(thumbnails.first().locator('img')).toBeAttached()
+  await expect(thumbnails.last()).toBeEnabled()
+  expect(sshd.crossed.back).toBeLessThan(1_000_000)
+  await thumbnails.last().click()
+  await expect(chat.page.getByRole('dialog').locator('img')).toBeAttached()
+  expect(sshd.crossed.back).toBeGreaterThan(2_000_000)
 })

@@ -2,8 +2,10 @@ import { flushSync } from 'react-dom'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
 import { connect } from './app/connect'
+import { call } from './app/ipc'
 import './ui/styles.css'
 
 await connect()
 const container = document.getElementById('root')
 if (container) flushSync(() => createRoot(container).render(<App />))
+requestIdleCallback(() => void call('app.drawn'), { timeout: 1000 })

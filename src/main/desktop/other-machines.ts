@@ -15,6 +15,7 @@ import { farCommandWords } from './open-afar'
 
 export class OtherMachines {
   readonly #desktop: Desktop
+  readonly #environment: Desktop['environment']
   readonly #hosts = new Map<string, RemoteHost>()
   readonly #questions = new Map<number, { question: SshQuestion; answer(text?: string): void }>()
   #lastId = 0
@@ -43,8 +44,10 @@ export class OtherMachines {
     },
   }
 
-  constructor(desktop: Desktop, quitting: AbortSignal) {
+  /** No link is opened before `drawn`, since each `ssh` that starts holds up this machine's list. */
+  constructor(desktop: Desktop, drawn: Promise<void>, quitting: AbortSignal) {
     this.#desktop = desktop
+    this.#environment = drawn.then(() => desktop.environment)
     this.#follow()
     desktop.preferences.onChange(() => this.#follow())
     quitting.addEventListener('abort', () => this.#hosts.forEach((host) => host.close()))
@@ -53,7 +56,7 @@ export class OtherMachines {
   }
 
   #follow(): void {
-    const { data, machines, environment } = this.#desktop
+    const { data, machines } = this.#desktop
     const settings = data.settings.value
     for (const [name, host] of this.#hosts) {
       const wanted = settings.machines.find((machine) => machine.name === name)
@@ -68,7 +71,7 @@ export class OtherMachines {
       if (known) continue
       const host = new RemoteHost(machine, settingsFor(machine, settings), {
         folder: app.getPath('userData'),
-        environment,
+        environment: this.#environment,
       })
       this.#hosts.set(machine.name, host)
       machines.add(machine.name, host)

@@ -62,7 +62,8 @@ export function startDesktop(): void {
   const unread = new Unread(desktop)
   quitting.signal.addEventListener('abort', () => unread.remember())
   showNotifications(desktop)
-  const others = new OtherMachines(desktop, quitting.signal)
+  const drawn = Promise.withResolvers<void>()
+  const others = new OtherMachines(desktop, drawn.promise, quitting.signal)
 
   // Electron's own answer is a modal box that stops every running turn.
   const reportUncaught = (error: unknown) => {
@@ -92,6 +93,7 @@ export function startDesktop(): void {
       selected: window.selected,
       problems: channel.boot(),
     }),
+    'app.drawn': () => drawn.resolve(),
     'app.select': (ref) => window.select(ref ?? undefined),
     'settings.save': (settings) => preferences.save(settings),
     'marks.set'({ sessions, marks: change }) {

@@ -32,6 +32,8 @@ const draftKey = z.string().max(1100)
 
 export const desktopCalls = {
   'app.boot': takes(z.void()).gives<Boot>(),
+  /** The first screen is drawn, and the page has nothing else to do. */
+  'app.drawn': takes(z.void()).gives(),
   /** The session in view, which is restored at the next launch and raises no notification. */
   'app.select': takes(sessionRef.nullable()).gives(),
   'settings.save': takes(settings).gives(),

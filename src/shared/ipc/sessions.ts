@@ -48,6 +48,8 @@ export const folderMove = z.object({
   merged: z.boolean().optional(),
 }) satisfies z.ZodType<FolderMove>
 
+const storedImage = sessionRef.extend({ locator: z.string().max(4096) })
+
 export const sessionCalls = {
   'sessions.list': takes(z.void()).gives<ListPatch>(),
   /** Reads the stores again, and asks the agents themselves. */
@@ -67,7 +69,9 @@ export const sessionCalls = {
   'session.page': takes(sessionRef.extend({ before: z.string().optional() })).gives<Page>(),
   'session.setup': takes(sessionRef).gives<SetupWords>(),
   /** Gives a `data:` URL. */
-  'session.image': takes(sessionRef.extend({ locator: z.string().max(4096) })).gives<string>(),
+  'session.image': takes(storedImage).gives<string>(),
+  /** The same, unless it is too large to send over a link unasked. */
+  'session.smallImage': takes(storedImage).gives<string | undefined>(),
   /** Cancels the last search of the same kind: across sessions, or within one. */
   'search.start': takes(z.object({ id: z.number(), query: searchQuery })).gives(),
   'search.stop': takes(z.object({ id: z.number() })).gives(),

@@ -12,6 +12,9 @@ import type { SessionList } from './session-list'
 import { setupWords } from './setup-words'
 import { Viewer } from './viewer'
 
+/** Three of them on one screen stay under a megabyte. */
+const smallImageCharacters = 300_000
+
 interface Parts {
   library: Library
   liveSessions: LiveSessions
@@ -58,6 +61,10 @@ export function sessionHandlers({
     'session.page': ({ before, ...ref }) => liveSessions.page(ref, before),
     'session.setup': async (ref) => setupWords(await liveSessions.setup(ref), builtInAgent(ref.agent)),
     'session.image': ({ locator, ...ref }) => library.image(ref, locator),
+    'session.smallImage': async ({ locator, ...ref }) => {
+      const url = await library.image(ref, locator)
+      return url.length <= smallImageCharacters ? url : undefined
+    },
     'search.start': ({ id, query }) => {
       const kind = query.session ? 'one' : 'all'
       searches.get(kind)?.stop()
