@@ -8,6 +8,7 @@ import { gitText, runGit } from '../git/run'
 import { type Change, change, isSafePath, nameOf, type Version } from './changes'
 import { type DiskFile, readCurrent } from './disk'
 import { withoutHunk } from './hunk'
+import { areOneFile } from './letter-case'
 import { objectId, type ObjectStore } from './object-store'
 import type { Wanted } from './restore'
 
@@ -47,7 +48,8 @@ export async function revertOf(
   }
   if (!(await sides.matches(now, after))) throw stale()
   const version = before && (await sides.old(before))
-  return before && before.path !== path
+  // Where the old name still leads to the file, it would seem to be back already, and the file would only be removed.
+  return before && before.path !== path && !(await areOneFile(root, before.path, path))
     ? [
         { path, seen },
         { path: before.path, seen: '', version },

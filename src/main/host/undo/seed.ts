@@ -48,12 +48,12 @@ export async function seedIndex(store: ObjectStore, repository: Repository): Pro
   const ids = entries.filter(({ mode }) => mode !== modes.submodule).map(({ id }) => id)
   const sizes = await sizesOf(store.place([objectsOf(repository)]), [...new Set(ids)])
 
-  // Any conversion but a filter's changes the size.
+  // Any conversion but a filter's changes the size. On Windows no file reads as executable, and a link may be a plain file.
   const isExact = ({ path, mode, id, size = Infinity }: IndexEntry) =>
     size <= bounds.fileBytes &&
     size === sizes.get(id) &&
     !filtered.has(path) &&
-    (mode !== modes.link || process.platform !== 'win32')
+    (mode === modes.file || process.platform !== 'win32')
   const { exact = [], others = [] } = Object.groupBy(entries, (entry) => (isExact(entry) ? 'exact' : 'others'))
   // An entry without a time makes git look at the file. A submodule is taken out, so that git never enters it.
   const empty = await store.write(Buffer.alloc(0))

@@ -11,6 +11,7 @@ import { gitText } from '../git/run'
 import { bounds } from './bounds'
 import { type Change, isSame, parentsOf, type Version } from './changes'
 import { mapFew, obstacleTo, readDisk, statOf, versionOf } from './disk'
+import { ignoresCase } from './letter-case'
 import { formatOf, type ObjectFormat, ObjectStore, writePack } from './object-store'
 import type { Project } from './project'
 import { type Found, type LeftOutPaths, Scanner } from './scan'
@@ -73,7 +74,12 @@ export class WorkingCopy {
     closing.addEventListener('abort', giveUp)
     try {
       closing.throwIfAborted()
-      await copy.store.create(repository && (await visibilitySettings(repository)))
+      const [visibility, isCaseless] = await Promise.all([
+        repository && visibilitySettings(repository),
+        ignoresCase(root),
+      ])
+      // Otherwise a file whose name only changed case would pass for a new one, which undoing deletes.
+      await copy.store.create({ ...visibility, ...(isCaseless && { ignorecase: 'true' }) })
       if (repository) copy.#borrowed = await seedIndex(copy.store, repository)
       await copy.#commitIndex()
       await copy.snapshot()
