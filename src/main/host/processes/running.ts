@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process'
 import { readFileSync, readlinkSync } from 'node:fs'
 import { uptime } from 'node:os'
 import type { Environment } from '../environment'
+import { type OpenFile, parseLsof } from './lsof'
 import { type ProcessRow, processTable, readRow } from './process-table'
 
 const linux = process.platform === 'linux'
@@ -51,8 +52,7 @@ export async function variablesOf(pid: number, names: readonly string[]): Promis
 }
 
 export async function folderOf(pid: number): Promise<string | undefined> {
-  if (!linux)
-    return /^n(.+)/m.exec(await outputOf('/usr/sbin/lsof', ['-w', '-Fn', '-a', '-d', 'cwd', '-p', `${pid}`]))?.[1]
+  if (!linux) return (await lsof(['-a', '-d', 'cwd', '-p', `${pid}`]))[0]?.path
   return Promise.try(() => readlinkSync(`/proc/${pid}/cwd`)).catch(() => undefined)
 }
 
@@ -70,8 +70,13 @@ export function perProcess<T>(find: (row: ProcessRow) => T): (row: ProcessRow) =
   }
 }
 
+/** For macOS. `args` choose the files. */
+export async function lsof(args: string[]): Promise<OpenFile[]> {
+  return parseLsof(await outputOf('/usr/sbin/lsof', ['-w', '-n', '-P', '-o', '-o20', '-Fpon', ...args]))
+}
+
 /** `lsof` and `ps` exit with 1 when one of their subjects is gone, and still print the others. */
-export function outputOf(command: string, args: string[]): Promise<string> {
+function outputOf(command: string, args: string[]): Promise<string> {
   const options = { timeout: 5000, env: { LC_ALL: 'C', TZ: 'UTC' } }
   return new Promise((resolve) => execFile(command, args, options, (_error, output) => resolve(output)))
 }

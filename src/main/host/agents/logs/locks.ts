@@ -1,6 +1,6 @@
 /** Who holds a lock on a file, found without touching the lock: even a brief try could make its owner's own try fail. */
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { outputOf } from '../../processes/running'
+import { lsof } from '../../processes/running'
 
 const pathsPerCommand = 1000
 
@@ -31,13 +31,8 @@ function kernelLocks(): (path: string) => number | undefined {
 /** macOS lists no locks, but a lock file is open only in the process that holds it. */
 async function openFiles(paths: readonly string[]): Promise<(path: string) => number | undefined> {
   const pids = new Map<string, number>()
-  let pid = 0
   for (const waiting = paths.filter((path) => existsSync(path)); waiting.length > 0;) {
-    const output = await outputOf('/usr/sbin/lsof', ['-w', '-Fpn', '--', ...waiting.splice(0, pathsPerCommand)])
-    for (const line of output.split('\n')) {
-      if (line.startsWith('p')) pid = Number(line.slice(1))
-      if (line.startsWith('n')) pids.set(line.slice(1), pid)
-    }
+    for (const { path, pid } of await lsof(['--', ...waiting.splice(0, pathsPerCommand)])) pids.set(path, pid)
   }
   return (path) => (pids.size > 0 ? pids.get(realpathSync(path)) : undefined)
 }

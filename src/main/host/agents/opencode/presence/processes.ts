@@ -1,7 +1,8 @@
 /** The running OpenCode programs that use one database. */
 import { readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename } from 'node:path'
-import { argumentsOf, folderOf, outputOf, perProcess, runningProcesses, startTime } from '../../../processes/running'
+import type { OpenFile } from '../../../processes/lsof'
+import { argumentsOf, folderOf, lsof, perProcess, runningProcesses, startTime } from '../../../processes/running'
 
 export interface Process {
   pid: number
@@ -12,11 +13,6 @@ export interface Process {
   opened?: { sessionId: string } | { folder: string }
   /** Its places in the debug log. The terminal program has two threads that write there. */
   logOffsets: number[]
-}
-
-interface OpenFile {
-  path: string
-  offset: number
 }
 
 const describe = perProcess(async (row): Promise<Omit<Process, 'logOffsets'>> => {
@@ -50,14 +46,11 @@ function roleOf(args: readonly string[], tty: string | undefined): Process['role
 }
 
 async function openFiles(pid: number): Promise<OpenFile[]> {
-  if (process.platform !== 'linux') {
-    const output = await outputOf('/usr/sbin/lsof', ['-w', '-n', '-P', '-o', '-o20', '-Fon', '-p', `${pid}`])
-    return Array.from(output.matchAll(/^o(?:0t)?(\w+)\nn(.+)/gm), ([, at, path = '']) => ({ path, offset: Number(at) }))
-  }
+  if (process.platform !== 'linux') return lsof(['-p', `${pid}`])
   return (unlessGone(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap((name) => {
     const path = unlessGone(() => readlinkSync(`/proc/${pid}/fd/${name}`))
     const info = path?.endsWith('.log') ? unlessGone(() => readFileSync(`/proc/${pid}/fdinfo/${name}`, 'latin1')) : ''
-    return path ? { path, offset: Number(/^pos:\s*(\d+)/.exec(info ?? '')?.[1] ?? 0) } : []
+    return path ? { pid, path, offset: Number(/^pos:\s*(\d+)/.exec(info ?? '')?.[1] ?? 0) } : []
   })
 }
 
