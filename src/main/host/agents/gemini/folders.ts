@@ -1,6 +1,6 @@
 /** Which folder a project's sessions ran in. A log has only the SHA-256 of its path. */
 import { hash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
+import { readFileSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { readFields } from '../logs/files'
 import { fields } from '../logs/json'
@@ -14,7 +14,7 @@ export class Folders {
 
   /** `text` is from one of the project's logs. */
   of(project: string, text: () => string): string | undefined {
-    const folder = this.#known.get(project) ?? recorded(project) ?? guessed(project, text)
+    const folder = this.#known.get(project) ?? withCase(recorded(project)) ?? guessed(project, text)
     if (folder) this.#known.set(project, folder)
     return folder
   }
@@ -28,6 +28,18 @@ function recorded(project: string): string | undefined {
     const names = fields(readFields(join(home, 'projects.json')).projects)
     const folders = [...Object.keys(names), ...Object.keys(readFields(join(home, 'trustedFolders.json')))]
     return folders.find((folder) => names[folder] === basename(project) || isFolderOf(project, folder))
+  }
+}
+
+/** On Windows it is recorded in lower case, which would make it another project than the other agents'. */
+function withCase(folder: string | undefined): string | undefined {
+  if (!folder || process.platform !== 'win32') return folder
+  try {
+    const real = realpathSync.native(folder)
+    // Where a link leads is another project to Gemini CLI.
+    return real.toLowerCase() === folder ? real : folder
+  } catch {
+    return folder
   }
 }
 

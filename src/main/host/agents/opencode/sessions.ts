@@ -68,6 +68,11 @@ export function sessionOf(snapshot: Snapshot, row: SessionRow): Session {
   }
 }
 
+/** On Windows it is stored with `/`, which would make it another project than the other agents'. */
+export function cwdOf({ directory }: Pick<SessionRow, 'directory'>): string {
+  return process.platform === 'win32' ? directory.replaceAll('/', '\\') : directory
+}
+
 /** A new title or folder leaves the session's time as it was. */
 export function rowState({ updatedAt, archivedAt, title, directory, revert }: SessionRow): string {
   return `${updatedAt}.${crc32(`${archivedAt} ${title} ${directory} ${revert}`)}`

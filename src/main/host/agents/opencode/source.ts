@@ -13,7 +13,7 @@ import { itemsOf } from './items'
 import { dataFolder } from './places'
 import { Programs } from './presence'
 import { candidateSearch } from './search'
-import { findSession, type Session, sessionRow } from './sessions'
+import { cwdOf, findSession, type Session, sessionRow } from './sessions'
 import { listSessions, olderSessions, openDatabase } from './store'
 import { lastKey, walk } from './tables'
 import { watchSession, watchSessions } from './watch'
@@ -61,7 +61,7 @@ export function createSource(environment: Environment): SessionSource<Session> {
       if (spokenAt === undefined && row.revert === null) return undefined
       const title = row.title.replace(placeholder, () => promptTitle(reading(session, (all) => all.opening())) ?? '')
       return known({
-        cwd: row.directory,
+        cwd: cwdOf(row),
         title: oneLine(titleWithoutBrief(title)) || undefined,
         archived: row.archivedAt ? true : undefined,
         updatedAt: spokenAt && Math.max(spokenAt, row.createdAt),

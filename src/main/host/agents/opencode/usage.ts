@@ -3,7 +3,7 @@ import type { Environment } from '../../environment'
 import { fields, number, parseFields, string } from '../logs/json'
 import type { LoggedCall, UsageSource } from '../usage'
 import type { Snapshot } from './database'
-import type { Session } from './sessions'
+import { cwdOf, type Session } from './sessions'
 import { listSessions, openDatabase } from './store'
 import { firstKey, walk } from './tables'
 import { tokensOf } from './tokens'
@@ -19,7 +19,7 @@ export function createUsageSource(environment: Environment): UsageSource<Session
     read: async (session) => ({
       calls: database.read((snapshot) => callsOf(snapshot, session)),
       parentId: session.row.parentId ?? undefined,
-      cwd: session.row.directory,
+      cwd: cwdOf(session.row),
     }),
   }
 }
