@@ -45,9 +45,17 @@ async function findOnPath(program: string, env: Environment, platform: NodeJS.Pl
   for (const folder of folders.filter(isAbsolute)) {
     for (const suffix of suffixes) {
       const path = join(folder, program + suffix)
-      const isProgram = access(path, constants.X_OK).then(async () => (await stat(path)).isFile())
-      if (await isProgram.catch(() => false)) return path
+      if (await isProgram(path, isWindows).catch(() => false)) return path
     }
   }
   return undefined
+}
+
+async function isProgram(path: string, isWindows: boolean): Promise<boolean> {
+  await access(path, constants.X_OK)
+  return stat(path).then(
+    (stats) => stats.isFile(),
+    // A Store app such as Windows Terminal is on PATH as an alias, which can be started but not followed.
+    (error: NodeJS.ErrnoException) => isWindows && error.code === 'EACCES',
+  )
 }

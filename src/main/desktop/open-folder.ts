@@ -2,7 +2,7 @@
 import { basename } from 'node:path'
 import { Failure } from '../../shared/problem'
 import { splitWords } from '../../shared/words'
-import { resolveCommand } from '../commands'
+import { resolveCommand, windowsProgram } from '../commands'
 import type { Environment } from '../host/environment'
 import { startApart } from './start-apart'
 
@@ -23,7 +23,11 @@ const linuxTerminals = {
 }
 const otherTerminals: Partial<Record<NodeJS.Platform, string[][]>> = {
   darwin: [['open', '-a', 'Terminal', '.']],
-  win32: [['wt', '-d', '.'], ['conhost']],
+  // Only `start` gives a console that reads the keyboard. It takes its first argument for a title.
+  win32: [
+    ['wt', '-d', '.'],
+    ['cmd', '/d', '/c', 'start', '', windowsProgram('powershell')],
+  ],
 }
 
 export async function editorOrUsual(editor: string, env: Environment): Promise<string[]> {
