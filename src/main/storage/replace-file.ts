@@ -1,4 +1,7 @@
 import { rename, rm, writeFile } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+const retryWaitsMs = [10, 30, 100, 300, 600]
 
 interface Options {
   /** Where the content is written first. It has to be on the same disk, and used by no other writer. */
@@ -16,8 +19,21 @@ export async function replaceFile(
   try {
     await writeFile(temporary, content, { mode: 0o600, flush: true })
     await beforeReplacing?.()
-    await rename(temporary, path)
+    await renameOver(temporary, path)
   } finally {
     await rm(temporary, { force: true })
   }
+}
+
+/** Windows refuses while any program has either file open, as a virus scanner does for a moment after each write. */
+async function renameOver(from: string, to: string): Promise<void> {
+  for (const waitMs of process.platform === 'win32' ? retryWaitsMs : []) {
+    try {
+      return await rename(from, to)
+    } catch (error) {
+      if (!/^(EPERM|EACCES|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error
+      await sleep(waitMs)
+    }
+  }
+  await rename(from, to)
 }
