@@ -49,7 +49,8 @@ export async function attempt<T>(
   try {
     const env = { ...(await environment), ...questions.variables }
     const cache = join(folder, 'remote')
-    return await work({ cache, env, signal: AbortSignal.any([signal, stop.signal]), onStep, onProgress })
+    const cannotAsk = !questions.variables.SSH_ASKPASS
+    return await work({ cache, env, cannotAsk, signal: AbortSignal.any([signal, stop.signal]), onStep, onProgress })
   } finally {
     isOver = true
     onStep(false)

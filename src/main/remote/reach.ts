@@ -4,13 +4,13 @@ import { Failure, type Problem } from '../../shared/problem'
 import type { Machine } from '../../shared/settings'
 import { farScript } from './far-script'
 import { buildId, nodeVersion, type Piece, piecesOf, type Supply } from './payload'
-import { openTransport, type Transport } from './transport'
+import { openTransport, type Transport, type TransportOptions } from './transport'
 
 const sentAtOnce = 256 * 1024
 /** Lines that a profile may print. */
 const mostChatter = 10_000
 
-export interface Way extends Supply {
+export interface Way extends Supply, TransportOptions {
   /** Called before the first byte of what the machine lacks, and as the rest goes. */
   onProgress(bytes: { sent: number; total: number }): void
   /** The other machine has been heard from, or this one has work of its own for a while. */
@@ -25,7 +25,7 @@ export interface Reached extends Transport {
 /** `words` are the arguments of `far.js`, each of letters, digits and dashes. Only `run` installs anything. */
 export async function reach(machine: Machine, verb: 'run' | 'remove', words: string[], way: Way): Promise<Reached> {
   const names = { mark: randomUUID(), app: `app-${await buildId()}`, node: `node-${nodeVersion}` }
-  const transport = await openTransport(machine, way.env, way.signal)
+  const transport = await openTransport(machine, way)
   const { lines, input } = transport
 
   async function hear(otherwise: Problem['key']): Promise<string> {

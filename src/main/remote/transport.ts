@@ -34,8 +34,18 @@ export function transportWords({ name, command }: Machine, options: readonly str
   return command ? [command.command, ...command.args] : ['ssh', ...options, '--', name]
 }
 
-export async function openTransport(machine: Machine, env: Environment, signal: AbortSignal): Promise<Transport> {
-  const [command, ...args] = transportWords(machine, sshOptions)
+export interface TransportOptions {
+  env: Environment
+  signal: AbortSignal
+  /** Nobody would see ssh's questions, so it fails with its reason rather than wait for an answer. */
+  cannotAsk?: boolean
+}
+
+export async function openTransport(
+  machine: Machine,
+  { env, signal, cannotAsk }: TransportOptions,
+): Promise<Transport> {
+  const [command, ...args] = transportWords(machine, [...sshOptions, ...(cannotAsk ? ['-o', 'BatchMode=yes'] : [])])
   const program = await resolveCommand(command, env)
   if (!program) throw new Failure({ key: 'machines.noProgram', values: { command } })
   const { spawn } = await import('cross-spawn')
