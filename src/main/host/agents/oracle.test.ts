@@ -3,18 +3,17 @@
  * `comparable` lists all that one of those sources lacks.
  */
 import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { startModel } from '../../../../e2e/support/model'
+import { startAdapter } from '../../../../e2e/support/real-adapter'
 import { createSandbox } from '../../../../e2e/support/sandbox'
 import { exchange, linesOf, recordings, scratchStore, storeOf } from '../../../../e2e/support/stores'
 import { writers } from '../../../../e2e/support/writers'
 import { lineDiff } from '../../../shared/diff-lines'
 import { foldRows } from '../../../shared/fold'
 import { textOf } from '../../../shared/items'
-import { Adapter } from '../acp/adapter'
 import { addToPrompt } from '../acp/content'
 import { listSessions, readSession } from '../acp/stored-sessions'
-import { Traffic } from '../acp/traffic'
 import { Transcriber } from '../acp/transcriber'
 import { readConversation } from '../library/read-all'
 import { claude } from './claude'
@@ -124,30 +123,12 @@ describe.each([claude, codex])('$name', (agent) => {
     ]
     const turns = [{ prompt: 'Written', steps, compaction: 'So far.' }, exchange('Later')]
     const written = writers[agent.id](box.home, { cwd: box.project, turns, vendorPrompt: 'Be helpful.' })
-    const launch = { command: join(box.bin, agent.program), args: [], env: box.env }
-    const adapter = new Adapter({ agent, launch, traffic: new Traffic(), interactive: true })
-    onTestFinished(async () => {
-      await adapter.stop()
-      await model.close()
-      box.remove()
-    })
-    await adapter.ready
+    const { adapter, request, transcribe } = await startAdapter(agent, box, model)
     const { store, summary, read } = storeOf(agent.id, box.home)
-    const request = (method, params) => adapter.ask((peer) => peer.request(method, params))
 
     expect(await listSessions(adapter)).toMatchObject([{ sessionId: written.sessionId, cwd: box.project }])
     const { sessionId } = written
-    const transcriber = new Transcriber(agent)
-    const items = []
-    const listener = {
-      update: (notification) => items.push(...transcriber.update(notification)),
-      requests: {
-        permission: async ({ options }) => ({
-          outcome: { outcome: 'selected', optionId: options.find(({ kind }) => kind === 'allow_once').optionId },
-        }),
-      },
-    }
-    await adapter.listen(sessionId, listener)
+    const { transcriber, items, listener } = await transcribe(sessionId, 'allow_once')
     transcriber.replaying = true
     await request('session/load', { sessionId, cwd: box.project, mcpServers: [] })
     transcriber.replaying = false

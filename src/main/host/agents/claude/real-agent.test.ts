@@ -2,18 +2,16 @@
 import { execFileSync } from 'node:child_process'
 import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { claude as agent } from '.'
 import { gate, startModel } from '../../../../../e2e/support/model'
 import { messages } from '../../../../../e2e/support/model/messages'
+import { startAdapter } from '../../../../../e2e/support/real-adapter'
 import { createSandbox } from '../../../../../e2e/support/sandbox'
 import { storeOf } from '../../../../../e2e/support/stores'
 import { foldRows } from '../../../../shared/fold'
 import { changedFiles } from '../../../../shared/inspector/changes'
 import { digestRows } from '../../../../shared/inspector/digest'
-import { Adapter } from '../../acp/adapter'
-import { Traffic } from '../../acp/traffic'
-import { Transcriber } from '../../acp/transcriber'
 import { Pass } from '../../inspector/pass'
 
 /** A step may also be a call of any tool: `{ call: { name, input } }`. */
@@ -26,27 +24,10 @@ async function attach(scenes, files = {}) {
   const model = await startModel(scenes)
   const box = createSandbox({ model })
   for (const [name, content] of Object.entries<string>(files)) box.write(`project/${name}`, content)
-  const launch = { command: join(box.bin, agent.program), args: [], env: box.env }
-  const adapter = new Adapter({ agent, launch, traffic: new Traffic(), interactive: true })
-  onTestFinished(async () => {
-    await adapter.stop()
-    await model.close()
-    box.remove()
-  })
-  await adapter.ready
-  const { sessionId } = await adapter.ask((peer) => peer.request('session/new', { cwd: box.project, mcpServers: [] }))
-  const request = (method, params = {}) => adapter.ask((peer) => peer.request(method, { sessionId, ...params }))
-  const transcriber = new Transcriber(agent)
-  const items = []
-  await adapter.listen(sessionId, {
-    update: (notification) => items.push(...transcriber.update(notification)),
-    requests: {
-      permission: async ({ options }) => ({
-        outcome: { outcome: 'selected', optionId: options.find(({ kind }) => kind === 'allow_once').optionId },
-      }),
-      question: async () => ({ action: 'decline' }),
-    },
-  })
+  const { adapter, request: ask, transcribe } = await startAdapter(agent, box, model)
+  const { sessionId } = await ask('session/new', { cwd: box.project, mcpServers: [] })
+  const request = (method, params = {}) => ask(method, { sessionId, ...params })
+  const { items } = await transcribe(sessionId, 'allow_once')
   await request('session/set_mode', { modeId: 'default' })
   return {
     box,

@@ -5,14 +5,12 @@ import { join, relative } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { startModel } from '../../../../../e2e/support/model'
 import { responses } from '../../../../../e2e/support/model/responses'
+import { startAdapter } from '../../../../../e2e/support/real-adapter'
 import { createSandbox } from '../../../../../e2e/support/sandbox'
 import { storeOf } from '../../../../../e2e/support/stores'
 import { foldRows } from '../../../../shared/fold'
 import { changedFiles } from '../../../../shared/inspector/changes'
 import { digestRows } from '../../../../shared/inspector/digest'
-import { Adapter } from '../../acp/adapter'
-import { Traffic } from '../../acp/traffic'
-import { Transcriber } from '../../acp/transcriber'
 import { readInstructions } from '../../inspector/pass'
 import { codex } from '.'
 
@@ -28,27 +26,10 @@ async function start(scenes, modeId, files = {}) {
   const model = await startModel(scenes)
   const box = createSandbox({ model })
   for (const [name, text] of Object.entries(files)) box.write(name, text)
-  const launch = { command: join(box.bin, codex.program), args: [], env: box.env }
-  const adapter = new Adapter({ agent: codex, launch, traffic: new Traffic(), interactive: true })
-  onTestFinished(async () => {
-    await adapter.stop()
-    await model.close()
-    box.remove()
-    vi.restoreAllMocks()
-  })
-  await adapter.ready
-  const request = (method, params) => adapter.ask((peer) => peer.request(method, params))
+  onTestFinished(() => void vi.restoreAllMocks())
+  const { adapter, request, transcribe } = await startAdapter(codex, box, model)
   const { sessionId } = await request('session/new', { cwd: box.project, mcpServers: [] })
-  const transcriber = new Transcriber(codex)
-  const items = []
-  await adapter.listen(sessionId, {
-    update: (notification) => items.push(...transcriber.update(notification)),
-    requests: {
-      permission: async ({ options }) => ({
-        outcome: { outcome: 'selected', optionId: options.find(({ kind }) => kind === 'reject_once').optionId },
-      }),
-    },
-  })
+  const { transcriber, items } = await transcribe(sessionId, 'reject_once')
   await request('session/set_mode', { sessionId, modeId })
   async function send(text) {
     const prompt = [{ type: 'text' as const, text }]
