@@ -7,7 +7,6 @@ export const common = {
   copy: 'Copy',
   copied: 'Copied',
   save: 'Save',
-  details: 'Details',
   dismiss: 'Dismiss',
   loading: 'Loading…',
   done: 'Done',

@@ -9,7 +9,6 @@ export const common: typeof english = {
   copy: '复制',
   copied: '已复制',
   save: '保存',
-  details: '详情',
   dismiss: '忽略',
   loading: '加载中…',
   done: '完成',

@@ -84,13 +84,6 @@ export function rowsAfter(
   return { rows, end: rows.length === 0 && from ? from : cursorAt(log, { offset, within: 0 }), more: false }
 }
 
-/** The number of the last row before a cursor. In a log that has changed since, that of its last row. */
-export function seqBefore(file: Pick<LogFile, 'path'>, cursor: Cursor): number {
-  using log = new Log(file.path)
-  const place = placeIn(log, cursor) ?? { offset: log.end(), within: 0 }
-  return log.rowsBefore(place).find((row) => row.seq !== undefined)?.seq ?? -1
-}
-
 export function isOfOlderLog(cursor: Cursor): boolean {
   return Number.parseInt(cursor) < currentGeneration
 }
