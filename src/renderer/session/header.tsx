@@ -1,4 +1,4 @@
-import { ArrowLeft, Ellipsis, PanelLeft, TextSearch, Unplug } from 'lucide-react'
+import { ArrowLeft, Ellipsis, TextSearch, Unplug } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
 import { shortcuts } from '../../shared/commands'
 import type { SessionSummary } from '../../shared/session'
@@ -7,6 +7,7 @@ import { runCommand, useCommand } from '../app/commands'
 import { show, showTab, type Tab, useNavigation, useParentScreen } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
 import { Outline } from '../inspector/outline'
+import { OpenRailButton } from '../rail/open-button'
 import { prepareChanges } from '../review/changes-pane'
 import { Button, IconButton } from '../ui/button'
 import { placeName } from '../ui/format'
@@ -17,19 +18,11 @@ const tabs: Tab[] = ['transcript', 'changes', 'context']
 
 export function Header({ session }: { session: SessionSummary }) {
   const live = useLiveState(session)
-  const railOpen = useNavigation((navigation) => navigation.railOpen)
   const parent = useParentScreen()
   useSessionCommands(session)
   return (
     <header className="@container flex h-12 shrink-0 items-center gap-1 border-b px-2">
-      {!railOpen && (
-        <IconButton
-          icon={PanelLeft}
-          label={t('command.toggleRail')}
-          keys={shortcuts.toggleRail}
-          onClick={() => runCommand('toggleRail')}
-        />
-      )}
+      <OpenRailButton />
       {parent && <IconButton icon={ArrowLeft} label={t('session.toParent')} onClick={() => show(parent)} />}
       <div className="min-w-0 flex-1 px-2.5">
         <h1 className="truncate leading-4.5 font-medium">{session.title ?? t('common.untitled')}</h1>

@@ -1,10 +1,8 @@
-import { PanelLeft, RotateCw, X } from 'lucide-react'
+import { RotateCw, X } from 'lucide-react'
 import { useEffect, useRef } from 'react'
-import { shortcuts } from '../../shared/commands'
-import { runCommand } from '../app/commands'
-import { useNavigation } from '../app/navigation'
 import { t } from '../app/preferences'
 import { MachineSelect } from '../machines/machine-select'
+import { OpenRailButton } from '../rail/open-button'
 import { AgentSelect } from '../ui/agent-select'
 import { IconButton } from '../ui/button'
 import { Select } from '../ui/select'
@@ -12,7 +10,6 @@ import { type Choice, choose, periods, unfiltered, useChoice } from './choice'
 import { daysText, nameOf } from './wording'
 
 export function Header({ reload }: { reload: () => void }) {
-  const railOpen = useNavigation((navigation) => navigation.railOpen)
   const { machine, period, agent = '', model, project, picked } = useChoice()
   const heading = useRef<HTMLHeadingElement>(null)
   // Tab then goes on from here, and not from the rail.
@@ -24,14 +21,7 @@ export function Header({ reload }: { reload: () => void }) {
   ]
   return (
     <header className="flex h-12 shrink-0 items-center gap-1 border-b px-2">
-      {!railOpen && (
-        <IconButton
-          icon={PanelLeft}
-          label={t('command.toggleRail')}
-          keys={shortcuts.toggleRail}
-          onClick={() => runCommand('toggleRail')}
-        />
-      )}
+      <OpenRailButton />
       <h1 ref={heading} tabIndex={-1} className="shrink-0 px-2.5 font-medium outline-none">
         {t('usage.title')}
       </h1>
