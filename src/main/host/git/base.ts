@@ -1,3 +1,4 @@
+import { shortRef } from '../../../shared/worktrees'
 import { type GitPlace, gitText } from './run'
 
 export interface Base {
@@ -22,7 +23,7 @@ export async function baseOf(place: GitPlace, branch: string | undefined): Promi
   ])
   const refs = new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]))
   const remoteDefault = refs.get('refs/remotes/origin/HEAD')
-  const defaults = [...(remoteDefault ? [shortName(remoteDefault).replace('origin/', '')] : []), ...usualBases]
+  const defaults = [...(remoteDefault ? [shortRef(remoteDefault).replace('origin/', '')] : []), ...usualBases]
   // A branch that was checked out from a remote was made from its own copy there, which is no base.
   const madeFrom = origin ? [origin, `refs/heads/${origin}`, `refs/remotes/${origin}`] : []
   const candidates = [
@@ -32,15 +33,11 @@ export async function baseOf(place: GitPlace, branch: string | undefined): Promi
   const ref = candidates.find((one) => refs.has(one) && one !== `refs/heads/${branch}`)
   if (!ref) return undefined
   const copy = ref.replace(/^refs\/heads\//, 'refs/remotes/origin/')
-  return { ref, name: shortName(ref), published: copy !== ref && refs.has(copy) ? copy : undefined }
+  return { ref, name: shortRef(ref), published: copy !== ref && refs.has(copy) ? copy : undefined }
 }
 
 async function createdFrom(place: GitPlace, branch: string): Promise<string | undefined> {
   const args = ['log', '--walk-reflogs', '--no-show-signature', '--format=%gs', `refs/heads/${branch}`, '--']
   const oldest = (await gitText(place, args, { expect: [0, 128] })).split('\n').at(-1)
   return /^branch: Created from (.+)/.exec(oldest ?? '')?.[1]
-}
-
-function shortName(ref: string): string {
-  return ref.replace(/^refs\/(heads|remotes)\//, '')
 }

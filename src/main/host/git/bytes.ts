@@ -1,5 +1,6 @@
 /** File names and contents need not be UTF-8. Any other byte becomes a lone surrogate, and comes back unchanged. */
 import { isUtf8 } from 'node:buffer'
+import { join } from 'node:path'
 
 const escapeBase = 0xdc00
 
@@ -21,6 +22,11 @@ export function toBytes(text: string): Buffer {
   return Buffer.concat(
     parts.map((part, index) => (index % 2 ? Buffer.of(part.charCodeAt(0) - escapeBase) : Buffer.from(part))),
   )
+}
+
+/** A path for `node:fs`, which takes a name that is not UTF-8 only as bytes. */
+export function onDisk(root: string, path: string): Buffer {
+  return toBytes(join(root, path))
 }
 
 /** Reads what git prints with `-z`. */

@@ -12,7 +12,7 @@ import { join, resolve } from 'node:path'
 import type { Operation } from '../../../shared/git'
 import { Failure } from '../../../shared/problem'
 import type { Environment } from '../environment'
-import { fromRecords } from './bytes'
+import { fromRecords, toRecords } from './bytes'
 import { type GitPlace, gitText, runGit } from './run'
 
 /** Its `cwd` is the root. A command that should run the user's hooks takes `{ cwd: root, env }` instead. */
@@ -86,6 +86,13 @@ export async function openRepository(
 
 export function submoduleOption({ trusted }: Repository): string[] {
   return trusted ? [] : ['--ignore-submodules=dirty']
+}
+
+/** Git knows nothing of a folder that it ignores, and would say that nothing has changed there. */
+export async function ignoresFolder(repository: Repository): Promise<boolean> {
+  if (!repository.prefix) return false
+  const input = toRecords([`./${repository.prefix.slice(0, -1)}`])
+  return (await runGit(repository, ['check-ignore', '-z', '--stdin'], { input, expect: [0, 1] })).code === 0
 }
 
 /** Undefined while HEAD is detached. */

@@ -3,7 +3,7 @@ import { access, constants, copyFile, lstat, mkdtemp, rm, stat, utimes } from 'n
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { modes } from '../../../shared/git'
-import { fromRecords, toBytes, toRecords } from './bytes'
+import { fromRecords, onDisk, toRecords } from './bytes'
 import { type FilePatch, largestTextBytes, runDiff } from './diff'
 import { type Repository, submoduleOption } from './repository'
 import { runGit } from './run'
@@ -56,11 +56,6 @@ export async function diffWorkingTree(
   }
 }
 
-/** A path for `node:fs`, which takes a name that is not UTF-8 only as bytes. */
-export function onDisk({ root }: Repository, path: string): Buffer {
-  return toBytes(join(root, path))
-}
-
 /** Over the limit, the files of the most crowded top folders are the ones left out. */
 function withinLimit(paths: string[]): string[] {
   if (paths.length <= mostUntracked) return paths
@@ -74,7 +69,7 @@ function withinLimit(paths: string[]): string[] {
 /** Gives the path if git can compare it. A huge file would hold up the others, and an unreadable one would hide them. */
 async function examine(repository: Repository, listed: string): Promise<string | FilePatch | undefined> {
   const path = listed.replace(/\/$/, '')
-  const file = onDisk(repository, path)
+  const file = onDisk(repository.root, path)
   const stats = await lstat(file).catch(() => undefined)
   if (!stats) return undefined
   if (stats.isSymbolicLink()) return path

@@ -18,13 +18,6 @@ export interface Compared extends Omit<Comparison, 'kind' | 'id' | 'files'> {
   conflicted?: string[]
 }
 
-/** Git knows nothing of a folder that it ignores, and would say that nothing has changed there. */
-export async function ignoresFolder(repository: Repository): Promise<boolean> {
-  if (!repository.prefix) return false
-  const args = ['check-ignore', '--quiet', `./${repository.prefix.slice(0, -1)}`]
-  return (await runGit(repository, args, { expect: [0, 1] })).code === 0
-}
-
 export async function compareUncommitted(repository: Repository): Promise<Compared> {
   const compared = await compareFiles(repository, repository.head ?? repository.emptyTree)
   const first: Problem[] = repository.head ? [] : [{ key: 'review.note.noCommit' }]

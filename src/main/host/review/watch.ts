@@ -5,10 +5,9 @@
 import { type FSWatcher, watch } from 'node:fs'
 import { lstat, readdir } from 'node:fs/promises'
 import { basename, join, sep } from 'node:path'
-import { fromRecords, toBytes, toRecords, toText } from '../git/bytes'
+import { fromRecords, onDisk, toBytes, toRecords, toText } from '../git/bytes'
 import type { Repository } from '../git/repository'
 import { runGit } from '../git/run'
-import { onDisk } from '../git/working-tree'
 import { batches, coalesce } from '../pacing'
 
 /** Linux watches a folder at a time, out of an allowance that all of the user's programs share. */
@@ -82,7 +81,7 @@ export class RepositoryWatch {
         this.#watchers.delete(path)
       }
     }
-    const found = await Promise.all(paths.map((path) => lstat(onDisk(repository, path)).catch(() => undefined)))
+    const found = await Promise.all(paths.map((path) => lstat(onDisk(repository.root, path)).catch(() => undefined)))
     return paths.filter((_, index) => found[index]?.isDirectory())
   }
 
@@ -99,7 +98,7 @@ export class RepositoryWatch {
   }
 
   #watchFolder(repository: Repository, folder: string): void {
-    this.#watch(folder, onDisk(repository, folder), watchesDeeply, (event, name) => {
+    this.#watch(folder, onDisk(repository.root, folder), watchesDeeply, (event, name) => {
       const path = join(folder, name).replaceAll(sep, '/')
       // Watchman, as git's fsmonitor, makes a file at every look.
       if (/(^|\/)(\.git(\/|$)|\.watchman-cookie-)/.test(path) || this.#isKnownIgnored(path)) return
@@ -145,7 +144,7 @@ export class RepositoryWatch {
 
 async function subfolders(repository: Repository, folder: string): Promise<string[]> {
   const options = { withFileTypes: true, encoding: 'buffer' } as const
-  const entries = await readdir(onDisk(repository, folder), options).catch(() => [])
+  const entries = await readdir(onDisk(repository.root, folder), options).catch(() => [])
   const names = entries.filter((entry) => entry.isDirectory()).map(({ name }) => toText(name))
   return names.filter((name) => name !== '.git').map((name) => join(folder, name))
 }

@@ -1,9 +1,8 @@
 /** Reads a project's files as they are: no link is followed, and no byte converted. */
 import type { Stats } from 'node:fs'
 import { lstat, readFile, readlink } from 'node:fs/promises'
-import { isAbsolute, join, relative, sep } from 'node:path'
 import { modes } from '../../../shared/git'
-import { toBytes } from '../git/bytes'
+import { onDisk } from '../git/bytes'
 import { bounds } from './bounds'
 import { parentsOf, type Version } from './changes'
 
@@ -12,16 +11,6 @@ export interface DiskFile extends Omit<Version, 'id'> {
 }
 
 export type Unread = 'large' | 'unreadable'
-
-/** `node:fs` takes a name that is not UTF-8 only as bytes. */
-export function onDisk(root: string, path: string): Buffer {
-  return toBytes(join(root, path))
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
-}
 
 /** Undefined where there is nothing. */
 export function statOf(root: string, path: string): Promise<Stats | undefined> {

@@ -5,9 +5,9 @@ import type { Restored, undoCalls } from '../../../shared/ipc/undo'
 import { Failure } from '../../../shared/problem'
 import { refOf, type SessionRef, sessionKey } from '../../../shared/session'
 import { TaskQueue } from '../../../shared/task-queue'
+import { isWithin } from '../../paths'
 import { openRepository } from '../git/repository'
 import type { HostParts } from '../parts'
-import { isInside } from './disk'
 import { formatOf } from './object-store'
 import { alike, netChanges, planOf, undoables } from './plan'
 import { type Restore, restore } from './restore'
@@ -32,7 +32,7 @@ export function undoHandlers(host: Parts, snapshots: Snapshots, views: Views): H
 
   async function requireInside(ref: SessionRef, root: string): Promise<void> {
     const cwd = await folderOf(ref)
-    if (!isInside(root, await realpath(cwd).catch(() => cwd)))
+    if (!isWithin(await realpath(cwd).catch(() => cwd), root))
       throw new Failure({ key: 'undo.elsewhere', values: { root, cwd } })
   }
 

@@ -4,11 +4,12 @@ import { join, relative, sep } from 'node:path'
 import { z } from 'zod'
 import { sessionRef } from '../../../shared/ipc/session-ref'
 import { type LeftOut, type LeftOutReason, leftOutReasons } from '../../../shared/ipc/undo'
+import { isWithin } from '../../paths'
 import { diffTrees } from '../git/diff'
 import type { Entry } from './archive'
 import { bounds } from './bounds'
 import { blobsOf, type Change, change, parentsOf } from './changes'
-import { isInside, mapFew, statOf } from './disk'
+import { mapFew, statOf } from './disk'
 import { sizesOf } from './object-store'
 import type { LeftOutPaths } from './scan'
 import { writeTrees } from './span'
@@ -122,7 +123,7 @@ async function passedOverIn(turn: OpenTurn, root: string, now: LeftOutPaths, edi
     return { path, reason, changed: !stats || (!isRoutine && stats.ctimeMs > turn.at) }
   })
   const named = edited.flatMap((file): LeftOut[] => {
-    if (!isInside(root, file)) return [{ path: file, reason: 'outside', changed: true }]
+    if (!isWithin(file, root)) return [{ path: file, reason: 'outside', changed: true }]
     const path = relative(root, file).replaceAll(sep, '/')
     const reason = all.has(path) || turn.changes.some((one) => one.path === path) ? undefined : reasonFor(path, all)
     return reason ? [{ path, reason, changed: true }] : []

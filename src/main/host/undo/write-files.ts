@@ -4,9 +4,9 @@ import { chmod, mkdir, readdir, rename, rm, rmdir, symlink, unlink, writeFile } 
 import { posix } from 'node:path'
 import { modes } from '../../../shared/git'
 import { Failure } from '../../../shared/problem'
-import { toText } from '../git/bytes'
+import { onDisk, toText } from '../git/bytes'
 import { parentsOf, type Version } from './changes'
-import { obstacleTo, onDisk, statOf } from './disk'
+import { obstacleTo, statOf } from './disk'
 
 /** Where a restore writes a file's content before that takes the file's place. */
 export function temporaryFor(path: string, restoreId: string): string {
