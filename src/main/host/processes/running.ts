@@ -29,6 +29,15 @@ export async function processOf(pid: number): Promise<ProcessRow | undefined> {
   return linux ? readRow(pid) : (await runningProcesses()).find((row) => row.pid === pid)
 }
 
+/** Works on Windows too. Another user's process counts. */
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
+
 /** In epoch milliseconds. `ps` tells only the second. */
 export function startTime({ started }: Pick<ProcessRow, 'started'>): number {
   return linux ? Date.now() - (uptime() - started / ticksPerSecond) * 1000 : started
@@ -54,6 +63,13 @@ export async function variablesOf(pid: number, names: readonly string[]): Promis
 export async function folderOf(pid: number): Promise<string | undefined> {
   if (!linux) return (await lsof(['-a', '-d', 'cwd', '-p', `${pid}`]))[0]?.path
   return Promise.try(() => readlinkSync(`/proc/${pid}/cwd`)).catch(() => undefined)
+}
+
+/** When and where an agent's program runs, and the home that `homeIn` makes of its `variable` and `HOME`. */
+export async function whereabouts(row: ProcessRow, variable: string, homeIn: (variables: Environment) => string) {
+  const [cwd, variables] = await Promise.all([folderOf(row.pid), variablesOf(row.pid, [variable, 'HOME'])])
+  // Another user's variables cannot be read, which must not pass for this user's home.
+  return { pid: row.pid, startedAt: startTime(row), cwd, home: variables.HOME && homeIn(variables) }
 }
 
 /** Remembers what stays true of a process, for as long as it is asked about. */

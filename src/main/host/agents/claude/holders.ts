@@ -5,7 +5,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { known } from '../../../../shared/rows'
-import { processOf, startTime } from '../../processes/running'
+import { isAlive, processOf, startTime } from '../../processes/running'
 import { entriesOf } from '../logs/files'
 import { type Fields, fields, number, parseFields, string } from '../logs/json'
 import type { Holder } from '../source'
@@ -49,14 +49,6 @@ function readRecord(path: string): Fields {
   } catch {
     // It is removed as its program ends.
     return {}
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return fields(error).code === 'EPERM'
   }
 }
 

@@ -4,9 +4,8 @@
  */
 import { statSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { argumentsOf, perProcess, processOf, runningProcesses, startTime } from '../../processes/running'
+import { argumentsOf, isAlive, perProcess, processOf, runningProcesses, startTime } from '../../processes/running'
 import { entriesOf } from '../logs/files'
-import { fields } from '../logs/json'
 import type { Holder } from '../source'
 
 /** Start times are coarse, and clocks get adjusted. */
@@ -76,13 +75,5 @@ function modifiedAt(path: string): number {
     return statSync(path).mtimeMs
   } catch {
     return NaN
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return fields(error).code === 'EPERM'
   }
 }

@@ -1,9 +1,8 @@
 /** Gemini CLI's settings files, which may have comments. */
 import { dirname, join } from 'node:path'
-import { parse } from 'jsonc-parser'
 import type { Environment } from '../../environment'
+import { readJsonc } from '../jsonc'
 import { type Fields, fields } from '../logs/json'
-import { readPlainFile } from '../project-folder'
 import { geminiHome } from './paths'
 
 const systemFolders: Partial<Record<NodeJS.Platform, string>> = {
@@ -12,10 +11,6 @@ const systemFolders: Partial<Record<NodeJS.Platform, string>> = {
 }
 
 export const systemFolder = systemFolders[process.platform] ?? '/etc/gemini-cli'
-
-export async function readJson(path: string): Promise<Fields> {
-  return fields(parse((await readPlainFile(path)) ?? ''))
-}
 
 export function systemFile(env: Environment): string {
   return env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder, 'settings.json')
@@ -30,7 +25,7 @@ export function readLayers(env: Environment, trustedFolder?: string): Promise<Fi
     ...(trustedFolder === undefined ? [] : [join(trustedFolder, '.gemini/settings.json')]),
     system,
   ]
-  return Promise.all(files.map(readJson))
+  return Promise.all(files.map(readJsonc))
 }
 
 /** What each layer that sets it says, from the weakest. `name` has dots between its keys. */

@@ -4,16 +4,9 @@
  * `/new` and `/quit` break that rule, which shows as a terminal with two sessions or none.
  */
 import { agentHome } from '../../logs/files'
+import type { Environment } from '../../../environment'
 import type { ProcessRow } from '../../../processes/process-table'
-import {
-  argumentsOf,
-  folderOf,
-  perProcess,
-  processOf,
-  runningProcesses,
-  startTime,
-  variablesOf,
-} from '../../../processes/running'
+import { argumentsOf, perProcess, processOf, runningProcesses, whereabouts } from '../../../processes/running'
 
 export interface Served {
   sessionId: string
@@ -37,20 +30,11 @@ export function roleOf(args: readonly string[]): 'server' | 'app' | 'script' | '
   return args.some((word) => /^(exec|e|review|mcp-server)$/.test(word)) ? 'script' : 'terminal'
 }
 
+const codexHome = (variables: Environment) => agentHome(variables, 'CODEX_HOME', '.codex')
+
 const describe = perProcess(async (row: ProcessRow) => {
-  const { pid } = row
-  const [args, cwd, variables] = await Promise.all([
-    argumentsOf(pid),
-    folderOf(pid),
-    variablesOf(pid, ['CODEX_HOME', 'HOME']),
-  ])
-  return {
-    pid,
-    startedAt: startTime(row),
-    args,
-    cwd,
-    home: variables.HOME && agentHome(variables, 'CODEX_HOME', '.codex'),
-  }
+  const [args, place] = await Promise.all([argumentsOf(row.pid), whereabouts(row, 'CODEX_HOME', codexHome)])
+  return { ...place, args }
 })
 
 /** Those that use the server of this home, the latest first. */

@@ -1,20 +1,15 @@
 /** Copilot's settings, and its own state, which has a comment at the top. */
 import { isAbsolute, join } from 'node:path'
-import { parse } from 'jsonc-parser'
 import { isWithin } from '../../../../paths'
 import type { Environment } from '../../../environment'
-import { type Fields, fields, strings } from '../../logs/json'
-import { readPlainFile } from '../../project-folder'
+import { readJsonc } from '../../jsonc'
+import { type Fields, strings } from '../../logs/json'
 import { copilotHome } from '../paths'
-
-export async function readJson(path: string): Promise<Fields> {
-  return fields(parse((await readPlainFile(path)) ?? ''))
-}
 
 /** Older versions keep both in `config.json`. */
 export async function userSettings(env: Environment): Promise<Fields> {
   const [state, settings] = await Promise.all(
-    ['config.json', 'settings.json'].map((name) => readJson(join(copilotHome(env), name))),
+    ['config.json', 'settings.json'].map((name) => readJsonc(join(copilotHome(env), name))),
   )
   return { ...settings, ...state }
 }

@@ -1,12 +1,13 @@
 /** The terminal program asks before it starts in a folder that is new to it. Over ACP, the folder's hooks run unasked. */
 import { join, relative } from 'node:path'
 import type { Environment } from '../../../environment'
+import { readJsonc } from '../../jsonc'
 import { entriesOf } from '../../logs/files'
 import { type Fields, fields, records, strings } from '../../logs/json'
 import type { FolderTrust } from '../../permissions'
 import { locateFolder, type ProjectFolder, upwards } from '../../project-folder'
 import { commandOf, settingsShown } from '../../project-runs'
-import { isTrusted, readJson, userSettings } from './settings'
+import { isTrusted, userSettings } from './settings'
 
 const settingsFiles = [
   '.github/copilot/settings.json',
@@ -55,7 +56,7 @@ async function runsOf(
 ): Promise<FolderTrust['runs']> {
   const files = upwards(path, checkout).flatMap((folder) => filesIn(folder).map((name) => join(folder, name)))
   const runs = files.map(async (file) =>
-    commandsIn(await readJson(file)).map((command) => ({ file: relative(checkout, file), command })),
+    commandsIn(await readJsonc(file)).map((command) => ({ file: relative(checkout, file), command })),
   )
   return (await Promise.all(runs)).flat()
 }

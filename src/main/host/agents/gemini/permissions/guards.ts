@@ -6,11 +6,12 @@ import { join, resolve } from 'node:path'
 import { parse } from 'smol-toml'
 import { expandHome, homeOf } from '../../../../paths'
 import type { Environment } from '../../../environment'
+import { readJsonc } from '../../jsonc'
 import { entriesOf } from '../../logs/files'
 import { type Fields, fields, records, string, strings } from '../../logs/json'
 import { readPlainFile } from '../../project-folder'
 import { geminiHome } from '../paths'
-import { readJson, systemFolder, valuesOf } from '../settings'
+import { systemFolder, valuesOf } from '../settings'
 
 export const readingTools = [
   'read_file',
@@ -68,7 +69,7 @@ function restrictsAutoEdit({ decision, modes, mcpName, interactive }: Fields): b
 async function hookedTools(layers: Fields[], extensions: string[]): Promise<string[]> {
   if (valuesOf(layers, 'hooksConfig.enabled').at(-1) === false) return []
   const disabled = valuesOf(layers, 'hooksConfig.disabled').flatMap(strings)
-  const bundled = await Promise.all(extensions.map((folder) => readJson(join(folder, 'hooks/hooks.json'))))
+  const bundled = await Promise.all(extensions.map((folder) => readJsonc(join(folder, 'hooks/hooks.json'))))
   const matchers = valuesOf([...layers, ...bundled], 'hooks.BeforeTool')
     .flatMap(records)
     .filter(({ hooks }) =>
@@ -98,7 +99,7 @@ function extensionsOf(env: Environment): Promise<string[]> {
   const home = join(geminiHome(env), 'extensions')
   return Promise.all(
     entriesOf(home).map(async ({ name }) => {
-      const { type, source } = await readJson(join(home, name, '.gemini-extension-install.json'))
+      const { type, source } = await readJsonc(join(home, name, '.gemini-extension-install.json'))
       return (type === 'link' && string(source)) || join(home, name)
     }),
   )

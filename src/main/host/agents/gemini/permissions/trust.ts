@@ -3,12 +3,13 @@ import { realpath } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
 import { isWithin } from '../../../../paths'
 import type { Environment } from '../../../environment'
+import { readJsonc } from '../../jsonc'
 import { fields } from '../../logs/json'
 import type { FolderTrust } from '../../permissions'
 import { locateFolder } from '../../project-folder'
 import { commandOf, hookCommands, settingsShown } from '../../project-runs'
 import { geminiHome } from '../paths'
-import { readJson, readLayers, valuesOf } from '../settings'
+import { readLayers, valuesOf } from '../settings'
 
 /** Settings that name a command, bring in code, or allow something. */
 const powerful = [
@@ -27,7 +28,7 @@ const powerful = [
 export async function trust(cwd: string, env: Environment): Promise<FolderTrust> {
   const { path, checkout = path, repository = path } = await locateFolder(cwd)
   const file = join(path, '.gemini/settings.json')
-  const [trusted, own] = await Promise.all([isTrusted(path, env), readJson(file)])
+  const [trusted, own] = await Promise.all([isTrusted(path, env), readJsonc(file)])
   const servers = Object.values(fields(own.mcpServers)).map((server) => commandOf(fields(server)))
   const commands = [...hookCommands(own.hooks), ...servers, ...settingsShown(own, powerful)]
   return {
@@ -43,7 +44,7 @@ export async function isTrusted(folder: string, env: Environment): Promise<boole
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true
   if (valuesOf(await readLayers(env), 'security.folderTrust.enabled').at(-1) === false) return true
-  const rules = await readJson(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(env), 'trustedFolders.json'))
+  const rules = await readJsonc(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(env), 'trustedFolders.json'))
   // Where file names ignore case, Gemini CLI stores them in lower case.
   const fold = (path: string) => (process.platform === 'linux' ? path : path.toLowerCase())
   for (const [path, level] of Object.entries(rules).sort(([a], [b]) => b.length - a.length)) {

@@ -2,15 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ProcessRow } from '../../../processes/process-table'
-import {
-  argumentsOf,
-  folderOf,
-  perProcess,
-  processOf,
-  runningProcesses,
-  startTime,
-  variablesOf,
-} from '../../../processes/running'
+import { argumentsOf, perProcess, processOf, runningProcesses, whereabouts } from '../../../processes/running'
 import { logFileAt } from '../../logs/files'
 import { records, string, time } from '../../logs/json'
 import type { Holder } from '../../source'
@@ -31,10 +23,8 @@ const describe = perProcess(async (row: ProcessRow) => {
   const args = words.slice(at + 1)
   // Which sessions an ACP client has open cannot be told.
   if (at < 0 || args.some((word) => /^--(experimental-)?acp$/.test(word))) return undefined
-  const [cwd, variables] = await Promise.all([folderOf(row.pid), variablesOf(row.pid, ['GEMINI_CLI_HOME', 'HOME'])])
   const isScript = !row.tty || args.some((word) => /^(-p|--prompt(=.*)?)$/.test(word))
-  const home = variables.HOME && geminiHome(variables)
-  return { pid: row.pid, parent: row.parent, startedAt: startTime(row), args, isScript, cwd, home }
+  return { ...(await whereabouts(row, 'GEMINI_CLI_HOME', geminiHome)), parent: row.parent, args, isScript }
 })
 
 /** By path. The file has every prompt that was ever typed in its project. */
