@@ -1,4 +1,4 @@
-/** Times are in milliseconds. docs/agents.md lists these figures. */
+/** Times are in milliseconds. docs/reference.md lists those that a user can meet. */
 export const limits = {
   connectedSessions: 12,
   /** Of a file that a permission request would change. */

@@ -4,6 +4,7 @@
  * Agents put their commands in process groups of their own, and a process whose parent dies loses the link to its
  * ancestors. So the groups are noted while the links last. A group is forgotten once it is empty, since its number
  * can then go to a stranger. Start times tell when a number has done so between two looks.
+ * A daemon that leaves both its parent and its group between two looks is not found.
  */
 import { type ChildProcess, execFile, spawn } from 'node:child_process'
 import { windowsProgram } from '../../commands'

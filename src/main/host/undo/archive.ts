@@ -1,6 +1,6 @@
 /**
  * What is stored of each turn and restore: one JSON file, and one pack with both versions of the files that it changed.
- * An entry needs no other, and nothing of the project's repository. docs/undo.md describes the format.
+ * An entry needs no other, and nothing of the project's repository. docs/reference.md describes the format.
  */
 import { createHash } from 'node:crypto'
 import { mkdir, readdir, readFile } from 'node:fs/promises'

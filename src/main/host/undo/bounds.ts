@@ -1,7 +1,7 @@
 const megabyte = 1024 * 1024
 const minute = 60_000
 
-/** Times are in milliseconds. docs/undo.md lists these figures. */
+/** Times are in milliseconds. docs/reference.md lists those that a user can meet. */
 export const bounds = {
   fileBytes: 16 * megabyte,
   /** Of files that one snapshot meets for the first time. */

@@ -1,4 +1,7 @@
-/** Tells an agent what was restored. It is for a model, and so not in the catalogue. */
+/**
+ * Tells an agent what was restored. It is for a model, and so not in the catalogue. The turn cannot be dropped instead,
+ * since Claude Code's and Codex's adapters rewind a session only for JetBrains' own client.
+ */
 import type { Entry } from './archive'
 import { joinChanges } from './changes'
 
