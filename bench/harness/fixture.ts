@@ -21,7 +21,7 @@ export function createFixture(options: Omit<StoreOptions, 'home'>, sandbox: Sand
   // A store takes gigabytes, so it goes even when the run is interrupted.
   process.once('exit', box.remove)
   const store = generateStore({ ...options, home: box.home })
-  trustInRejoin(box.home, [agent], [box.project, store.long.cwd])
+  trustInRejoin(box.home, [agent], [box.project, ...store.sessions.map(({ cwd }) => cwd)])
 
   /** A session of one turn, which lasts until it is disposed of. */
   function addSession(title: string) {
