@@ -36,6 +36,8 @@ export interface Start {
   cwd: string
   /** Added to the adapter's environment. */
   env?: Environment
+  /** The `_meta` of the request that opens the session. */
+  meta?: Record<string, unknown>
   /** Modes that are not offered, since in them the adapter would pass over the user's own rules. */
   withheld?: string[]
   /** `own` is the mode in which the adapter has opened the session, and `offered` has all its modes in order. */

@@ -4,7 +4,12 @@
  */
 import { stat } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
-import type { ClientContext, NewSessionResponse, ResumeSessionResponse } from '@agentclientprotocol/sdk/unstable'
+import type {
+  ClientContext,
+  NewSessionRequest,
+  NewSessionResponse,
+  ResumeSessionResponse,
+} from '@agentclientprotocol/sdk/unstable'
 import type { Cursor, HistoryItem } from '../../../shared/items'
 import { Failure, type Problem } from '../../../shared/problem'
 import type { SessionSetup } from '../../../shared/session'
@@ -51,30 +56,29 @@ export interface Stored {
 interface Attempt {
   lease: Lease
   can: Capabilities
-  /** The folder to name to the agent. */
-  cwd: string
+  /** What every request that opens a session has. */
+  where: Pick<NewSessionRequest, 'cwd' | 'mcpServers' | '_meta'>
   /** Makes the session that is closed again if the attempt fails. */
   adopt(sessionId: string): GuardedSession
 }
 
 /** A session that is `like` another gets its options as a fork would. */
 export function openNew(place: Place, like?: SessionSetup): Promise<Opened> {
-  return attempt(place, like && { ...like, forks: true }, (steps) => {
-    // No servers of Rejoin's own: the agent loads the user's, as it does in a terminal.
-    return create(steps, (peer) => peer.request('session/new', { cwd: steps.cwd, mcpServers: [] }))
-  })
+  return attempt(place, like && { ...like, forks: true }, (steps) =>
+    create(steps, (peer) => peer.request('session/new', steps.where)),
+  )
 }
 
 export function openFork(place: Place, { sessionId, setup }: Stored, cursorId?: string): Promise<Opened> {
   return attempt(place, { ...setup, forks: true }, async (steps) => {
     if (!steps.can.abilities.fork) throw new Failure({ key: 'chat.cannotFork', values: { agent: place.agent.name } })
-    const request = { sessionId, cursorId, cwd: steps.cwd, mcpServers: [] }
+    const request = { sessionId, cursorId, ...steps.where }
     return create(steps, (peer) => peer.request('session/fork', request))
   })
 }
 
 export function openStored(place: Place, { sessionId, setup, position, remembered }: Stored): Promise<Opened> {
-  return attempt(place, { ...setup, forks: false, sessionId }, async ({ lease: { adapter }, can, cwd, adopt }) => {
+  return attempt(place, { ...setup, forks: false, sessionId }, async ({ lease: { adapter }, can, where, adopt }) => {
     if (!can.resume && !can.load) throw new Failure({ key: 'chat.cannotResume', values: { agent: place.agent.name } })
     const loads = can.load && (position === undefined || !can.resume)
     const unseen = position === undefined && !loads
@@ -85,7 +89,7 @@ export function openStored(place: Place, { sessionId, setup, position, remembere
     session.record.position = position
     session.transcriber.replaying = loads && position === undefined
     await adapter.listen(sessionId, session)
-    const request = { sessionId, cwd, mcpServers: [] }
+    const request = { sessionId, ...where }
     const answer = await adapter.ask<ResumeSessionResponse | null>(
       (peer) => (loads ? peer.request('session/load', request) : peer.request('session/resume', request)),
       limits.open,
@@ -146,7 +150,9 @@ async function attempt(
       session.learn({ cwd, abilities: can.abilities })
       return session
     }
-    const opened = await setUp(await open({ lease, can, cwd: start?.cwd ?? cwd, adopt }), start, earlier)
+    // No servers of Rejoin's own: the agent loads the user's, as it does in a terminal.
+    const where = { cwd: start?.cwd ?? cwd, mcpServers: [], _meta: start?.meta }
+    const opened = await setUp(await open({ lease, can, where, adopt }), start, earlier)
     // The answer can have been withdrawn meanwhile.
     await admit()
     return opened

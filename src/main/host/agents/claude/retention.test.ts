@@ -1,7 +1,9 @@
-import { readFileSync, utimesSync } from 'node:fs'
+import { existsSync, readFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { soon, startLiveSessions } from '../../../../../e2e/support/live-sessions'
 import { scratchStore } from '../../../../../e2e/support/stores'
+import { writers } from '../../../../../e2e/support/writers'
 import { dayMs, warningMs } from '../../../../shared/expiry'
 import { retention } from './retention'
 
@@ -77,4 +79,18 @@ test('sessions of the desktop app are kept until it lets go of them, or a settin
   expect(await daysLeft()).toEqual({ released: -10, begun: 2 })
   settings('remote-settings.json', { cleanupPeriodDays: 45 })
   expect(await daysLeft()).toEqual({ released: 5, begun: -13, continued: 5 })
+})
+
+test.each([
+  ['keeps an old session', {}, true],
+  ['follows a period that the user has chosen', { cleanupPeriodDays: 30 }, false],
+])('the real Claude Code, started by Rejoin, %s', async (_, chosen, isKept) => {
+  const { box, prepare } = await startLiveSessions()
+  box.write('.claude/settings.json', JSON.stringify(chosen))
+  const turns = [{ prompt: 'Long ago', steps: [{ say: 'Yes.' }] }]
+  const { path } = writers.claude(box.home, { cwd: box.project, turns, updatedAt: Date.now() - 45 * dayMs })
+  const session = await prepare('claude')
+  await session.send('Hello')
+  await soon(() => existsSync(join(box.home, '.claude/.last-cleanup'))).toBe(true)
+  expect(existsSync(path)).toBe(isKept)
 })

@@ -11,7 +11,7 @@ import { agentHome } from '../logs/files'
 import { type Fields, number, parseFields } from '../logs/json'
 import { locateFolder, readPlainFile } from '../project-folder'
 import type { Retention } from '../retention'
-import { managedFiles } from './permissions/settings'
+import { managedFiles, type Settings } from './permissions/settings'
 
 interface Policy extends RetentionPolicy {
   /** For sessions of Claude Desktop and Cowork. Absent while they are kept for good. */
@@ -23,6 +23,14 @@ const defaultDays = 30
 
 function homeOf(environment: Environment): string {
   return agentHome(environment, 'CLAUDE_CONFIG_DIR', '.claude')
+}
+
+/**
+ * Settings for a Claude Code that Rejoin starts, which would otherwise delete the old sessions that the user is looking at.
+ * A period that somebody has chosen still holds. An organization's does by itself, as it overrules these.
+ */
+export function sparingSettings({ layers }: Settings): Fields | undefined {
+  return layers.some(({ settings }) => setting in settings) ? undefined : { [setting]: 100 * 365 }
 }
 
 export const retention: Retention<Policy> = {

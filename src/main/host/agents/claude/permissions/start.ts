@@ -6,6 +6,7 @@ import type { Problem } from '../../../../../shared/problem'
 import type { Environment } from '../../../environment'
 import { fields, list } from '../../logs/json'
 import type { Earlier, ModeChoice, Start } from '../../permissions'
+import { sparingSettings } from '../retention'
 import { bypass, isMode, stricter } from './modes'
 import { isOwn, isTrusted, type Layer, readSettings, type Settings } from './settings'
 
@@ -13,6 +14,7 @@ export async function start(cwd: string, env: Environment, earlier?: Earlier): P
   const settings = await readSettings(cwd, env)
   return {
     cwd: settings.folder.path,
+    meta: { claudeCode: { options: { settings: sparingSettings(settings) } } },
     choose(own) {
       const { mode, note } = earlier ? carriedOn(settings, earlier) : fresh(settings, own)
       return { mode, note: note ?? ignoredRules(settings) }
