@@ -9,9 +9,9 @@ async function withOldAdapter(id) {
   const { program, package: tested } = builtInAgents.find((agent) => agent.id === id)
   const rig = await startLiveSessions()
   const command = join(rig.box.bin, program)
-  const current = realpathSync(command)
-  const result = { protocolVersion: 1, agentInfo: { name: tested.name, version: '0.9.1' } }
-  rmSync(command)
+  const current = tested && realpathSync(command)
+  const result = { protocolVersion: 1, agentInfo: { name: tested?.name ?? id, version: '0.9.1' } }
+  rmSync(command, { force: true })
   const script = `#!/usr/bin/env node
 require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
   console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, result: ${JSON.stringify(result)} }))
@@ -45,4 +45,10 @@ test('a copy that an earlier Rejoin installed is held to the same version', asyn
   const { rig, command } = await withOldAdapter('claude')
   rig.host.installedAdapter = async () => command
   expect(await refusal(rig.prepare('claude'))).toMatchObject({ key: 'permissions.adapterTooOld' })
+})
+
+test('a Copilot that would ignore managed settings opens no session', async () => {
+  const { rig } = await withOldAdapter('copilot')
+  await rig.host.trusted.set([{ agent: 'copilot', folder: rig.box.project }])
+  expect(await refusal(rig.prepare('copilot'))).toMatchObject({ values: { oldest: '1.0.88' }, remedies: ['settings'] })
 })

@@ -11,14 +11,15 @@ import { Failure } from '../../../shared/problem'
 import type { Agent } from '../agents/agent'
 
 export function requireVersion(agent: Agent, source: AgentStatus['source'], { agentInfo }: InitializeResponse): void {
-  if (!agent.package) return
+  const oldest = agent.package?.version ?? agent.oldestVersion
+  if (!oldest) return
   // The user has named a different program, whose numbers say nothing.
   if (source === 'settings' && !agentInfo?.name.toLowerCase().includes(agent.id)) return
-  const [version = '?', oldest] = [agentInfo?.version, agent.package.version]
+  const version = agentInfo?.version ?? '?'
   if (validVersion(version) && !lessThan(version, oldest)) return
   throw new Failure({
     key: 'permissions.adapterTooOld',
     values: { agent: agent.name, version: printableLine(version), oldest },
-    remedies: ['install', 'settings'],
+    remedies: agent.package ? ['install', 'settings'] : ['settings'],
   })
 }

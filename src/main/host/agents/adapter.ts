@@ -58,6 +58,8 @@ export interface AdapterProfile {
   storeOnly?: boolean
   /** The tested npm package, for agents whose adapter Rejoin can install. */
   package?: { name: string; version: string }
+  /** For an agent that Rejoin does not install: the first release that keeps to its terminal's rules over ACP. */
+  oldestVersion?: string
   /** For an agent that Rejoin does not install: the command that its makers publish. */
   installCommand?: string
   /** What one adapter process serves. */

@@ -19,5 +19,5 @@ export const permissions = {
   projectLoosens: 'This project’s settings allow more than your own. This session started with yours.',
   variableIgnored: 'INITIAL_AGENT_MODE may allow more than your {{agent}} settings do, so it was not followed.',
   adapterTooOld:
-    '{{agent}}’s adapter is version {{version}}. Rejoin needs {{oldest}} or later to hold it to your permission settings. Install Rejoin’s own copy, or update yours.',
+    '{{agent}}’s adapter is version {{version}}. Rejoin needs {{oldest}} or later to hold it to your permission settings. Install a newer one.',
 }

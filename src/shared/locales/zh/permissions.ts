@@ -18,5 +18,5 @@ export const permissions: typeof english = {
   projectLoosens: '此项目的设置比你自己的更宽松。此会话按你的设置启动。',
   variableIgnored: 'INITIAL_AGENT_MODE 可能比你的 {{agent}} 设置更宽松，因此未被采用。',
   adapterTooOld:
-    '{{agent}} 的适配器版本为 {{version}}。Rejoin 需要 {{oldest}} 或更高版本才能让它遵守你的权限设置。请安装 Rejoin 自带的副本，或更新你的适配器。',
+    '{{agent}} 的适配器版本为 {{version}}。Rejoin 需要 {{oldest}} 或更高版本才能让它遵守你的权限设置。请安装更新的版本。',
 }

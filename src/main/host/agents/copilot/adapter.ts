@@ -8,6 +8,8 @@ export const adapter: AdapterProfile = {
   program: 'copilot',
   args: ['--acp'],
   installCommand: 'npm install -g @github/copilot',
+  // Earlier ones ignore an organization's managed settings.
+  oldestVersion: '1.0.88',
   signs: (environment) => [sessionsFolder(environment)],
   lacks: ['rename', 'fork', 'forkAtPrompt'],
   sharing: 'session',
