@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import type { PlannedFile, RestorePlan } from '../../shared/ipc/undo'
 import { unmasked } from '../../shared/printable'
 import { t } from '../app/preferences'
+import { placeName } from '../ui/format'
 
 /** The rest are chosen together, with the box at the top. */
 const listedFiles = 300
@@ -53,7 +54,8 @@ export function FileChoices({ title, files, isChosen, choose }: ChoicesProps) {
   )
 }
 
-export function NotCovered({ plan: { root, leftOut, moreLeftOut, movedHead } }: { plan: RestorePlan }) {
+export function NotCovered({ plan, machine }: { plan: RestorePlan; machine: string }) {
+  const { root, leftOut, moreLeftOut, movedHead } = plan
   return (
     <div role="group" aria-label={t('undo.dialog.notCovered')} className="shrink-0 space-y-1 text-sm text-faint">
       <h3 className="font-medium text-soft">{t('undo.dialog.notCovered')}</h3>
@@ -70,7 +72,7 @@ export function NotCovered({ plan: { root, leftOut, moreLeftOut, movedHead } }: 
         </div>
       )}
       {movedHead && <p className="text-waiting">{t('undo.dialog.movedHead')}</p>}
-      <p className="wrap-anywhere">{t('undo.dialog.always', { root })}</p>
+      <p className="wrap-anywhere">{t('undo.dialog.always', { root: placeName({ machine, cwd: root }) })}</p>
     </div>
   )
 }

@@ -92,7 +92,7 @@ export function UndoDialog({ request, onClose }: { request: UndoRequest; onClose
             isChosen={isChosen}
             choose={choose}
           />
-          <NotCovered plan={plan} />
+          <NotCovered plan={plan} machine={named.machine} />
         </>
       )}
     </Dialog>
