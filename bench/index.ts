@@ -13,6 +13,7 @@ import { footprint } from './scenarios/footprint.ts'
 import { handoff } from './scenarios/handoff.ts'
 import { launch } from './scenarios/launch.ts'
 import { machines } from './scenarios/machines.ts'
+import { mixed } from './scenarios/mixed.ts'
 import { presence } from './scenarios/presence.ts'
 import { reading } from './scenarios/reading.ts'
 import { search } from './scenarios/search.ts'
@@ -37,7 +38,7 @@ const scaling: Record<string, Scenario> = {
   usage,
 }
 /** These do not depend on the size of the store, so they run on the first one only. */
-const fixed: Record<string, Scenario> = { chat, streaming, shapes, changes, snapshots, machines, soak }
+const fixed: Record<string, Scenario> = { mixed, chat, streaming, shapes, changes, snapshots, machines, soak }
 
 const { values: options } = parseArgs({
   options: {

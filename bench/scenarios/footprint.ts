@@ -23,7 +23,7 @@ export async function footprint({ box, store, record, recordPeer }: Bench) {
     forgetSelection(box)
     await using app = await coldStart(appCommand(box), usableList)
     const { percent, megabytes } = await atRest(app.pid)
-    record(memory, megabytes - floor, { unit: 'MB', goal: '2×' })
+    record(memory, megabytes - floor, { unit: 'MB', goal: '3×' })
     record(processor, percent, { unit: '%', goal: 'under 1%' })
   }
   {

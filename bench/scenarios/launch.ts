@@ -10,6 +10,7 @@ import { forgetSelection } from '../harness/window.ts'
 
 const first = 'First ever launch, to a usable list'
 const later = 'Later launch, to a usable list'
+const launchGoal = 'within 1.5× of the empty window'
 
 export async function launch({ box, store, runs, record, recordPeer }: Bench) {
   for (let run = 0; run < runs; run++) {
@@ -18,8 +19,8 @@ export async function launch({ box, store, runs, record, recordPeer }: Bench) {
       record('An empty Electron window', empty.ms)
     }
     rmSync(dataFolderOf(box), { recursive: true, force: true })
-    record(first, await launchTime(box, usableList), { goal: '8×; within 400 ms of the empty window' })
-    record(later, await launchTime(box, usableList), { goal: '2.5×' })
+    record(first, await launchTime(box, usableList), { goal: launchGoal })
+    record(later, await launchTime(box, usableList), { goal: launchGoal })
     const end = { selector: transcript, text: store.long.lastText }
     record(
       'A link from cold, to the last message',

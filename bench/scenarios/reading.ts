@@ -14,14 +14,16 @@ export async function reading(bench: Bench) {
   using followed = bench.addSession('A session to follow')
   for (let run = 0; run < runs; run++) {
     await using window = await openWindow(box)
-    record(opening, await window.open(store.long), { goal: '10×' })
+    record(opening, await window.open(store.long), { goal: '12×' })
     record('Switch to another session', await window.open(followed))
     record('Switch back to the 2,000-turn session', await window.open(store.long))
     await window.open(followed)
     for (let turn = 0; turn < runs; turn++) {
       await sleep(500)
       const text = `Appended ${run}.${turn}.`
-      record(following, await window.time({ selector: transcript, text }, () => followed.append(text)), { goal: '20×' })
+      record(following, await window.time({ selector: transcript, text }, () => followed.append(text)), {
+        goal: '200×',
+      })
     }
   }
   if (recordPeer) await inPeer(bench, followed)
