@@ -4,7 +4,7 @@ import { join } from 'node:path'
 
 /** By the name of the agent. OpenCode's own package only copies the program from this one, in an install script. */
 export const agentPackages = {
-  opencode: { [`opencode-${process.platform}-${process.arch}`]: '1.19.5' },
+  opencode: { [`opencode-${process.platform.replace('win32', 'windows')}-${process.arch}`]: '1.19.5' },
   gemini: { '@google/gemini-cli': '0.72.0' },
   copilot: { '@github/copilot': '1.0.102' },
   qwen: { '@qwen-code/qwen-code': '0.24.4' },
