@@ -5,6 +5,8 @@ export function secureApp(): void {
   // Covers Chromium's own requests too, such as for dictionaries and proxy scripts. Agents have their own network.
   app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND')
   app.commandLine.appendSwitch('no-proxy-server')
+  // A store for advertisers, whose database Chromium would open after two minutes and keep open.
+  app.commandLine.appendSwitch('disable-features', 'SharedStorageAPI')
 
   app.on('session-created', (session) => {
     session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
