@@ -2,6 +2,14 @@
 const commands = ['list', 'show', 'search', 'usage', 'doctor', 'repair', 'help']
 /** These mean nothing to the app, even with no subcommand. */
 const options = ['--help', '-h', '--version', '--json', '--machine']
+/** What other programs call them. */
+const habits = new Map([
+  ['ls', 'list'],
+  ['find', 'search'],
+  ['grep', 'search'],
+  ['-v', '--version'],
+  ['-V', '--version'],
+])
 
 /** A near miss counts, so that it gets a hint. No id or link is near a subcommand. */
 export function asksForSubcommand(args) {
@@ -12,6 +20,7 @@ export function asksForSubcommand(args) {
 /** The subcommand or option that differs from the word in about a third of its letters at most. */
 export function nearestSubcommand(word) {
   const bare = (text) => text.replace(/^-+/, '').toLowerCase()
+  if (habits.has(word)) return habits.get(word)
   if (!/^-*[a-z]{1,12}$/i.test(word)) return undefined
   return [...commands, ...options]
     .map((name) => ({ name, edits: editsBetween(bare(word), bare(name)) }))

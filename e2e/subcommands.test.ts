@@ -7,6 +7,8 @@ const id = '0199c3a2-7e41-7b52-a1f0-3c5d9e8b7a61'
 test.each([
   ...Object.keys(commands),
   'lsit',
+  'ls',
+  '-v',
   '--hlep',
   '-h',
   '--machine dev list',
