@@ -96,7 +96,16 @@ export function doingIn(rows: readonly Row[], status: Status): Doing {
   if (status === 'idle' && last?.type === 'tool_call') return { call: briefly(last) }
   const said = own.findLast(({ type }) => type === 'message' || type === 'user')
   if (!said || status === 'waiting') return {}
-  return { words: oneLine(said.type === 'user' ? textOf(said.blocks) : 'text' in said ? said.text : '', 120) }
+  return { words: oneLine(said.type === 'user' ? textOf(said.blocks) : 'text' in said ? unmarked(said.text) : '', 120) }
+}
+
+const marks = /^```.*|^#{1,6} |`([^`\n]+)`|\*\*(\S(?:.*?\S)??)\*\*|\[([^\]\n]+)\]\([^)\n]+\)/gm
+
+/** The start of a reply, without the commonest marks of Markdown. */
+function unmarked(reply = ''): string {
+  return reply
+    .slice(0, 1000)
+    .replaceAll(marks, (_, code?: string, bold?: string, link?: string) => code ?? unmarked(bold ?? link))
 }
 
 /** Agents ask about the calls of one step in order. A subagent's call is open for as long as it works. */
