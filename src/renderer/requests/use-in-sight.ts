@@ -17,8 +17,17 @@ export function useInSight(target: RefObject<HTMLElement | null>): boolean {
       },
       { threshold: thresholds },
     )
+    // It reports a change of the share in sight, and all of nothing is the same share as all of many lines.
+    const sizes = new ResizeObserver(() => {
+      observer.unobserve(element)
+      observer.observe(element)
+    })
     observer.observe(element)
-    return () => observer.disconnect()
+    sizes.observe(element)
+    return () => {
+      sizes.disconnect()
+      observer.disconnect()
+    }
   }, [target])
   return inSight
 }
