@@ -5,6 +5,7 @@ import { deferred } from '../ui/deferred'
 import { Announcer } from './announcer'
 import { useCommand } from './commands'
 import { call } from './ipc'
+import { readingPlaces } from './keep-focus'
 import { openDialog, show, useNavigation } from './navigation'
 import { usePreferences } from './preferences'
 import { folderForNew, useSessions } from './sessions'
@@ -38,7 +39,7 @@ function Shell() {
   return (
     <div className="flex h-screen">
       <Rail />
-      <main className="relative flex min-w-0 flex-1 flex-col">
+      <main data-refocus={readingPlaces} className="relative flex min-w-0 flex-1 flex-col">
         <Boundary key={screen.kind === 'session' ? sessionKey(screen.ref) : JSON.stringify(screen)}>
           <Screens screen={screen} />
         </Boundary>

@@ -82,7 +82,7 @@ export function MessageInput({ draftKey, cwd, placeholder, commands, onConnect, 
         placeholder={placeholder}
         spellCheck={false}
         value={text}
-        className="block field-sizing-content max-h-[30vh] min-h-11 w-full resize-none px-3.5 pt-2.5 pb-1 text-prose outline-none"
+        className="block field-sizing-content max-h-[30vh] min-h-11 w-full resize-none px-3.5 pt-2.5 pb-1 text-prose outline-none low:min-h-0 low:placeholder:truncate"
         onChange={({ target }) => {
           editDraft(draftKey, retyped(draftOf(draftKey), target.value))
           setTyped({ text: target.value, caret: target.selectionEnd })

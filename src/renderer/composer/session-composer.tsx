@@ -6,6 +6,7 @@ import { refOf, sessionKey, type SessionSummary, thisMachine } from '../../share
 import { useLiveState } from '../app/live'
 import { keysLabel, useCommand } from '../app/commands'
 import { call } from '../app/ipc'
+import { messageBox } from '../app/keep-focus'
 import { agentName, t } from '../app/preferences'
 import { ContinueNotes } from '../handoff/continue-notes'
 import { Unconfirmed } from '../machines/unconfirmed'
@@ -98,7 +99,8 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
   return (
     <section
       aria-label={t('composer.region')}
-      className="column flex max-h-[78%] [@media(height<40rem)]:max-h-[calc(100%-3.5rem)] shrink-0 flex-col gap-1.5 pb-4"
+      data-refocus={messageBox}
+      className="column flex max-h-[78%] [@media(height<40rem)]:max-h-[calc(100%-3.5rem)] shrink-0 flex-col gap-1.5 pb-4 low:pb-2"
     >
       <div className="flex min-h-0 flex-col gap-1.5 overflow-y-auto empty:hidden">
         <PlanDock crowded={Boolean(live?.requests.length)} />

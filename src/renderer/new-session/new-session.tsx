@@ -10,6 +10,7 @@ import type { Choices } from '../../shared/draft'
 import { branchNameFrom } from '../../shared/worktrees'
 import { useCommand } from '../app/commands'
 import { call } from '../app/ipc'
+import { messageBox } from '../app/keep-focus'
 import { isOnline, OnMachine, useAgents, useRetryWhenOnline } from '../app/machines'
 import { showSession, useNavigation } from '../app/navigation'
 import { agentName, t, usePreferences } from '../app/preferences'
@@ -161,8 +162,12 @@ function Form({ choices, foldersOn }: { choices: Choices; foldersOn: (machine: s
 
   const folders = [...new Set([cwd, ...foldersOn(machine)])]
   return (
-    <section aria-label={t('command.newSession')} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
-      <div className="column flex flex-col gap-2 pt-[30vh] pb-6">
+    <section
+      aria-label={t('command.newSession')}
+      data-refocus={messageBox}
+      className="flex min-h-0 flex-1 flex-col overflow-y-auto"
+    >
+      <div className="column flex flex-col gap-2 pt-[30vh] pb-6 low:pt-4">
         <h1 className="px-1 pb-1 text-xl font-semibold tracking-tight">{t('command.newSession')}</h1>
         <div className="flex flex-wrap items-center gap-1.5">
           <MachineSelect

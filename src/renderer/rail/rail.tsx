@@ -36,10 +36,11 @@ export function Rail() {
     <nav
       aria-label={t('rail.sessions')}
       hidden={!open}
+      data-refocus="input[type=search], [role=tree]"
       className="flex w-[clamp(13rem,26vw,19rem)] shrink-0 flex-col border-r bg-panel"
     >
       <div className="flex h-12 shrink-0 items-center gap-0.5 pr-2.5 pl-4">
-        <div className="min-w-0 flex-1 select-none">
+        <div className="@container min-w-0 flex-1 select-none">
           {needed > 0 ? (
             <button
               type="button"
@@ -47,7 +48,8 @@ export function Rail() {
               className="-ml-2 block max-w-full truncate rounded-full bg-waiting/12 px-2 py-0.5 text-sm font-medium text-waiting"
               onClick={() => runCommand('nextWaiting')}
             >
-              {t('rail.needYou', { count: needed })}
+              <span className="@max-[5rem]:sr-only">{t('rail.needYou', { count: needed })}</span>
+              <span aria-hidden data-count={needed} className="@max-[5rem]:before:content-[attr(data-count)]" />
             </button>
           ) : (
             <span className="font-semibold tracking-tight">Rejoin</span>

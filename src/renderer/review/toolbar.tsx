@@ -69,8 +69,13 @@ export function Toolbar({ session, scope, source, committable, summary, children
             </Button>
           )}
           {committable && (
-            <Button icon={GitCommitHorizontal} className="ml-1.5" onClick={() => runCommand('commit')}>
-              {t('command.commit')}
+            <Button
+              icon={GitCommitHorizontal}
+              className="ml-1.5"
+              title={t('command.commit')}
+              onClick={() => runCommand('commit')}
+            >
+              <span className="@max-md:sr-only">{t('command.commit')}</span>
             </Button>
           )}
         </div>

@@ -24,7 +24,7 @@ export function Header({ session }: { session: SessionSummary }) {
     <header className="@container flex h-12 shrink-0 items-center gap-1 border-b px-2">
       <OpenRailButton />
       {parent && <IconButton icon={ArrowLeft} label={t('session.toParent')} onClick={() => show(parent)} />}
-      <div className="min-w-0 flex-1 px-2.5">
+      <div className="min-w-0 flex-1 px-2.5 @max-lg:pr-0">
         <h1 className="truncate leading-4.5 font-medium">{session.title ?? t('common.untitled')}</h1>
         <p className="truncate text-xs text-faint" title={session.cwd}>
           {[agentName(session.agent), placeName(session), session.branch].filter(Boolean).join(' · ')}
@@ -46,6 +46,7 @@ export function Header({ session }: { session: SessionSummary }) {
         icon={TextSearch}
         label={t('command.find')}
         keys={shortcuts.find}
+        className="@max-lg:hidden"
         onClick={() => runCommand('find')}
       />
       <IconButton
@@ -84,7 +85,7 @@ function Tabs({ session }: { session: SessionSummary }) {
           onClick={() => showTab(tab)}
           onKeyDown={onKeyDown}
           onPointerEnter={() => tab === 'changes' && tab !== current && prepareChanges(session)}
-          className="h-6 rounded-md px-2.5 text-sm text-soft hover:text-ink aria-selected:bg-[light-dark(white,#ffffff1c)] aria-selected:text-ink aria-selected:shadow-card"
+          className="h-6 rounded-md px-2.5 @max-lg:px-1.5 text-sm text-soft hover:text-ink aria-selected:bg-[light-dark(white,#ffffff1c)] aria-selected:text-ink aria-selected:shadow-card"
         >
           {t(`session.tab.${tab}`)}
         </button>

@@ -46,7 +46,7 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
   const problem = state === 'broken' && !loading && (status?.problem ?? failure)
   const installCommand = state === 'missing' && !commands[id] && status?.installCommand
   return (
-    <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
+    <li aria-label={name} data-refocus="[aria-pressed]" className="flex flex-col gap-2.5 px-4 py-3">
       <div className="flex items-center gap-2">
         <span className="mr-0.5 flex w-3.5 justify-center">
           {loading || install === 'running' ? (

@@ -21,7 +21,7 @@ export function AgentsPage() {
   const agents = useAgents(machine)
   const [adding, setAdding] = useState(false)
   return (
-    <div className="flex flex-col gap-3">
+    <div data-refocus=":scope > button, :scope > section select" className="flex flex-col gap-3">
       <p className="text-soft">{t('settings.agents.intro')}</p>
       <AgentList>
         {agents.map((agent) => (

@@ -26,6 +26,7 @@ export function Modal({ title, width = 'medium', onClose, children }: ModalProps
     <dialog
       ref={element}
       aria-label={title}
+      data-refocus="[data-autofocus]"
       closedby="any"
       onCancel={(event) => {
         // React lets a nested dialog's or a file input's `cancel` bubble up to here.
@@ -34,7 +35,7 @@ export function Modal({ title, width = 'medium', onClose, children }: ModalProps
         onClose()
       }}
       className={clsx(
-        'mx-auto mt-[10vh] max-h-[80vh] max-w-[calc(100vw-2rem)] flex-col overflow-hidden rounded-xl border border-line-strong bg-raised text-ink shadow-float outline-none backdrop:bg-[#0005] open:flex',
+        'mx-auto mt-[10vh] max-h-[80vh] max-w-[calc(100vw-2rem)] flex-col overflow-hidden rounded-xl border border-line-strong bg-raised text-ink shadow-float outline-none backdrop:bg-[#0005] open:flex low:mt-3 low:max-h-[calc(100vh-1.5rem)]',
         widths[width],
       )}
     >
