@@ -18,10 +18,12 @@ export function keepFocus(): void {
 
   function recover(): void {
     const [last] = trail
-    if (!last || !isLost() || (last.matches(':disabled') && isShown(last))) return
+    if (!last || !isLost()) return
+    // This does nothing for as long as it is disabled.
+    if (isShown(last)) return last.focus({ preventScroll: true })
     const anywhere = [...document.querySelectorAll<HTMLElement>('nav, main, dialog')].toReversed()
     const around = [...trail, ...behindDialog, ...anywhere]
-    for (const candidate of [last, ...around.filter(isShown).flatMap(takersIn)]) {
+    for (const candidate of around.filter(isShown).flatMap(takersIn)) {
       candidate.focus({ preventScroll: true })
       if (!isLost()) return
     }
@@ -37,7 +39,8 @@ export function keepFocus(): void {
   }
 
   addEventListener('focusin', (event) => follow(event.composedPath().filter((node) => node instanceof HTMLElement)))
-  addEventListener('focusout', ({ relatedTarget }) => relatedTarget ?? setTimeout(recover))
+  // Focus that is on its way elsewhere looks lost, and what the page changes in answer must not bring it back.
+  addEventListener('blur', ({ relatedTarget }) => (relatedTarget ? changes.disconnect() : setTimeout(recover)), true)
   // A click on nothing leaves the focus nowhere, on purpose.
   addEventListener('mousedown', ({ target }) => {
     if (!(target instanceof Element && target.closest('dialog, :focus'))) follow([])
