@@ -67,6 +67,9 @@ test('the smallest window has room for a diff, its comment and the title', async
   await page.keyboard.type('Why?')
   await expect(diff.getByRole('textbox')).toBeInViewport({ ratio: 0.9 })
   expect(await heightOf(diff)).toBeGreaterThan(90)
+
+  await chat.button('Disconnect').click()
+  await expect(chat.button('Connect')).toBeInViewport({ ratio: 0.9 })
 })
 
 test('a request that had no room when it came can be allowed', async ({ model, box, launch }) => {

@@ -89,7 +89,7 @@ export function MessageBox({ agent, offer, options, actions, onSend, ...input }:
             target.value = ''
           }}
         />
-        <div className="flex min-w-0 flex-1 flex-wrap items-center low:flex-nowrap low:overflow-x-auto low:*:shrink-0">
+        <div className="flex min-w-0 flex-1 flex-wrap items-center low:flex-nowrap low:overflow-x-auto low:[&>select]:shrink-0">
           {options}
         </div>
         {actions}

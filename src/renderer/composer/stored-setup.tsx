@@ -15,7 +15,11 @@ export function StoredSetup({ session, onConnect }: { session: SessionSummary; o
   return (
     <>
       {known.map((name) => (
-        <span key={name} title={t(`composer.stored.${name}`)} className="max-w-56 truncate px-2 text-sm text-faint">
+        <span
+          key={name}
+          title={t(`composer.stored.${name}`)}
+          className="max-w-56 truncate px-2 text-sm text-faint low:first-of-type:shrink-0 low:nth-of-type-3:hidden"
+        >
           {name === 'effort' ? t('composer.stored.effortIs', { effort: setup?.effort ?? '' }) : setup?.[name]}
         </span>
       ))}

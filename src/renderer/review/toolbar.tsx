@@ -47,7 +47,7 @@ export function Toolbar({ session, scope, source, committable, summary, children
   }
   return (
     <div ref={keepFocus} className="@container shrink-0 px-3 pt-2 pb-1.5">
-      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
+      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 @max-md:gap-x-1.5">
         <Select
           label={t('review.show')}
           value={isNamedTurn ? 'named' : (scope?.kind ?? 'uncommitted')}
@@ -71,7 +71,7 @@ export function Toolbar({ session, scope, source, committable, summary, children
           {committable && (
             <Button
               icon={GitCommitHorizontal}
-              className="ml-1.5"
+              className="ml-1.5 @max-md:ml-0 @max-md:px-1.5"
               title={t('command.commit')}
               onClick={() => runCommand('commit')}
             >
