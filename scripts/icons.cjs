@@ -23,6 +23,8 @@ const icons = [
   // macOS expects a margin of a tenth around its icons.
   { name: 'icon-mac', sizes: [1024], shapes: tile(3.1, 3) },
   { name: 'icon', sizes: [512], shapes: tile(1, 3) },
+  // Setting a large one on the window holds up the launch.
+  { name: 'window', sizes: [128], shapes: tile(1, 3) },
   { name: 'tray', sizes: [32], shapes: tile(1, 4) },
   { name: 'tray-waiting', sizes: [32], shapes: tile(1, 4) + dot('#f5a623') },
   { name: 'trayTemplate', sizes: [18, 36], shapes: mark('#000', 3) },

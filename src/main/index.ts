@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { app } from 'electron'
 import { asksForSubcommand } from '../../bin/subcommands.js'
-import { startDesktop } from './desktop/start'
+import { keepCompiledIn } from './compile-cache'
 import { dataFolder } from './storage/data-folder'
 
 // A packaged app is itself the `rejoin` command.
@@ -15,5 +15,9 @@ if (app.isPackaged && asksForSubcommand(args)) {
 if (!app.commandLine.hasSwitch('user-data-dir')) app.setPath('userData', dataFolder())
 
 // A second launch hands its arguments to the first.
-if (app.requestSingleInstanceLock()) startDesktop()
-else app.exit()
+if (app.requestSingleInstanceLock()) {
+  keepCompiledIn(app.getPath('userData'))
+  // Electron is not ready until this module has run to its end.
+  const { startDesktop } = await import('./desktop/start')
+  startDesktop()
+} else app.exit()

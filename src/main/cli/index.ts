@@ -1,11 +1,8 @@
 /** The entry of the `rejoin` subcommands. It imports nothing of Electron, so it needs no display. */
-import { existsSync } from 'node:fs'
-import { enableCompileCache } from 'node:module'
-import { join } from 'node:path'
+import { keepCompiledIn } from '../compile-cache'
 import { dataFolder } from '../storage/data-folder'
 
-// Compiling takes a sixth of a short command's time. Node's own place for this is one that other users can write to.
-if (existsSync(dataFolder())) enableCompileCache(join(dataFolder(), 'compiled'))
+keepCompiledIn(dataFolder())
 const [{ main }, { createOutput }] = await Promise.all([import('./main'), import('./output')])
 
 // The reader has all that it wants, as `head` does.

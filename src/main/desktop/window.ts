@@ -2,7 +2,7 @@
 import { EventEmitter, once } from 'node:events'
 import { join } from 'node:path'
 import { app, BrowserWindow, dialog, nativeImage, nativeTheme, screen } from 'electron'
-import icon from '../../../resources/icons/icon.png?asset'
+import icon from '../../../resources/icons/window.png?asset'
 import type { CommandId } from '../../shared/commands'
 import { refOf, type SessionRef } from '../../shared/session'
 import type { StoredFile } from '../storage/stored-file'

@@ -1,3 +1,4 @@
+import { useEffect, useState } from 'react'
 import { sessionKey } from '../../shared/session'
 import { Rail } from '../rail/rail'
 import { Boundary } from '../ui/boundary'
@@ -11,17 +12,20 @@ import { usePreferences } from './preferences'
 import { folderForNew, useSessions } from './sessions'
 import { ToastStack } from './toast-stack'
 
-// The list is painted while the rest of the window's code loads.
+// The list is painted before the rest of the window's code loads.
 const Screens = deferred(async () => (await import('./screens')).Screens)
 const Dialogs = deferred(async () => (await import('./dialogs')).Dialogs)
 const ExpiryOffer = deferred(async () => (await import('../expiry/expiry-offer')).ExpiryOffer)
 
 export function App() {
   const language = usePreferences((preferences) => preferences.language)
-  return <Shell key={language} />
+  const [isPainted, setPainted] = useState(false)
+  // A task that is queued during a frame runs once that is drawn.
+  useEffect(() => void requestAnimationFrame(() => setTimeout(setPainted, 0, true)), [])
+  return <Shell key={language} isPainted={isPainted} />
 }
 
-function Shell() {
+function Shell({ isPainted }: { isPainted: boolean }) {
   const screen = useNavigation((navigation) => navigation.screen)
   useCommand('newSession', () => {
     const current = screen.kind === 'session' ? useSessions.getState().byKey.get(sessionKey(screen.ref)) : undefined
@@ -41,13 +45,13 @@ function Shell() {
       <Rail />
       <main data-refocus={readingPlaces} className="relative flex min-w-0 flex-1 flex-col">
         <Boundary key={screen.kind === 'session' ? sessionKey(screen.ref) : JSON.stringify(screen)}>
-          <Screens screen={screen} />
+          {(isPainted || screen.kind === 'session') && <Screens screen={screen} />}
         </Boundary>
-        <ExpiryOffer />
+        {isPainted && <ExpiryOffer />}
         <ToastStack place="main" />
         <Announcer />
       </main>
-      <Dialogs />
+      {isPainted && <Dialogs />}
     </div>
   )
 }

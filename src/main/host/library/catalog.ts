@@ -25,6 +25,8 @@ import { type Entry, newestFirst, StoredList, timeOf } from './stored-list'
 
 /** Changes short of a milestone gather this long into one patch. */
 const patchMs = 150
+/** The first screen gets the cores to itself until it is shown, but no longer than this. */
+const headStartMs = 400
 const holderPollMs = 2000
 const folderPollMs = 5000
 
@@ -48,6 +50,7 @@ export class Catalog {
   readonly #sections: Section[]
   readonly #lifetime = new AbortController()
   readonly #folders = new Folders((cwd) => this.#folderChanged(cwd))
+  readonly #headStart = Promise.withResolvers<void>()
   #listener?: (patch: ListPatch) => void
   #presenceListener?: (presences: Presence[]) => void
   #lastStatus?: string
@@ -71,6 +74,7 @@ export class Catalog {
             if (only && entry && isListedIn(only.scope, entry)) timesInScope.push(timeOf(entry))
             this.#touch(section, sessionId)
           },
+          beforeRest: () => this.#listener && this.#headStart.promise,
           hasEnough: (latest) =>
             only !== undefined &&
             timesInScope.length >= only.limit &&
@@ -95,6 +99,7 @@ export class Catalog {
     this.#listener = listener
     this.#presenceListener = presenceListener
     this.#publishPresences()
+    setTimeout(this.#headStart.resolve, headStartMs)
     for (const section of this.#sections) void this.#keepCurrent(section)
     poll(() => this.#folders.checkAll(), folderPollMs, this.#lifetime.signal)
   }
@@ -113,6 +118,7 @@ export class Catalog {
   }
 
   prioritize(refs: SessionRef[]): void {
+    if (refs.length > 0) this.#headStart.resolve()
     for (const { list, refiner } of this.#sections) {
       refiner.prioritize(refs.filter(({ agent }) => agent === list.agent).map(({ sessionId }) => sessionId))
     }

@@ -1,3 +1,5 @@
+import { getCompileCacheDir } from 'node:module'
+import { dirname } from 'node:path'
 import type { AgentEnvironments } from '../agents/environment'
 import type { Environment } from '../environment'
 import type { Library } from './library'
@@ -10,5 +12,12 @@ const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 7
 
 /** The library in a thread of its own. */
 export function startLibrary(inherited: Environment, ready: Promise<unknown>, byAgent?: AgentEnvironments): Library {
-  return remoteLibrary([{ ...inherited }, byAgent], (workerData) => createWorker({ workerData, resourceLimits }), ready)
+  // A thread takes the place for compiled code only from its environment.
+  const compiled = getCompileCacheDir()
+  const env = { ...process.env, ...(compiled && { NODE_COMPILE_CACHE: dirname(compiled) }) }
+  return remoteLibrary(
+    [{ ...inherited }, byAgent],
+    (workerData) => createWorker({ workerData, resourceLimits, env }),
+    ready,
+  )
 }

@@ -28,6 +28,8 @@ interface Listener {
   changed(sessionId: string): void
   /** What has changed so far is worth showing now. */
   milestone(): void
+  /** Resolves when the sessions beyond the first screen may be read. */
+  beforeRest(): Promise<void> | undefined
   /** True stops the reading of the other sessions, none of which has a turn later than `latest`. */
   hasEnough(latest: number): boolean
 }
@@ -136,6 +138,7 @@ export class StoredList {
     await this.#readAll(due.slice(0, firstScreen))
     if (due.length <= firstScreen) return
     this.#listener.milestone()
+    await this.#listener.beforeRest()
     await this.#readAll(due.slice(firstScreen))
   }
 
