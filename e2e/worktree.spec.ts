@@ -42,6 +42,7 @@ test('a worktree is made, listed under its repository, merged and removed', asyn
 
   writeFileSync(join(worktree, 'gate.txt'), 'Green')
   writeFileSync(join(worktree, 'paint.log'), '')
+  await chat.listed('paint-gate').waitFor()
   await app.command('mergeWorktree')
   const dialog = page.getByRole('dialog', { name: 'Merge and remove' })
   await expect(dialog.getByRole('alert')).toContainText('gate.txt')
@@ -59,6 +60,7 @@ test('a worktree is made, listed under its repository, merged and removed', asyn
     await expect(chat.option('Folder')).toHaveValue(box.project)
     await expect(page.getByRole('treeitem', { level: 1 })).toHaveText([/^project~1$/])
     await chat.listed('paint-gate').click()
+    await chat.transcript.waitFor()
     await app.command('mergeWorktree')
     await dialog.getByRole('combobox', { name: 'Into' }).selectOption('main')
     await dialog.getByRole('checkbox').check()

@@ -3,7 +3,7 @@ import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { MessageChannel } from 'node:worker_threads'
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { serveThread } from '../threads/thread'
 import { createLibrary } from './create'
 import { followPrompts, watchList } from './fixtures/listeners'
@@ -44,6 +44,18 @@ describe('the list', () => {
     expect(readByFirstRows).toBeLessThan(50)
     expect(upserts.map(({ title }) => title)).toEqual(Array.from({ length: 300 }, (_, index) => `Title ${300 - index}`))
     await library.list({})
+    expect(source.summarized).toHaveLength(300)
+  })
+
+  test('reads the rest once the first screen is shown', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout'] })
+    onTestFinished(() => void vi.useRealTimers())
+    for (let index = 1; index <= 300; index++) source.write(`s${index}`, [`Title ${index}`], index)
+    const complete = new Promise((resolve) => library.watch((patch) => patch.complete && resolve(undefined)))
+    for (let turn = 0; turn < 100; turn++) await new Promise(setImmediate)
+    expect(source.summarized).toHaveLength(48)
+    await library.prioritize([{ ...ref, sessionId: 's300' }])
+    await complete
     expect(source.summarized).toHaveLength(300)
   })
 
