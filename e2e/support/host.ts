@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { startHost } from '../../src/main/host/index.ts'
-import { readSettings } from '../../src/main/storage/user-data.ts'
+import { readSettings } from '../../src/main/storage/settings-file.ts'
 import { foldRows } from '../../src/shared/fold.ts'
 import { windowCalls } from '../../src/shared/ipc/index.ts'
 import { sessionKey } from '../../src/shared/session.ts'
