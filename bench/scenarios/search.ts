@@ -42,7 +42,8 @@ export async function search(bench: Bench) {
 
     for (let run = 0; run < (recordPeer ? runs : 0); run++) {
       await inPeersServer(bench, text, found, [first, later])
-      await inPeersPage(bench, text, found, [first, later])
+      // The peer takes two words for a phrase, so it has nothing to draw.
+      if (text !== twoWords) await inPeersPage(bench, text, found, [first, later])
     }
   }
 }
@@ -67,7 +68,8 @@ async function inPeersServer({ box, store, recordPeer }: Bench, text: string, fo
   await untilQuiet(peer.pid)
   for (const work of works) {
     const { ms, sessionIds } = await peer.search(text)
-    assert(sessionIds.size > 0 && sessionIds.isSubsetOf(found), 'Rejoin finds all that the peer finds')
+    assert(sessionIds.isSubsetOf(found), 'Rejoin finds all that the peer finds')
+    if (text === store.commonPhrase) assert(sessionIds.size > 0)
     if (text === store.rareWord) assert.deepEqual(sessionIds, found)
     recordPeer.server(work, ms)
   }
