@@ -212,3 +212,11 @@ test('a custom agent is listed, read and searched over ACP, and a broken one onl
   await expect(page.getByText('Saved to')).toBeVisible()
   expect(readFileSync(file, 'utf8')).toMatch(/Said about axolotls.*You said: and newts/s)
 })
+
+test('text that is pasted into the filter stays, while the pointer rests on a row', async ({ box, launch }) => {
+  for (const title of ['Apples', 'Berries']) writers.claude(box.home, { cwd: box.project, title, turns: [turn(title)] })
+  const { page, listed } = readerIn(await launch())
+  await listed('Apples').hover()
+  await page.getByLabel('Filter sessions').fill('Berr')
+  await expect(listed('Apples')).toBeHidden()
+})

@@ -23,7 +23,8 @@ export function useSteady(latest: RailEntry[]): { entries: RailEntry[]; pointAt(
       signal,
       capture: true,
     })
-    addEventListener('input', () => pointAt(undefined), { signal, capture: true })
+    // After React has heard of it, or the field would be drawn anew with its old text.
+    addEventListener('input', () => pointAt(undefined), { signal })
     return () => listening.abort()
   }, [])
 
