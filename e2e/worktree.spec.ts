@@ -42,7 +42,7 @@ test('a worktree is made, listed under its repository, merged and removed', asyn
 
   writeFileSync(join(worktree, 'gate.txt'), 'Green')
   writeFileSync(join(worktree, 'paint.log'), '')
-  await chat.listed('paint-gate').waitFor()
+  await expect.poll(async () => (await app.call('sessions.list')).value.upserts[0]?.worktree).toBeTruthy()
   await app.command('mergeWorktree')
   const dialog = page.getByRole('dialog', { name: 'Merge and remove' })
   await expect(dialog.getByRole('alert')).toContainText('gate.txt')
