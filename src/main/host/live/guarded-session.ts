@@ -12,6 +12,9 @@ import { asksFirst, setMode, setupOf } from './setup'
  */
 export class GuardedSession extends AgentSession {
   #withheld: readonly string[] = []
+  /** The adapter tells of the new mode first, and of the model only with its options, maybe after the turn has ended. */
+  #beforeMode?: SessionSetup
+  #tightening?: Promise<unknown>
 
   /** These modes are not offered, and the session leaves one that its agent goes into by itself. */
   withhold(modes: readonly string[]): void {
@@ -23,28 +26,32 @@ export class GuardedSession extends AgentSession {
   }
 
   override update(notification: SessionNotification): void {
-    super.update(notification)
     const { update } = notification
-    if (update.sessionUpdate === 'current_mode_update' && this.#withheld.includes(update.currentModeId))
-      void settle(() => setMode(this, undefined))
+    if (update.sessionUpdate !== 'current_mode_update' && update.sessionUpdate !== 'config_option_update')
+      return super.update(notification)
+    const before = this.#beforeMode ?? setupOf(this.facts.options)
+    super.update(notification)
+    this.#beforeMode = update.sessionUpdate === 'current_mode_update' ? before : undefined
+    if (update.sessionUpdate === 'config_option_update') this.#tightening = settle(() => this.#tighten(before))
+    else if (this.#withheld.includes(update.currentModeId)) void settle(() => setMode(this, undefined))
   }
 
   override async setOption(id: string, value: string | boolean): Promise<void> {
     const before = setupOf(this.facts.options)
     await super.setOption(id, value)
+    this.#beforeMode = undefined
     await this.#tighten(before)
   }
 
   override async prompt(message: Outgoing, note?: string): ReturnType<AgentSession['prompt']> {
-    const before = setupOf(this.facts.options)
     const end = await super.prompt(message, note)
-    // The turn has ended all the same.
-    await settle(() => this.#tighten(before))
+    await this.#tightening
     return end
   }
 
   async #tighten(before: SessionSetup): Promise<void> {
     const { model, mode } = setupOf(this.facts.options)
+    if (before.model === undefined) return
     if (model !== before.model && mode !== before.mode && !asksFirst(mode)) await setMode(this, undefined)
   }
 }
