@@ -121,6 +121,8 @@ test('lives in the tray: links, notifications, unread marks and quitting', async
     model.add({ when: 'Go on', steps: [{ text: ['Going ', never.opened] }] })
     await send(app, 'Go on for ever')
     await expect(transcript(app)).toContainText('Going')
+    // Until the agent's log has it, the message is the user's, and quitting may keep it as a draft.
+    await expect.poll(() => app.call('chat.states')).toMatchObject({ value: [{ messages: [] }] })
     await clickTray(app, 'Quit')
     await shown(app, 'messages').toEqual(['A session is still working. Quit anyway?'])
     await expect(app.page.getByRole('button', { name: 'Stop' })).toBeVisible()

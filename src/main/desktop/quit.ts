@@ -4,6 +4,7 @@ import { isBusy } from '../../shared/live'
 import { settle } from '../../shared/problem'
 import { sessionKey, type SessionRef, thisMachine } from '../../shared/session'
 import type { Desktop } from './desktop'
+import { forgettingTaken } from './drafts'
 import { plainLine } from './labels'
 
 const mostListed = 10
@@ -55,9 +56,11 @@ export function guardQuit(desktop: Desktop, quitting: AbortController): void {
   async function quit(): Promise<void> {
     if (quitting.signal.aborted) return
     quitting.abort()
-    // The window goes first, so that it saves its drafts as they are before the sessions are released.
-    await window.close()
-    await Promise.allSettled([machines.call('host.shutdown', undefined)])
+    await forgettingTaken(data, machines, async () => {
+      // The window goes first, so that it saves its drafts as they are before the sessions are released.
+      await window.close()
+      await Promise.allSettled([machines.call('host.shutdown', undefined)])
+    })
     await Promise.allSettled([data.flush()])
     finished = true
     app.quit()

@@ -8,6 +8,7 @@ import { startHost } from '../host'
 import { loginEnvironment } from '../login-shell'
 import { UserData } from '../storage/user-data'
 import type { Desktop } from './desktop'
+import { draftHandlers } from './drafts'
 import { serveCalls } from './ipc-server'
 import { hiddenFlag } from './launch-arguments'
 import { Machines } from './machines'
@@ -85,6 +86,7 @@ export function startDesktop(): void {
   serveCalls((frame) => channel.isOwn(frame), machines, {
     ...systemHandlers(desktop, others),
     ...others.handlers,
+    ...draftHandlers(data),
     'app.boot': () => ({
       ...preferences.current(),
       platform: process.platform as Boot['platform'],
@@ -102,9 +104,6 @@ export function startDesktop(): void {
       return marks.markSessions(keys, change)
     },
     'marks.setFolder': ({ folder: path, marks: change }) => marks.markFolder(path, change),
-    'drafts.get': (key) => data.draft(key).value.draft,
-    'drafts.set': ({ key, draft }) => (draft ? data.draft(key).set({ key, draft }) : data.draft(key).delete()),
-    'drafts.keys': () => data.draftKeys(),
   })
 
   // Spares Electron building its default menu.

@@ -50,6 +50,11 @@ export class UserData {
     return file
   }
 
+  /** Those that this run has read or written. */
+  openDrafts(): DraftFile[] {
+    return [...this.#drafts.values()]
+  }
+
   async draftKeys(): Promise<string[]> {
     const cwd = join(this.#folder, 'drafts')
     const names = await Array.fromAsync(glob('*.json', { cwd }))
@@ -58,7 +63,7 @@ export class UserData {
 
   /** Waits for every write. Rejects if something that the user typed is still not on disk. */
   async flush(): Promise<void> {
-    const typed = [this.settings, ...this.#drafts.values()].map((file) => file.flush())
+    const typed = [this.settings, ...this.openDrafts()].map((file) => file.flush())
     const others = [this.marks, this.window].map((file) => file.flush())
     await Promise.allSettled([...typed, ...others])
     await Promise.all(typed)
