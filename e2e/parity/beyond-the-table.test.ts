@@ -87,3 +87,11 @@ test('a change to a model without auto mode asks before edits, as in a terminal'
     expect([chat.option('model').value, chat.option('mode').value]).toEqual([model, 'default'])
   }
 })
+
+test('a custom agent that runs Codex’s adapter starts as Codex does, and asks the user', async () => {
+  const customAgents = [{ id: 'work', name: 'Work', command: 'env', args: ['codex-acp'] }]
+  const rig = await startLiveSessions({ asking: false, settings: { customAgents } })
+  expect((await rig.prepare('work')).option('mode').value).toBe('workspace-write')
+  homeIn(rig.box).toml('.codex/config.toml', { sandbox_mode: 'read-only' })
+  expect((await rig.prepare('work')).option('mode').value).toBe('read-only')
+})

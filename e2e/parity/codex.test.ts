@@ -1,5 +1,6 @@
 /** Codex's settings, profiles and histories. */
 import type { Terminal } from '../support/terminal.ts'
+import { account } from './codex-account.ts'
 import { compare } from './compare.ts'
 import { folderRows } from './folder-rows.ts'
 import { all, type Home } from './home.ts'
@@ -280,10 +281,35 @@ const policies: Row[] = [
   },
 ]
 
+const accounts: Row[] = [
+  {
+    name: 'an account that is read-only',
+    arrange: account({ settings: [readOnly, free] }),
+    terminal: { write: 'refused' },
+  },
+  {
+    name: 'an account that is read-only, under the user’s own settings',
+    arrange: (home) => account({ settings: [readOnly] })(home).then(() => workspace({})(home)),
+    ...inWorkspace,
+  },
+  {
+    name: 'an account with full access',
+    arrange: account({ settings: [free] }),
+    terminal: { outside: 'done' },
+    note: 'permissions.accountLoosens',
+  },
+  {
+    name: 'an account that requires a sandbox',
+    arrange: account({ requirements: [{ allowed_sandbox_modes: ['read-only'] }] }),
+    ...asksToWrite,
+  },
+]
+
 compare(codex, [
   ...folderRows('codex'),
   ...settings,
   ...untrusted,
   ...histories,
+  ...accounts,
   ...policies.map((row) => ({ ...row, managed: true })),
 ])

@@ -131,7 +131,6 @@ export class Pool {
     take: (launch: Launch) => Promise<Lease>,
   ): Promise<Lease> {
     const found = await findLaunch(agent, this.#host)
-    if (!agent.package && !agent.oldestVersion) return take(found.launch)
     const checked = async ({ source, launch }: Found) => {
       const [lease, { requireVersion }] = await Promise.all([take(launch), import('./version')])
       try {

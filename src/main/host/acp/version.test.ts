@@ -52,3 +52,9 @@ test('a Copilot that would ignore managed settings opens no session', async () =
   await rig.host.trusted.set([{ agent: 'copilot', folder: rig.box.project }])
   expect(await refusal(rig.prepare('copilot'))).toMatchObject({ values: { oldest: '1.0.88' }, remedies: ['settings'] })
 })
+
+test('a custom agent that runs an old adapter of a built-in one opens no session', async () => {
+  const { rig, command } = await withOldAdapter('codex')
+  rig.settings.customAgents.push({ id: 'work', name: 'Work', command, args: [], env: {} })
+  expect(await refusal(rig.prepare('work'))).toMatchObject({ key: 'permissions.adapterTooOld', remedies: ['settings'] })
+})

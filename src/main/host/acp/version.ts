@@ -11,10 +11,10 @@ import { Failure } from '../../../shared/problem'
 import type { Agent } from '../agents/agent'
 
 export function requireVersion(agent: Agent, source: AgentStatus['source'], { agentInfo }: InitializeResponse): void {
-  const oldest = agent.package?.version ?? agent.oldestVersion
+  const { id, package: tested, oldestVersion: oldest = tested?.version } = agent.sameAs ?? agent
   if (!oldest) return
   // The user has named a different program, whose numbers say nothing.
-  if (source === 'settings' && !agentInfo?.name.toLowerCase().includes(agent.id)) return
+  if (source === 'settings' && !agentInfo?.name.toLowerCase().includes(id)) return
   const version = agentInfo?.version ?? '?'
   if (validVersion(version) && !lessThan(version, oldest)) return
   throw new Failure({

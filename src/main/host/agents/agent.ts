@@ -26,6 +26,8 @@ export interface Agent extends AdapterProfile {
   retention?(): Promise<Retention>
   upkeep?(): Promise<Upkeep>
   permissions?(): Promise<Permissions>
+  /** For a custom agent: the built-in one whose adapter it runs. */
+  sameAs?: Agent
 }
 
 /** Checking and mending the store of an agent that has rules of its own. Every method blocks on the disk. */

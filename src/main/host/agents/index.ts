@@ -34,8 +34,14 @@ export function findAgent(id: string, settings: Settings): Agent {
 /** Of two agents with one id, the first counts. */
 function definitions({ customAgents }: Settings): Agent[] {
   // Nothing is known of how a custom agent shares or frees sessions, so each gets a process of its own.
-  const custom = customAgents.map(({ id, name, command }): Agent => {
-    return { id, name, program: command, sharing: 'session' }
+  const custom = customAgents.map(({ id, name, command, args }): Agent => {
+    const sameAs = builtInAgents.find((agent) => agent.package && [command, ...args].some(namesProgram(agent)))
+    return { id, name, program: command, sharing: 'session', sameAs, permissions: sameAs?.permissions }
   })
   return [...builtInAgents, ...custom].filter(({ id }, index, all) => all.findIndex((a) => a.id === id) === index)
+}
+
+/** As a path, or as a package with or without its version. */
+function namesProgram({ program }: Agent): (word: string) => boolean {
+  return (word) => word.split(/[\\/]/).some((part) => part.replace(/(@.*|\.(cmd|exe))$/i, '') === program)
 }

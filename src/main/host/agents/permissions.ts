@@ -41,7 +41,7 @@ export interface Start {
   /** Modes that are not offered, since in them the adapter would pass over the user's own rules. */
   withheld?: string[]
   /** `own` is the mode in which the adapter has opened the session, and `offered` has all its modes in order. */
-  choose(own: string | undefined, offered?: readonly string[]): ModeChoice
+  choose(own: string | undefined, offered?: readonly string[]): ModeChoice | Promise<ModeChoice>
 }
 
 export interface Permissions {

@@ -123,7 +123,7 @@ async function setUp(session: GuardedSession, start: Start | undefined, earlier:
   const caveat = earlier && (await restoreModel(session, earlier))
   const { value: own, choices = [] } = selectOf(session.facts.options, 'mode') ?? {}
   const offered = choices.map(({ value }) => value)
-  const choice = start?.choose(own, offered) ?? (earlier && { mode: earlier.mode, note: undefined })
+  const choice = (await start?.choose(own, offered)) ?? (earlier && { mode: earlier.mode, note: undefined })
   const gaveWay = choice && (await setMode(session, choice.mode))
   const note = choice?.note ?? gaveWay
   return { session, caveat, note: note && { ...note, values: { agent: session.adapter.agent.name, ...note.values } } }

@@ -92,7 +92,7 @@ export async function lsof(args: string[]): Promise<OpenFile[]> {
 }
 
 /** `lsof` and `ps` exit with 1 when one of their subjects is gone, and still print the others. */
-function outputOf(command: string, args: string[]): Promise<string> {
+export function outputOf(command: string, args: string[]): Promise<string> {
   const options = { timeout: 5000, env: { LC_ALL: 'C', TZ: 'UTC' } }
   return new Promise((resolve) => execFile(command, args, options, (_error, output) => resolve(output)))
 }

@@ -16,6 +16,7 @@ export const permissions = {
   fullAccessAsks:
     'Your settings have no sandbox but still ask. No mode here does both, so this session started with access to its workspace only.',
   youReview: 'No mode here is read-only with a model as reviewer, so this session started with you as reviewer.',
+  accountLoosens: 'Your organization’s defaults allow more than your own settings. This session started with yours.',
   projectLoosens: 'This project’s settings allow more than your own. This session started with yours.',
   variableIgnored: 'INITIAL_AGENT_MODE may allow more than your {{agent}} settings do, so it was not followed.',
   adapterTooOld:

@@ -15,6 +15,7 @@ export const permissions: typeof english = {
   workspaceNarrower: '{{agent}} 的适配器不会开放你的设置所允许的网络和其他文件夹。具名的权限配置会被完整遵循。',
   fullAccessAsks: '你的设置不使用沙箱，但仍会询问。这里没有同时满足两者的模式，因此此会话启动时仅可访问其工作区。',
   youReview: '这里没有既只读又由模型审核的模式，因此此会话启动时由你审核。',
+  accountLoosens: '你所在组织的默认设置比你自己的更宽松。此会话按你的设置启动。',
   projectLoosens: '此项目的设置比你自己的更宽松。此会话按你的设置启动。',
   variableIgnored: 'INITIAL_AGENT_MODE 可能比你的 {{agent}} 设置更宽松，因此未被采用。',
   adapterTooOld:

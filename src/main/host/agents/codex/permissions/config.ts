@@ -2,17 +2,12 @@
 import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
-import { parse } from 'smol-toml'
+import { homeOf } from '../../../../paths'
 import type { Environment } from '../../../environment'
 import { agentHome } from '../../logs/files'
 import { type Fields, fields, string, strings } from '../../logs/json'
-import { isCheckout, locateFolder, readPlainFile, upwards } from '../../project-folder'
-
-export interface Layer {
-  file: string
-  /** Undefined for a file that cannot be parsed. */
-  config: Fields | undefined
-}
+import { isCheckout, locateFolder, upwards } from '../../project-folder'
+import { accountPolicy, devicePolicy, type Layer, readLayer } from './layers'
 
 export interface Config {
   /** The folder with no link in it. */
@@ -26,24 +21,29 @@ export interface Config {
   isBare: boolean
   /** The folder's own layers, whether or not they count. */
   own: Layer[]
+  /** Those of an organisation's account. */
+  account: Layer[]
   /** The layers that count once the session may start. A later one wins. */
   layers: Layer[]
   requirements: Fields
 }
 
-export async function readConfig(cwd: string, env: Environment): Promise<Config> {
+/** `since` is a time before Codex was started. */
+export async function readConfig(cwd: string, env: Environment, since = Date.now()): Promise<Config> {
   const named = agentHome(env, 'CODEX_HOME', '.codex')
   const isWindows = process.platform === 'win32'
   const system = isWindows ? join(env.ProgramData ?? 'C:\\ProgramData', 'OpenAI', 'Codex') : '/etc/codex'
-  const [{ path, checkout, repository }, home, machine, user, managed, required] = await Promise.all([
+  const [{ path, checkout, repository }, home, machine, user, managed, required, account, device] = await Promise.all([
     locateFolder(cwd),
     realpath(named).catch(() => named),
     readLayer(join(system, 'config.toml')),
     readLayer(join(named, 'config.toml')),
     readLayer(join(isWindows ? named : system, 'managed_config.toml')),
     readLayer(join(system, 'requirements.toml')),
+    accountPolicy(named, since),
+    devicePolicy(homeOf(env)),
   ])
-  const global = [machine, user, managed]
+  const global = [machine, user, managed, ...device.settings]
   const markers = strings(latest(global, (config) => config.project_root_markers) ?? ['.git'])
   const has = (folder: string, marker: string) =>
     marker === '.git' ? isCheckout(folder) : existsSync(join(folder, marker))
@@ -59,6 +59,8 @@ export async function readConfig(cwd: string, env: Environment): Promise<Config>
   const level = levelOf(path)
   // An answer in Rejoin stands for the one that is missing.
   const counts = (folder = path) => (levelOf(folder) ?? (level ? 'untrusted' : 'trusted')) === 'trusted'
+  const counted = own.filter((_, index) => counts(folders[index]))
+  const requirements = [required, ...account.requirements, ...device.requirements]
   return {
     path,
     root,
@@ -66,8 +68,9 @@ export async function readConfig(cwd: string, env: Environment): Promise<Config>
     level,
     isBare: !checkout && !marked && own.length === 0,
     own,
-    layers: [machine, user, ...own.filter((_, index) => counts(folders[index])), managed],
-    requirements: required.config ?? {},
+    account: account.settings,
+    layers: [machine, ...account.settings, user, ...counted, managed, ...device.settings],
+    requirements: Object.fromEntries(requirements.flatMap(({ config = {} }) => Object.entries(config))),
   }
 }
 
@@ -80,13 +83,4 @@ function storedLevel(config: Fields, folder: string): string | undefined {
   const fold = (path: string) => (process.platform === 'win32' ? path.replace(/^\\\\\?\\/, '').toLowerCase() : path)
   const [, project] = Object.entries(fields(config.projects)).find(([key]) => fold(key) === fold(folder)) ?? []
   return string(fields(project).trust_level)
-}
-
-async function readLayer(file: string): Promise<Layer> {
-  const text = await readPlainFile(file)
-  try {
-    return { file, config: parse(text ?? '') }
-  } catch {
-    return { file, config: undefined }
-  }
 }

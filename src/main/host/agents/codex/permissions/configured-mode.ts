@@ -5,7 +5,8 @@
 import type { Problem } from '../../../../../shared/problem'
 import { type Fields, fields, list, string } from '../../logs/json'
 import type { ModeChoice } from '../../permissions'
-import { type Config, latest, type Layer } from './config'
+import { type Config, latest } from './config'
+import type { Layer } from './layers'
 import { builtInProfiles, excludesTemporary, isModel, plainMode, profileMode, stricter } from './modes'
 
 export interface Configured extends ModeChoice {
@@ -13,18 +14,20 @@ export interface Configured extends ModeChoice {
   isDefault?: boolean
 }
 
-export function configuredMode({ layers, own, requirements }: Config): Configured {
+export function configuredMode({ layers, own, account, requirements }: Config): Configured {
   const invalid = layers.find(({ config }) => !config)
   if (invalid)
     return { mode: 'read-only', note: { key: 'permissions.settingsInvalid', values: { file: invalid.file } } }
-  const layered = modeOf(layers, requirements)
-  const users = modeOf(
-    layers.filter((layer) => !own.includes(layer)),
-    requirements,
-  )
-  // Whoever can commit to a project writes its settings, so they do not loosen the user's.
-  const loosens = layered.mode !== users.mode && stricter(layered.mode, users.mode) === users.mode
-  return loosens ? { mode: users.mode, note: { key: 'permissions.projectLoosens' } } : layered
+  const without = (...left: Layer[]) =>
+    modeOf(
+      layers.filter((layer) => !left.includes(layer)),
+      requirements,
+    )
+  // Rejoin cannot tell whose login the account's copy is of, and whoever can commit to a project writes its settings.
+  const users = unlessLooser(without(...own, ...account), without(...own), 'permissions.accountLoosens')
+  return own.some((layer) => layers.includes(layer))
+    ? unlessLooser(users, without(), 'permissions.projectLoosens')
+    : users
 }
 
 /** Whether the terminal program would ask before every command, which none of the adapter's modes does. */
@@ -32,6 +35,11 @@ export function asksForCommands({ layers, level, requirements }: Config): boolea
   const policy =
     latest(layers, (config) => config.approval_policy) ?? (level === 'untrusted' ? 'untrusted' : 'on-request')
   return permitted(policy, requirements.allowed_approval_policies) === 'untrusted'
+}
+
+function unlessLooser(base: Configured, other: Configured, key: Problem['key']): Configured {
+  const loosens = other.mode !== base.mode && stricter(other.mode, base.mode) === base.mode
+  return loosens ? { mode: base.mode, note: { key } } : other
 }
 
 function modeOf(layers: Layer[], requirements: Fields): Configured {

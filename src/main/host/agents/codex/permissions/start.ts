@@ -7,13 +7,16 @@ import { asksForCommands, configuredMode } from './configured-mode'
 import { isModel, isProfile, stricter } from './modes'
 
 export async function start(cwd: string, env: Environment, earlier?: Earlier): Promise<Start> {
-  const config = await readConfig(cwd, env)
-  const noCommands = asksForCommands(config)
+  const since = Date.now()
+  const atStart = await readConfig(cwd, env, since)
+  const noCommands = asksForCommands(atStart)
   return {
-    cwd: config.path,
-    env: overrides(config, env, noCommands),
-    choose(own) {
+    cwd: atStart.path,
+    env: overrides(atStart, env, noCommands),
+    async choose(own) {
       if (noCommands) return { mode: 'read-only', note: { key: 'permissions.noCommands' } }
+      // Codex has fetched its account's settings by now.
+      const config = await readConfig(cwd, env, since)
       return earlier ? carriedOn(config, earlier) : fresh(config, own, env.INITIAL_AGENT_MODE)
     },
   }
@@ -26,7 +29,7 @@ function fresh(config: Config, own: string | undefined, variable: string | undef
     const isTighter = stricter(variable, mode) === variable
     return isTighter ? { mode: variable } : { mode, note: { key: 'permissions.variableIgnored' } }
   }
-  // The adapter also sees a profile that is in no file, such as one from an organisation's account.
+  // The adapter also sees a profile that is in no file, such as one from a source that Rejoin does not read.
   return isDefault && isProfile(own) ? { mode: own } : { mode, note }
 }
 

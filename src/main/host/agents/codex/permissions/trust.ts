@@ -6,7 +6,8 @@ import { fields, parseFields } from '../../logs/json'
 import type { FolderTrust } from '../../permissions'
 import { readPlainFile } from '../../project-folder'
 import { commandOf, hookCommands, settingsShown } from '../../project-runs'
-import { type Layer, readConfig } from './config'
+import { readConfig } from './config'
+import type { Layer } from './layers'
 
 /** Settings that bring in code, or allow something. */
 const powerful = [
