@@ -122,7 +122,7 @@ test('lives in the tray: links, notifications, unread marks and quitting', async
     await send(app, 'Go on for ever')
     await expect(transcript(app)).toContainText('Going')
     // Until the agent's log has it, the message is the user's, and quitting may keep it as a draft.
-    await expect.poll(() => app.call('chat.states')).toMatchObject({ value: [{ messages: [] }] })
+    await expect.poll(async () => (await app.call('chat.states')).value.flatMap(({ messages }) => messages)).toEqual([])
     await clickTray(app, 'Quit')
     await shown(app, 'messages').toEqual(['A session is still working. Quit anyway?'])
     await expect(app.page.getByRole('button', { name: 'Stop' })).toBeVisible()
