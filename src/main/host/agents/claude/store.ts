@@ -40,6 +40,7 @@ export function createClaudeStore(environment: Environment): LogStore {
       '](file:',
       '<user-memory-input>',
     ],
+    blockStarts: ['"text":"', '"thinking":"'],
 
     relatedLogs: (file) => (childless.get(file.path) === file.size ? [] : subagentLogs(file)),
     mayTitleOthers: (file) => withLines(openBytes(file.path), leadingSummaries).length > 0,

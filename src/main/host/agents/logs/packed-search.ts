@@ -10,7 +10,7 @@ export const packedSearch: CandidateSearch<StoredLog> = {
     const reader: RawReader = {
       includeTitle: true,
       textsAt: (log, offsets) => log.store.textsAt?.(log, offsets) ?? [],
-      patternOf: remembered((text) => rawRegExp(longestWord(text), colourMarks(sought.toolOutput))),
+      patternOf: remembered((text) => rawRegExp(longestWord(text), { marked: colourMarks(sought.toolOutput) })),
     }
     return {
       async next(log) {

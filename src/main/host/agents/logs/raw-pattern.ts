@@ -14,24 +14,35 @@ const shortEscapes: Record<string, string> = {
   '/': '/',
 }
 
-/** Any start of the text will do, and a long pattern is slow to compile. */
+/** The end of the text will do, and a long pattern is slow to compile. */
 const patternCharacters = 48
 const marks = String.raw`(?:${markdownMark.source}|\]\([^\])]*\))*`
 /** A tool's arguments can be JSON inside JSON, hence several. */
 const backslashes = String.raw`\\{1,16}`
 
-export function rawPattern(text: string, alsoRowsWith: readonly string[] = []): string {
-  const start = Array.from(text).slice(0, patternCharacters).join('')
-  const runs = unmarkedRuns(start).map((run) => Array.from(run, spellings).join(''))
-  return [runs.join(marks), ...alsoRowsWith.map((mark) => `(?-i:${Array.from(mark, codePoint).join('')})`)].join('|')
+/** The lines to take, besides those that hold the whole text. */
+export interface OtherLines {
+  /** Those with any of these, whatever else they hold. */
+  marked: readonly string[]
+  /** Those where the rest of the text follows one of these, from any place between words on. */
+  continuedAfter?: readonly string[]
+}
+
+export function rawPattern(text: string, { marked, continuedAfter = [] }: OtherLines): string {
+  const end = Array.from(text).slice(-patternCharacters).join('')
+  const [first = '', ...rest] = unmarkedRuns(end).map((run) => Array.from(run, spellings).join(''))
+  const starts = continuedAfter.map(exactly)
+  const whole = rest.reduce((before, run) => `(?:${[before, ...starts].join('|')})${marks}${run}`, first)
+  return [whole, ...marked.map(exactly)].join('|')
 }
 
 /**
- * The same for this thread, which backtracks. Backslashes and apostrophes have spellings that overlap, so a text with
- * those is sought by its longest word.
+ * The same for this thread, which backtracks. Backslashes and apostrophes have spellings that overlap, so it takes
+ * the end of the text's last line that has at most two of those.
  */
-export function rawRegExp(text: string, alsoRowsWith: readonly string[]): RegExp {
-  return new RegExp(rawPattern(/[\\'\n]/.test(text) ? longestWord(text) : text, alsoRowsWith), 'iu')
+export function rawRegExp(text: string, others: OtherLines): RegExp {
+  const [end = ''] = /(?:[^\\'\n]*[\\']){0,2}[^\\'\n]*$/.exec(text) ?? []
+  return new RegExp(rawPattern(end, others), 'iu')
 }
 
 /** Colour codes can stand anywhere in a tool's output, also inside a word. */
@@ -57,6 +68,10 @@ function spellings(character: string): string {
   forms.push(units.map((unit) => `${backslashes}u${cased ? '[0-9a-f]{4}' : unit}`).join(''))
   // Quotes are added where such an array is shown.
   return `(?:${forms.join('|')})${character === "'" ? '?' : ''}`
+}
+
+function exactly(text: string): string {
+  return `(?-i:${Array.from(text, codePoint).join('')})`
 }
 
 function codePoint(character: string): string {

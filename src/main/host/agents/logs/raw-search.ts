@@ -4,7 +4,7 @@ import type { Candidates, CandidateSearch, SoughtText } from '../source'
 import { openBytes } from './bytes'
 import { candidatesAt, type RawReader, remembered } from './candidates'
 import { Lines, withLines } from './lines'
-import { colourMarks, longestWord, rawPattern, rawRegExp } from './raw-pattern'
+import { colourMarks, longestWord, type OtherLines, rawPattern, rawRegExp } from './raw-pattern'
 import { type Group, Ripgrep } from './ripgrep'
 import type { StoredLog } from './stored-log'
 
@@ -20,15 +20,20 @@ export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<Sto
         return found?.text === text && found.toolOutput === toolOutput ? found.candidates : undefined
       }
       const stores = [...new Set(logs.map(({ store }) => store))]
-      const marksFor = (sought: string) => [
-        ...(sought === longestWord(sought) && !toolOutput ? [] : stores.flatMap((store) => store.assembledRows ?? [])),
-        ...colourMarks(toolOutput),
-      ]
-      const reader = plainReader(marksFor)
+      const othersFor = (sought: string): OtherLines => ({
+        marked: [
+          ...(sought === longestWord(sought) && !toolOutput
+            ? []
+            : stores.flatMap((store) => store.assembledRows ?? [])),
+          ...colourMarks(toolOutput),
+        ],
+        continuedAfter: stores.flatMap((store) => store.blockStarts ?? []),
+      })
+      const reader = plainReader(othersFor)
       // Blocks of a prompt are joined by line breaks that the log does not have.
       const groups = groupsOf(text.includes('\n') ? [] : logs.filter((log) => !known(log)))
       const isFew = groups.values().reduce((sum, { bytes }) => sum + bytes, 0) <= fewBytes
-      const ripgrep = isFew ? undefined : new Ripgrep(rawPattern(text, marksFor(text)), signal)
+      const ripgrep = isFew ? undefined : new Ripgrep(rawPattern(text, othersFor(text)), signal)
       // Without ripgrep's answers each log is read in full.
       await ripgrep?.start([...groups.values()]).catch(() => {})
 
@@ -90,7 +95,7 @@ function groupsOf(logs: readonly StoredLog[]): Map<StoredLog, Group> {
   return groups
 }
 
-function plainReader(marksFor: (text: string) => string[]): RawReader {
+function plainReader(othersFor: (text: string) => OtherLines): RawReader {
   return {
     includeTitle: false,
     *textsAt(log, offsets) {
@@ -103,7 +108,7 @@ function plainReader(marksFor: (text: string) => string[]): RawReader {
         bytes.close()
       }
     },
-    patternOf: remembered((text) => rawRegExp(text, marksFor(text))),
+    patternOf: remembered((text) => rawRegExp(text, othersFor(text))),
   }
 }
 

@@ -58,6 +58,8 @@ export interface RawText {
   relatedLogs?(file: LogFile): string[] | undefined
   /** Raw text that marks the rows whose visible text is pieced together, and so is no substring of their JSON. */
   readonly assembledRows?: readonly string[]
+  /** Raw text after which a row goes on with the text of an earlier one. Its items then have both. */
+  readonly blockStarts?: readonly string[]
   /**
    * For packed logs, in place of `relatedLogs`: the offsets at which the raw text matches, that of the title included.
    * Undefined when some of the session's text is elsewhere.
