@@ -1,0 +1,48 @@
+/** Runs a program to its end, as a child of this process. */
+import { type ChildProcess, spawn } from 'node:child_process'
+import type { Environment } from '../environment'
+import { outputOf } from './output'
+
+export interface Launch {
+  program: string
+  args: readonly string[]
+  env: Environment
+  input?: string | Uint8Array
+  signal?: AbortSignal
+  /** Aborting ends its hooks too, and what a hook leaves running in the background is not waited for. */
+  runsHooks?: boolean
+}
+
+export interface Ended {
+  code: number
+  stdout: Buffer
+  stderr: Buffer
+}
+
+const lastWordsMs = 500
+
+export async function launch({ program, args, env, input, signal, runsHooks = false }: Launch): Promise<Ended> {
+  const detached = runsHooks && process.platform !== 'win32'
+  const child = spawn(program, args, { env, detached, windowsHide: true })
+  // It may exit without reading it all, and its exit code then says why.
+  child.stdin.on('error', () => {}).end(input)
+  const end = () => (detached ? endGroup(child) : child.kill())
+  signal?.addEventListener('abort', end)
+  if (runsHooks) {
+    const stopReading = () => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy())
+    child.on('exit', () => setTimeout(stopReading, lastWordsMs).unref())
+  }
+  const exited = new Promise<number>((resolve, reject) => {
+    child.on('error', reject).on('close', (code) => resolve(code ?? -1))
+  }).finally(() => signal?.removeEventListener('abort', end))
+  const [stdout, stderr, code] = await Promise.all([outputOf(child.stdout), outputOf(child.stderr), exited])
+  return { code, stdout, stderr }
+}
+
+export function endGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid) process.kill(-pid)
+  } catch {
+    // It has just ended by itself.
+  }
+}

@@ -1,0 +1,81 @@
+/**
+ * Runs a program through a shell that is already there. Linux starts a program by copying its parent, which holds
+ * Electron's main thread for 7 to 14 ms, longer than git takes in a small repository. A shell is copied in no time.
+ */
+import { type ChildProcessWithoutNullStreams as Shell, spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import type { Socket } from 'node:net'
+import type { Readable } from 'node:stream'
+import { shellCommand } from '../processes/shell-command'
+import { type Ended, endGroup, type Launch } from './launch'
+import { outputOf } from './output'
+
+/** They hold no folder and no variable, and end with this process, when their input closes. */
+const idle = new Set<Shell>()
+const mostIdle = 2
+/** Input is spelled out in the script. */
+const mostInputBytes = 16 * 1024
+
+export function suitsShell({ args, input = '', runsHooks }: Launch): boolean {
+  const canSpell = Buffer.byteLength(input) <= mostInputBytes && !args.some((word) => word.includes('\0'))
+  return process.platform === 'linux' && !runsHooks && canSpell
+}
+
+export async function launchInShell(launch: Launch): Promise<Ended> {
+  const shell = idle.values().next().value ?? startShell()
+  const mark = randomUUID()
+  const end = () => endGroup(shell)
+  setBusy(shell, true)
+  launch.signal?.addEventListener('abort', end)
+  shell.stdin.write(scriptOf(launch, mark))
+  let code: number | undefined
+  try {
+    const [out, errors] = await Promise.all([readUntil(shell.stdout, mark), readUntil(shell.stderr, mark)])
+    if (out.code === errors.code) code = out.code
+    return { code: code ?? -1, stdout: out.bytes, stderr: errors.bytes }
+  } finally {
+    launch.signal?.removeEventListener('abort', end)
+    if (code === undefined || launch.signal?.aborted) end()
+    else if (idle.size < mostIdle) setBusy(shell, false)
+    else shell.stdin.end()
+  }
+}
+
+function startShell(): Shell {
+  const shell = spawn('/bin/sh', { cwd: '/', env: {}, detached: true })
+  // However it fails, its pipes close.
+  for (const part of [shell, shell.stdin, shell.stdout, shell.stderr]) part.on('error', () => {})
+  return shell.on('exit', () => idle.delete(shell))
+}
+
+/** An idle one does not keep this process alive. */
+function setBusy(shell: Shell, isBusy: boolean): void {
+  if (isBusy) idle.delete(shell)
+  else idle.add(shell)
+  for (const part of [shell, ...(shell.stdio as unknown as Socket[])]) part[isBusy ? 'ref' : 'unref']()
+}
+
+/** Both outputs end with the mark and the exit code. */
+function scriptOf({ program, args, env, input = '' }: Launch, mark: string): string {
+  // With `command`, a name that the shell keeps for itself is passed over.
+  const exports = Object.entries(env).flatMap(([name, value]) =>
+    value !== undefined && /^[a-z_]\w*$/i.test(name) ? shellCommand(['command', 'export', `${name}=${value}`]) : [],
+  )
+  const spelled = Array.from(Buffer.from(input), (byte) => `\\${byte.toString(8)}`).join('')
+  const run = `{ ${[':', ...exports].join('; ')}; } 2>/dev/null; exec ${shellCommand([program, ...args])}`
+  const last = `printf ${mark}%03d $code`
+  return `printf '${spelled}' 2>/dev/null | (${run}); code=$?; ${last}; ${last} >&2\n`
+}
+
+/** Without a code if the shell was ended first. */
+async function readUntil(pipe: Readable, mark: string): Promise<{ bytes: Buffer; code?: number }> {
+  const ending = new RegExp(`${mark}(\\d{3})`)
+  let [recent, code] = ['', undefined as number | undefined]
+  const bytes = await outputOf(pipe, (chunk) => {
+    recent = recent.slice(-2 * mark.length) + chunk.toString('latin1')
+    const digits = ending.exec(recent)?.[1]
+    if (digits) code = Number(digits)
+    return code !== undefined
+  })
+  return code === undefined ? { bytes } : { bytes: bytes.subarray(0, bytes.lastIndexOf(mark)), code }
+}
