@@ -1,14 +1,17 @@
 /** Another machine in the window, over a real sshd and with the real adapters. */
 import { execFileSync, spawnSync } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { chmodSync, existsSync, globSync, readFileSync, statSync } from 'node:fs'
+import { chmodSync, existsSync, globSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import manifest from '../../tools/package.json' with { type: 'json' }
 import { expectAccessible } from '../support/accessibility.ts'
 import { chatIn } from '../support/chat.ts'
 import { expect, test } from '../support/far-machine.ts'
 import { dataFolderOf, launchApp, type RunningApp } from '../support/launch.ts'
 import { gate } from '../support/model.ts'
+import { startRegistry } from '../support/registry.ts'
 import { createSandbox, type Sandbox } from '../support/sandbox.ts'
 import { allWriters } from '../support/writers/index.ts'
 
@@ -333,4 +336,45 @@ test('a large image crosses the link only when it is opened', async ({ box, far,
   await thumbnails.last().click()
   await expect(chat.page.getByRole('dialog').locator('img')).toBeAttached()
   expect(sshd.crossed.back).toBeGreaterThan(2_000_000)
+})
+
+test('an adapter is downloaded here for a machine with no network, also after a cut link', async ({
+  model,
+  box,
+  far,
+  sshd,
+  launch,
+}) => {
+  const [name, program] = ['@agentclientprotocol/claude-agent-acp', join(far.bin, 'claude-agent-acp')]
+  // The registry's package hands over to the real adapter, and is large enough to be cut off.
+  const script = `// ${randomBytes(3e6).toString('base64')}\nawait import('${pathToFileURL(realpathSync(program)).href}')`
+  const registry = await startRegistry({ name, version: manifest.devDependencies[name] }, script)
+  rmSync(program)
+  far.write('.npmrc', 'registry=http://127.0.0.1:1/')
+  addMachine(box)
+  model.add({ when: 'Hello', steps: [{ text: 'From afar.' }] })
+  const app = await launch({ env: { npm_config_registry: registry.url } })
+  const { page } = app
+  const isOnline = async () => (await app.call('machines.list')).value.states[0][1].kind === 'online'
+  await expect.poll(isOnline).toBe(true)
+  await app.command('settings')
+  await page.getByRole('button', { name: 'Agents' }).click()
+  await page.getByRole('dialog').getByRole('combobox', { name: 'Machine' }).selectOption('dev')
+  const card = page.getByRole('listitem', { name: 'Claude Code', exact: true }).last()
+  const dialog = page.getByRole('dialog', { name: 'Install the Claude Code adapter' })
+
+  sshd.cutAt = sshd.crossed.there + 2e6
+  await card.getByRole('button', { name: 'Install' }).click()
+  await expect(dialog.getByRole('alert')).toContainText('dev')
+  await expect.poll(isOnline).toBe(true)
+  await dialog.getByRole('button', { name: 'Retry' }).click()
+  await expect(card).toContainText(/Ready.*installed by Rejoin/)
+  registry.close()
+  expect(readdirSync(join(far.home, '.rejoin/data/adapters'))).toEqual(['claude'])
+  expect(globSync(join(dataFolderOf(box), '{remote/claude*,adapters/*}'))).toEqual([])
+
+  await page.keyboard.press('Escape')
+  const chat = await startThere(app, 'claude')
+  await chat.send('Hello')
+  await chat.finished('From afar.')
 })

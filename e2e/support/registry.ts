@@ -48,7 +48,7 @@ function pack(manifest, script) {
   mkdirSync(join(folder, 'package'))
   writeFileSync(join(folder, 'package/package.json'), JSON.stringify(manifest))
   writeFileSync(join(folder, 'package/index.js'), script)
-  const tarball = execFileSync('tar', ['-cz', '-C', folder, 'package'])
+  const tarball = execFileSync('tar', ['-cz', '-C', folder, 'package'], { maxBuffer: Infinity })
   rmSync(folder, { recursive: true })
   return tarball
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Emit, Handlers, Host, HostCallName, HostListener } from '../../shared/ipc'
 import { thisMachine } from '../../shared/session'
 import type { Settings } from '../../shared/settings'
-import { builtInAgents, findAgent, listAgents } from './agents'
+import { findAgent, listAgents, packageOf } from './agents'
 import { agentEnvironment, agentEnvironments } from './agents/environment'
 import { doctorHandlers } from './doctor/handlers'
 import type { Environment } from './environment'
@@ -91,7 +91,6 @@ export function startHost(options: HostOptions): SharedHost {
     changed: (choice) => emit('agents.changed', choice),
     arrived: () => void (storesKnown = locateStores()),
   })
-  const packageOf = (id: string) => builtInAgents.find((agent) => agent.id === id)?.package
   const installer = new Installer({ folder, emit, environment: variables, packageOf })
 
   liveSessions.events.on('abilities', (agent, abilities) => available.learn(agent, abilities))

@@ -55,7 +55,6 @@ export async function piecesOf(part: 'app' | 'node', uname: string, supply: Supp
   const ownBinary = () => dirname(dirname(createRequire(join(ripgrep, '/')).resolve(`${binary}/bin/rg`)))
   const pieces = {
     '.': pack(join(built, '../..'), ['package.json', 'out/main']),
-    'node_modules/npm': pack(dirname(resolve('npm/package.json')), ['package.json', 'bin', 'lib', 'node_modules']),
     'node_modules/@vscode/ripgrep': pack(ripgrep, ['package.json', 'lib']),
     [`node_modules/${binary}`]:
       system === `${process.platform}-${process.arch}`

@@ -1,11 +1,13 @@
 /** Another machine's host, across any number of links. It keeps one open, and catches its listeners up on each. */
 import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
-import type { CallOutput, Host, HostCallName, HostEvent, HostListener, ParsedInput } from '../../shared/ipc'
+import type { CallOutput, Handlers, Host, HostCallName, HostEvent, HostListener, ParsedInput } from '../../shared/ipc'
 import type { MachineState } from '../../shared/machines'
 import { Failure, type Problem, toProblem } from '../../shared/problem'
 import { type SessionKey, sessionKey } from '../../shared/session'
 import type { Machine, Settings } from '../../shared/settings'
+import { packageOf } from '../host/agents'
+import { InstallJobs } from '../host/install/jobs'
 import { Mirror } from '../mirror'
 import type { Ask, Surroundings } from './attempt'
 import { catchUp } from './catch-up'
@@ -33,6 +35,17 @@ export class RemoteHost implements Host {
   readonly machine: Machine
   readonly #surroundings: Surroundings
   readonly #client = randomUUID()
+  readonly #installs = new InstallJobs({
+    packageOf,
+    onProgress: (agent, progress) =>
+      this.#publish({ name: 'install.progress', payload: { machine: this.machine.name, agent, ...progress } }),
+    work: async (job) => (await import('./send-adapter')).sendAdapter(job, this, this.machine.name, this.#surroundings),
+  })
+  /** Calls that this computer carries out for it. */
+  readonly #own: Partial<Handlers<HostCallName>> = {
+    'install.start': ({ agent }) => this.#installs.start(agent),
+    'install.cancel': ({ agent }) => this.#installs.cancel(agent),
+  }
   #settings: Settings
   #link?: Link
   #instance?: string
@@ -70,6 +83,7 @@ export class RemoteHost implements Host {
   }
 
   close(): void {
+    void this.#installs.cancelAll()
     this.#restart()
   }
 
@@ -97,9 +111,10 @@ export class RemoteHost implements Host {
   }
 
   async call<Name extends HostCallName>(name: Name, input: ParsedInput<Name>): Promise<CallOutput<Name>> {
+    const own = this.#own[name] as ((input: unknown) => Promise<CallOutput<Name>>) | undefined
+    if (own) return own(input)
     // With its link, a host has ended all that it did for this window.
-    if (!this.#link && /\.(leave|unwatch|cancel)$/.test(name) && name !== 'install.cancel')
-      return undefined as CallOutput<Name>
+    if (!this.#link && /\.(leave|unwatch|cancel)$/.test(name)) return undefined as CallOutput<Name>
     if (this.state.kind === 'connecting') await this.#connecting
     const link = this.#link
     const machine = this.machine.name

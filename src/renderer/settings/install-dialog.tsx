@@ -17,6 +17,8 @@ interface Props {
   onClose: () => void
 }
 
+const megabytes = (bytes: number) => Math.round(bytes / 1e5) / 10
+
 /** Opened by a click on Install, so it starts at once. */
 export function InstallDialog({ machine, agent, onDone, onClose }: Props) {
   const { value: plan } = useAsync(agent, () => call('install.plan', { machine, agent }))
@@ -72,7 +74,9 @@ export function InstallDialog({ machine, agent, onDone, onClose }: Props) {
           className="flex items-center gap-2 tabular-nums"
         >
           <Spinner />
-          {t('settings.install.progress', { size: Math.round(install.bytes / 1e5) / 10 })}
+          {install.total === undefined
+            ? t('settings.install.progress', { size: megabytes(install.bytes) })
+            : t('settings.install.sending', { size: megabytes(install.bytes), total: megabytes(install.total) })}
         </p>
       )}
     </Dialog>

@@ -1,9 +1,10 @@
 /** Installs go on when their dialog is closed, so their state lives here. */
 import { create } from 'zustand'
+import type { InstallProgress } from '../../shared/ipc/install'
 import { type Problem, toProblem } from '../../shared/problem'
 import { call, on } from '../app/ipc'
 
-type Install = { phase: 'running'; bytes: number } | { phase: 'failed'; problem: Problem } | { phase: 'done' }
+type Install = ({ phase: 'running' } & InstallProgress) | { phase: 'failed'; problem: Problem } | { phase: 'done' }
 
 export const useInstalls = create<Record<string, Install | undefined>>(() => ({}))
 
@@ -11,9 +12,10 @@ export function installKey(machine: string, agent: string): string {
   return `${agent}@${machine}`
 }
 
-on('install.progress', ({ machine, agent, bytes }) => {
+on('install.progress', ({ machine, agent, ...progress }) => {
   const key = installKey(machine, agent)
-  if (useInstalls.getState()[key]?.phase === 'running') useInstalls.setState({ [key]: { phase: 'running', bytes } })
+  if (useInstalls.getState()[key]?.phase === 'running')
+    useInstalls.setState({ [key]: { phase: 'running', ...progress } })
 })
 
 /** Undefined when it was cancelled. */

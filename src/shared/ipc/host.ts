@@ -4,9 +4,11 @@ import type { Problem } from '../problem'
 import type { SessionSummary } from '../session'
 import { settings } from '../settings'
 import { takes } from './declare'
+import { parcelCalls } from './install'
 import { onMachine, sessionRef } from './session-ref'
 
 export const hostOnlyCalls = {
+  ...parcelCalls,
   'host.configure': takes(settings).gives(),
   /** Releases every session, ends every process and writes what is unsaved. */
   'host.shutdown': takes(z.void()).gives(),

@@ -18,7 +18,29 @@ export const installCalls = {
   'install.cancel': takes(agent).gives(),
 }
 
+/** For the user's computer, which downloads an adapter for a machine that may have no network. */
+export const parcelCalls = {
+  'install.platform': takes(z.void()).gives<Platform>(),
+  /** A piece of the packed adapter, which starts anew at 0. */
+  'install.receive': takes(agent.extend({ at: z.int().nonnegative(), base64: z.string() })).gives(),
+  'install.unpack': takes(agent).gives(),
+  'install.discard': takes(agent).gives(),
+}
+
+/** In npm's terms. */
+export interface Platform {
+  os: string
+  cpu: string
+  libc?: string
+}
+
+/** Bytes downloaded, or once there is a total, bytes sent to another machine. */
+export interface InstallProgress {
+  bytes: number
+  total?: number
+}
+
 export interface InstallEvents {
   'agents.changed': AgentChoice
-  'install.progress': { machine: string; agent: string; bytes: number }
+  'install.progress': InstallProgress & { machine: string; agent: string }
 }

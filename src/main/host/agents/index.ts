@@ -45,3 +45,8 @@ function definitions({ customAgents }: Settings): Agent[] {
 function namesProgram({ program }: Agent): (word: string) => boolean {
   return (word) => word.split(/[\\/]/).some((part) => part.replace(/(@.*|\.(cmd|exe))$/i, '') === program)
 }
+
+/** The tested package of an agent's adapter, if Rejoin can install it. */
+export function packageOf(id: string): Agent['package'] {
+  return builtInAgents.find((agent) => agent.id === id)?.package
+}

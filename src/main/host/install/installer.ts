@@ -1,11 +1,12 @@
-/** The installs that are under way, at most one for each agent. They are the only network requests that Rejoin makes. */
-import type { Emit, Handlers } from '../../../shared/ipc'
-import { Failure, messageOf } from '../../../shared/problem'
+/** Installs adapters on this machine: from npm, or from what the user's computer has downloaded and sent. */
+import type { Emit, Handlers, HostCallName } from '../../../shared/ipc'
+import type { Platform } from '../../../shared/ipc/install'
 import { thisMachine } from '../../../shared/session'
 import { resolveCommand } from '../../commands'
 import type { Agent } from '../agents/agent'
 import type { Environment } from '../environment'
 import { adapterFolder } from './installed'
+import { InstallJobs, type Job } from './jobs'
 
 interface InstallerHost {
   folder: string
@@ -14,60 +15,56 @@ interface InstallerHost {
   packageOf: (agent: string) => Agent['package']
 }
 
+const platform: Platform = { os: process.platform, cpu: process.arch }
+
 export class Installer {
   readonly #host: InstallerHost
-  readonly #running = new Map<string, { cancel: AbortController; done: Promise<boolean> }>()
+  readonly #jobs: InstallJobs
 
-  readonly handlers: Handlers<'agents.onPath' | 'install.plan' | 'install.start' | 'install.cancel'> = {
+  readonly handlers: Handlers<'agents.onPath' | Extract<HostCallName, `install.${string}`>> = {
     'agents.onPath': async ({ programs }) => {
       const environment = await this.#host.environment
       const paths = await Promise.all(programs.map((program) => resolveCommand(program, environment)))
       return programs.filter((_, index) => paths[index])
     },
-    'install.plan': ({ agent }) => ({ ...this.#package(agent), folder: adapterFolder(this.#host.folder, agent) }),
-    'install.start': ({ agent }) => (this.#running.get(agent) ?? this.#start(agent)).done,
-    'install.cancel': ({ agent }) => this.#running.get(agent)?.cancel.abort(),
+    'install.plan': ({ agent }) => ({ ...this.#jobs.packageOf(agent), folder: this.#folderOf(agent) }),
+    'install.start': ({ agent }) => this.#jobs.start(agent),
+    'install.cancel': ({ agent }) => this.#jobs.cancel(agent),
+    'install.platform': () => ({ ...platform, libc: process.platform === 'linux' ? libc() : undefined }),
+    'install.receive': async ({ agent, ...piece }) => (await import('./parcel')).receive(this.#folderOf(agent), piece),
+    'install.unpack': async ({ agent }) => (await import('./parcel')).unpack(this.#folderOf(agent)),
+    'install.discard': async ({ agent }) => (await import('./parcel')).discard(this.#folderOf(agent)),
   }
 
   constructor(host: InstallerHost) {
     this.#host = host
+    this.#jobs = new InstallJobs({
+      packageOf: host.packageOf,
+      onProgress: (agent, progress) => host.emit('install.progress', { machine: thisMachine, agent, ...progress }),
+      work: (job) => this.#install(job),
+    })
   }
 
-  async shutdown(): Promise<void> {
-    for (const { cancel } of this.#running.values()) cancel.abort()
-    await Promise.allSettled([...this.#running.values()].map(({ done }) => done))
+  shutdown(): Promise<void> {
+    return this.#jobs.cancelAll()
   }
 
-  #package(agent: string): NonNullable<Agent['package']> {
-    const wanted = this.#host.packageOf(agent)
-    if (!wanted) throw new Failure({ key: 'desktop.install.unavailable', remedies: ['settings'] })
-    return wanted
+  /** Only an agent with a package has one. */
+  #folderOf(agent: string): string {
+    this.#jobs.packageOf(agent)
+    return adapterFolder(this.#host.folder, agent)
   }
 
-  #start(agent: string) {
-    const cancel = new AbortController()
-    const run = { cancel, done: this.#install(agent, cancel.signal).finally(() => this.#running.delete(agent)) }
-    this.#running.set(agent, run)
-    return run
+  async #install(job: Job): Promise<void> {
+    const [{ install }, { download }] = await Promise.all([import('./install'), import('./download')])
+    const env = await this.#host.environment
+    await install(this.#folderOf(job.agent), (work) => download(job, work, platform, env), job.signal)
   }
+}
 
-  async #install(agent: string, signal: AbortSignal): Promise<boolean> {
-    const { folder, emit, environment } = this.#host
-    const wanted = this.#package(agent)
-    const { install } = await import('./install')
-    try {
-      const onProgress = (bytes: number) => emit('install.progress', { machine: thisMachine, agent, bytes })
-      await install({
-        target: adapterFolder(folder, agent),
-        package: wanted,
-        env: await environment,
-        signal,
-        onProgress,
-      })
-      return true
-    } catch (error) {
-      if (signal.aborted) return false
-      throw new Failure({ key: 'desktop.install.failed', values: { name: wanted.name }, detail: messageOf(error) })
-    }
-  }
+function libc(): string {
+  // It would look up a name for each open socket.
+  Object.assign(process.report, { excludeNetwork: true })
+  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } }
+  return header.glibcVersionRuntime ? 'glibc' : 'musl'
 }

@@ -2,13 +2,27 @@
 import { spawn } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
+import type { Platform } from '../../../shared/ipc/install'
 import type { Environment } from '../environment'
 
 /** Ends npm if Rejoin is killed, which closes its input. */
 const lifeline = 'data:text/javascript,process.stdin.on("end",()=>process.exit(1)).resume().unref()'
 
-export function npmInstall(project: string, cache: string, env: Environment, signal: AbortSignal): Promise<void> {
-  return runNpm(['install'], project, cache, env, signal)
+export function npmInstall(
+  project: string,
+  cache: string,
+  platform: Platform,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<void> {
+  const { os, cpu, libc } = platform
+  return runNpm(
+    ['install', `--os=${os}`, `--cpu=${cpu}`, ...(libc ? [`--libc=${libc}`] : [])],
+    project,
+    cache,
+    env,
+    signal,
+  )
 }
 
 /** Downloads a package's tarball into the folder. */
