@@ -43,7 +43,7 @@ export const machines = {
   nameHint: 'A name from your ssh config, or user@host',
   command: 'Command in place of ssh',
   commandHint: 'Optional, such as docker exec -i box',
-  puts: 'Rejoin puts its own code (about 25 MB) in ~/{{folder}} there, and Node (about 190 MB) if the machine lacks version 24. Undo’s snapshots, adapters that you install and files that you attach go there too. It needs no root and opens no port. Removing the machine deletes that folder.',
+  puts: 'Rejoin puts its own code (about 8 MB) in ~/{{folder}} there, and Node (about 190 MB) if the machine lacks version 24. Undo’s snapshots, adapters that you install and files that you attach go there too. It needs no root and opens no port. Removing the machine deletes that folder.',
   addButton: 'Add',
   taken: '{{name}} has been added already.',
   connecting: 'Connecting…',

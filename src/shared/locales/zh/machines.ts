@@ -43,7 +43,7 @@ export const machines: typeof english = {
   nameHint: 'ssh 配置中的名称，或 user@host',
   command: '代替 ssh 的命令',
   commandHint: '可选，例如 docker exec -i box',
-  puts: 'Rejoin 会把自己的代码（约 25 MB）放在那里的 ~/{{folder}} 中；若该机器没有 Node 24，还会放入 Node（约 190 MB）。撤销所用的快照、你安装的适配器和附加的文件也存放于此。不需要 root，也不开放端口。移除该机器时会删除此文件夹。',
+  puts: 'Rejoin 会把自己的代码（约 8 MB）放在那里的 ~/{{folder}} 中；若该机器没有 Node 24，还会放入 Node（约 190 MB）。撤销所用的快照、你安装的适配器和附加的文件也存放于此。不需要 root，也不开放端口。移除该机器时会删除此文件夹。',
   addButton: '添加',
   taken: '{{name}} 已经添加过了。',
   connecting: '正在连接…',
