@@ -19,6 +19,7 @@ import type { LiveSessions } from './live/live-sessions'
 import { createLiveSessions } from './live/create'
 import type { HostParts } from './parts'
 import { presenceHandlers } from './presence/handlers'
+import { stockShells } from './processes/shells'
 import { reviewHandlers } from './review/handlers'
 import { AgentLists } from './sessions/agent-lists'
 import { sessionHandlers } from './sessions/handlers'
@@ -70,6 +71,7 @@ export function startHost(options: HostOptions): SharedHost {
   const locateStores = () =>
     variables.then((found) => library.setEnvironment(found, agentEnvironments(settings, found)))
   let storesKnown = locateStores()
+  stockShells()
   const snapshots = new Snapshots({ ...shared, folder, changed: (ref) => emit('undo.changed', ref) })
   const liveSessions: LiveSessions = createLiveSessions({
     ...shared,

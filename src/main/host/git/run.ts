@@ -2,8 +2,8 @@
 import { Failure } from '../../../shared/problem'
 import { resolveCommand } from '../../commands'
 import type { Environment } from '../environment'
-import { type Launch, launch } from './launch'
-import { launchInShell, suitsShell } from './shells'
+import { type Run, runProgram } from '../processes/run-program'
+import { runInShell, suitsShell } from '../processes/shells'
 
 export interface GitPlace {
   cwd: string
@@ -12,7 +12,7 @@ export interface GitPlace {
   variables?: Environment
 }
 
-export interface GitOptions extends Pick<Launch, 'input' | 'signal' | 'runsHooks'> {
+export interface GitOptions extends Pick<Run, 'input' | 'signal' | 'runsHooks'> {
   /** Exit codes that are an answer. Any other is a failure. */
   expect?: readonly number[]
   /** Added to the place's. */
@@ -43,7 +43,7 @@ export async function runGit(place: GitPlace, args: readonly string[], options: 
   }
   signal?.throwIfAborted()
   const wanted = { ...options, program, args: ['-C', place.cwd, ...args], env }
-  const { code, stdout, stderr: errors } = await (suitsShell(wanted) ? launchInShell : launch)(wanted)
+  const { code, stdout, stderr: errors } = await (suitsShell(wanted) ? runInShell : runProgram)(wanted)
   signal?.throwIfAborted()
   const stderr = errors.toString()
   if (expect.includes(code)) return { code, stdout, stderr }

@@ -3,7 +3,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import type { Environment } from '../environment'
 import { outputOf } from './output'
 
-export interface Launch {
+export interface Run {
   program: string
   args: readonly string[]
   env: Environment
@@ -21,7 +21,7 @@ export interface Ended {
 
 const lastWordsMs = 500
 
-export async function launch({ program, args, env, input, signal, runsHooks = false }: Launch): Promise<Ended> {
+export async function runProgram({ program, args, env, input, signal, runsHooks = false }: Run): Promise<Ended> {
   const detached = runsHooks && process.platform !== 'win32'
   const child = spawn(program, args, { env, detached, windowsHide: true })
   // It may exit without reading it all, and its exit code then says why.

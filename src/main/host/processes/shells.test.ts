@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { launch } from './launch'
-import { launchInShell, suitsShell } from './shells'
+import { runProgram } from './run-program'
+import { runInShell, suitsShell } from './shells'
 
 const script = (text, more = {}) => ({
   program: '/bin/sh',
@@ -10,7 +10,7 @@ const script = (text, more = {}) => ({
   env: { PATH: process.env.PATH },
   ...more,
 })
-const shellOf = async () => Number((await launchInShell(script('echo $PPID'))).stdout)
+const shellOf = async () => Number((await runInShell(script('echo $PPID'))).stdout)
 const isRunning = (pid) => {
   try {
     return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
@@ -56,7 +56,7 @@ describe.runIf(process.platform === 'linux')('a program that is started through 
           input,
           env: { ...env, A, CODE: String(code) },
         }
-        expect(await launchInShell(wanted)).toEqual(await launch(wanted))
+        expect(await runInShell(wanted)).toEqual(await runProgram(wanted))
       },
     )
     await fc.assert(property, { seed: 1, numRuns: 60 })
@@ -64,23 +64,31 @@ describe.runIf(process.platform === 'linux')('a program that is started through 
 
   test('inherits nothing from the one before it in that shell', async () => {
     const shell = await shellOf()
-    await launchInShell(script('true', { env: { SECRET: 'a', 'odd name': 'b', OPTIND: 'c' }, input: 'unread' }))
-    const { stdout } = await launchInShell(script('echo "$PPID [$SECRET]"; cat'))
+    await runInShell(script('true', { env: { SECRET: 'a', 'odd name': 'b', OPTIND: 'c' }, input: 'unread' }))
+    const { stdout } = await runInShell(script('echo "$PPID [$SECRET]"; cat'))
     expect(stdout.toString()).toBe(`${shell} []\n`)
   })
 
   test('runs beside others, with output of any length', async () => {
     const sizes = [0, 1, 65_500, 65_536, 3_000_000]
-    const ended = await Promise.all(sizes.map((size) => launchInShell(script(`head -c ${size} /dev/zero`))))
+    const ended = await Promise.all(sizes.map((size) => runInShell(script(`head -c ${size} /dev/zero`))))
     expect(ended.map(({ code, stdout }) => [code, stdout.length])).toEqual(sizes.map((size) => [0, size]))
   })
 
   test('is ended by an abort or by printing too much, and the next one runs', async () => {
-    const stopped = await launchInShell(script('echo $$; exec sleep 60', { signal: AbortSignal.timeout(300) }))
+    const stopped = await runInShell(script('echo $$; exec sleep 60', { signal: AbortSignal.timeout(300) }))
     expect(stopped.code).toBe(-1)
     await expect.poll(() => isRunning(Number(stopped.stdout))).toBe(false)
-    await expect(launchInShell(script('cat /dev/zero'))).rejects.toMatchObject({ problem: { key: 'git.tooMuch' } })
-    expect((await launchInShell(script('exit 3'))).code).toBe(3)
+    await expect(runInShell(script('cat /dev/zero'))).rejects.toMatchObject({ problem: { key: 'git.tooMuch' } })
+    expect((await runInShell(script('exit 3'))).code).toBe(3)
+  })
+
+  test('gets a new shell if the waiting ones were killed', async () => {
+    const killed = await Promise.all([shellOf(), shellOf()])
+    for (const pid of killed) process.kill(pid, 'SIGKILL')
+    await expect.poll(() => killed.filter((pid) => existsSync(`/proc/${pid}`))).toEqual([])
+    await new Promise((resolve) => setTimeout(resolve))
+    expect((await runInShell(script('exit 3'))).code).toBe(3)
   })
 
   test('has no hooks to run, and nothing that a script cannot spell', () => {

@@ -6,36 +6,46 @@ import { type ChildProcessWithoutNullStreams as Shell, spawn } from 'node:child_
 import { randomUUID } from 'node:crypto'
 import type { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
-import { shellCommand } from '../processes/shell-command'
-import { type Ended, endGroup, type Launch } from './launch'
 import { outputOf } from './output'
+import { type Ended, endGroup, type Run } from './run-program'
+import { shellCommand } from './shell-command'
 
 /** They hold no folder and no variable, and end with this process, when their input closes. */
 const idle = new Set<Shell>()
 const mostIdle = 2
 /** Input is spelled out in the script. */
 const mostInputBytes = 16 * 1024
+/** By then the launch is over. */
+const stockAfterMs = 1000
+const isWorthIt = process.platform === 'linux'
 
-export function suitsShell({ args, input = '', runsHooks }: Launch): boolean {
-  const canSpell = Buffer.byteLength(input) <= mostInputBytes && !args.some((word) => word.includes('\0'))
-  return process.platform === 'linux' && !runsHooks && canSpell
+/** Starts the shells in a while, so that not even the first program waits for one. */
+export function stockShells(): void {
+  setTimeout(() => {
+    for (let count = idle.size; isWorthIt && count < mostIdle; count++) setBusy(startShell(), false)
+  }, stockAfterMs).unref()
 }
 
-export async function launchInShell(launch: Launch): Promise<Ended> {
-  const shell = idle.values().next().value ?? startShell()
+export function suitsShell({ args, input = '', runsHooks }: Run): boolean {
+  const canSpell = Buffer.byteLength(input) <= mostInputBytes && !args.some((word) => word.includes('\0'))
+  return isWorthIt && !runsHooks && canSpell
+}
+
+export async function runInShell(wanted: Run): Promise<Ended> {
+  const [shell = startShell()] = idle
   const mark = randomUUID()
   const end = () => endGroup(shell)
   setBusy(shell, true)
-  launch.signal?.addEventListener('abort', end)
-  shell.stdin.write(scriptOf(launch, mark))
+  wanted.signal?.addEventListener('abort', end)
+  shell.stdin.write(scriptOf(wanted, mark))
   let code: number | undefined
   try {
     const [out, errors] = await Promise.all([readUntil(shell.stdout, mark), readUntil(shell.stderr, mark)])
     if (out.code === errors.code) code = out.code
     return { code: code ?? -1, stdout: out.bytes, stderr: errors.bytes }
   } finally {
-    launch.signal?.removeEventListener('abort', end)
-    if (code === undefined || launch.signal?.aborted) end()
+    wanted.signal?.removeEventListener('abort', end)
+    if (code === undefined || wanted.signal?.aborted || shell.stdout.closed) end()
     else if (idle.size < mostIdle) setBusy(shell, false)
     else shell.stdin.end()
   }
@@ -45,7 +55,8 @@ function startShell(): Shell {
   const shell = spawn('/bin/sh', { cwd: '/', env: {}, detached: true })
   // However it fails, its pipes close.
   for (const part of [shell, shell.stdin, shell.stdout, shell.stderr]) part.on('error', () => {})
-  return shell.on('exit', () => idle.delete(shell))
+  for (const pipe of [shell.stdout, shell.stderr]) pipe.resume().on('close', () => idle.delete(shell))
+  return shell
 }
 
 /** An idle one does not keep this process alive. */
@@ -56,7 +67,7 @@ function setBusy(shell: Shell, isBusy: boolean): void {
 }
 
 /** Both outputs end with the mark and the exit code. */
-function scriptOf({ program, args, env, input = '' }: Launch, mark: string): string {
+function scriptOf({ program, args, env, input = '' }: Run, mark: string): string {
   // With `command`, a name that the shell keeps for itself is passed over.
   const exports = Object.entries(env).flatMap(([name, value]) =>
     value !== undefined && /^[a-z_]\w*$/i.test(name) ? shellCommand(['command', 'export', `${name}=${value}`]) : [],
