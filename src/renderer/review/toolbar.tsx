@@ -22,7 +22,7 @@ interface Props {
 let hadFocus = false
 
 /** Each view draws its own toolbar, so the choice of scope hands the focus on to the one that replaces it. */
-function keepFocus(toolbar: HTMLElement | null) {
+function handFocusOn(toolbar: HTMLElement | null) {
   const select = toolbar?.querySelector('select')
   if (hadFocus) select?.focus()
   return () => {
@@ -46,7 +46,7 @@ export function Toolbar({ session, scope, source, committable, summary, children
     if (kind) showChanges(session, { kind })
   }
   return (
-    <div ref={keepFocus} className="@container shrink-0 px-3 pt-2 pb-1.5">
+    <div ref={handFocusOn} className="@container shrink-0 px-3 pt-2 pb-1.5">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 @max-md:gap-x-1.5">
         <Select
           label={t('review.show')}
