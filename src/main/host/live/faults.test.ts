@@ -190,7 +190,7 @@ test.skipIf(process.platform !== 'linux')('nothing outlives a Rejoin that is kil
     'app.js',
     `import { createLiveSessions } from ${JSON.stringify(join(import.meta.dirname, 'create.ts'))}
     const settings = () => (${JSON.stringify({ ...wayward('stubborn'), commands: {}, idleMinutes: 10 })})
-    const liveSessions = createLiveSessions({ settings, trusted: { get: () => [{ agent: 'wayward', folder: process.cwd() }] }, environment: async () => process.env })
+    const liveSessions = createLiveSessions({ settings, trusted: { get: () => [{ agent: 'wayward', folder: process.cwd() }] }, installedAdapter() {}, environment: async () => process.env })
     await liveSessions.handlers['chat.prepare']({ agent: 'wayward', cwd: process.cwd() })
     console.log('ready')`,
   )
