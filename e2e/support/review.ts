@@ -28,6 +28,7 @@ export function startReview(files?: Record<string, string | Buffer>) {
     ...repository,
     box,
     state,
+    closing,
     call,
     changes,
     listed: async (kind?: string) => (await changes(kind)).files.map((file) => `${file.kind} ${file.path}`),

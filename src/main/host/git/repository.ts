@@ -81,7 +81,7 @@ export async function openRepository(
     ...(trusted ? {} : { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none:' }),
   }
   const hidesUntracked = /^(no|false|off|0)$/i.test(config.get('status.showuntrackedfiles') ?? '')
-  return { ...location, cwd: location.root, env: place.env, variables, trusted, skippedFilters, hidesUntracked }
+  return { ...place, ...location, cwd: location.root, variables, trusted, skippedFilters, hidesUntracked }
 }
 
 export function submoduleOption({ trusted }: Repository): string[] {

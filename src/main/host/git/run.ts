@@ -10,6 +10,8 @@ export interface GitPlace {
   env: Environment
   /** Git's own variables, such as `GIT_DIR`, which are never taken from `env`. */
   variables?: Environment
+  /** Ends any command that has no signal of its own. */
+  signal?: AbortSignal
 }
 
 export interface GitOptions extends Pick<Run, 'input' | 'signal' | 'runsHooks'> {
@@ -30,7 +32,7 @@ const notInherited =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w+_PATHSPECS)$/
 
 export async function runGit(place: GitPlace, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { expect = [0], signal } = options
+  const { expect = [0], signal = place.signal } = options
   const program = await resolveCommand('git', place.env)
   if (!program) throw new Failure({ key: 'git.missing' })
   const inherited = Object.entries(place.env).filter(([name]) => !notInherited.test(name))
@@ -42,7 +44,7 @@ export async function runGit(place: GitPlace, args: readonly string[], options: 
     ...options.env,
   }
   signal?.throwIfAborted()
-  const wanted = { ...options, program, args: ['-C', place.cwd, ...args], env }
+  const wanted = { ...options, program, args: ['-C', place.cwd, ...args], env, signal }
   const { code, stdout, stderr: errors } = await (suitsShell(wanted) ? runInShell : runProgram)(wanted)
   signal?.throwIfAborted()
   const stderr = errors.toString()

@@ -5,7 +5,7 @@ import { Failure } from '../../../shared/problem'
 const maxOutputBytes = 256 * 1024 * 1024
 
 /** Reads until the pipe closes or `isLast` says so. Past the limit it closes the pipe, which ends the program. */
-export function outputOf(pipe: Readable, isLast = (_chunk: Buffer) => false): Promise<Buffer> {
+export function readOutput(pipe: Readable, isLast = (_chunk: Buffer) => false): Promise<Buffer> {
   const chunks: Buffer[] = []
   let size = 0
   return new Promise((resolve, reject) => {

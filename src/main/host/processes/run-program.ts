@@ -1,7 +1,7 @@
 /** Runs a program to its end, as a child of this process. */
 import { type ChildProcess, spawn } from 'node:child_process'
 import type { Environment } from '../environment'
-import { outputOf } from './output'
+import { readOutput } from './output'
 
 export interface Run {
   program: string
@@ -35,7 +35,7 @@ export async function runProgram({ program, args, env, input, signal, runsHooks 
   const exited = new Promise<number>((resolve, reject) => {
     child.on('error', reject).on('close', (code) => resolve(code ?? -1))
   }).finally(() => signal?.removeEventListener('abort', end))
-  const [stdout, stderr, code] = await Promise.all([outputOf(child.stdout), outputOf(child.stderr), exited])
+  const [stdout, stderr, code] = await Promise.all([readOutput(child.stdout), readOutput(child.stderr), exited])
   return { code, stdout, stderr }
 }
 

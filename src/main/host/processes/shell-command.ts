@@ -10,7 +10,7 @@ export function shellCommand(words: readonly string[], cwd?: string, platform = 
 }
 
 /** Fish reads a backslash inside single quotes as an escape, so that goes outside them too. */
-function quote(word: string): string {
+export function quote(word: string): string {
   return /^[\w@+:,./-]+$/.test(word) ? word : `'${word.replaceAll(/['\\]/g, String.raw`'\$&'`)}'`
 }
 

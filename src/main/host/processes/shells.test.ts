@@ -64,7 +64,7 @@ describe.runIf(process.platform === 'linux')('a program that is started through 
 
   test('inherits nothing from the one before it in that shell', async () => {
     const shell = await shellOf()
-    await runInShell(script('true', { env: { SECRET: 'a', 'odd name': 'b', OPTIND: 'c' }, input: 'unread' }))
+    await runInShell(script('true', { env: { SECRET: 'a', OPTIND: 'c' }, input: 'unread' }))
     const { stdout } = await runInShell(script('echo "$PPID [$SECRET]"; cat'))
     expect(stdout.toString()).toBe(`${shell} []\n`)
   })
@@ -92,7 +92,12 @@ describe.runIf(process.platform === 'linux')('a program that is started through 
   })
 
   test('has no hooks to run, and nothing that a script cannot spell', () => {
-    const others = [{ runsHooks: true }, { input: 'x'.repeat(20_000) }, { args: ['a\0b'] }]
-    expect([{}, ...others].map((more) => suitsShell(script('', more)))).toEqual([true, false, false, false])
+    const others = [
+      { runsHooks: true },
+      { input: 'x'.repeat(20_000) },
+      { args: ['a\0b'] },
+      { env: { 'BASH_FUNC_f%%': '' } },
+    ]
+    expect([{}, ...others].map((more) => suitsShell(script('', more)))).toEqual([true, false, false, false, false])
   })
 })

@@ -6,9 +6,9 @@ import { type ChildProcessWithoutNullStreams as Shell, spawn } from 'node:child_
 import { randomUUID } from 'node:crypto'
 import type { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
-import { outputOf } from './output'
+import { readOutput } from './output'
 import { type Ended, endGroup, type Run } from './run-program'
-import { shellCommand } from './shell-command'
+import { quote } from './shell-command'
 
 /** They hold no folder and no variable, and end with this process, when their input closes. */
 const idle = new Set<Shell>()
@@ -26,9 +26,10 @@ export function stockShells(): void {
   }, stockAfterMs).unref()
 }
 
-export function suitsShell({ args, input = '', runsHooks }: Run): boolean {
+export function suitsShell({ args, env, input = '', runsHooks }: Run): boolean {
+  const canExport = Object.keys(env).every((name) => /^[a-z_]\w*$/i.test(name))
   const canSpell = Buffer.byteLength(input) <= mostInputBytes && !args.some((word) => word.includes('\0'))
-  return isWorthIt && !runsHooks && canSpell
+  return isWorthIt && !runsHooks && canExport && canSpell
 }
 
 export async function runInShell(wanted: Run): Promise<Ended> {
@@ -70,10 +71,10 @@ function setBusy(shell: Shell, isBusy: boolean): void {
 function scriptOf({ program, args, env, input = '' }: Run, mark: string): string {
   // With `command`, a name that the shell keeps for itself is passed over.
   const exports = Object.entries(env).flatMap(([name, value]) =>
-    value !== undefined && /^[a-z_]\w*$/i.test(name) ? shellCommand(['command', 'export', `${name}=${value}`]) : [],
+    value === undefined ? [] : `command export ${name}=${quote(value)}`,
   )
   const spelled = Array.from(Buffer.from(input), (byte) => `\\${byte.toString(8)}`).join('')
-  const run = `{ ${[':', ...exports].join('; ')}; } 2>/dev/null; exec ${shellCommand([program, ...args])}`
+  const run = `{ ${[':', ...exports].join('; ')}; } 2>/dev/null; exec ${[program, ...args].map(quote).join(' ')}`
   const last = `printf ${mark}%03d $code`
   return `printf '${spelled}' 2>/dev/null | (${run}); code=$?; ${last}; ${last} >&2\n`
 }
@@ -82,7 +83,7 @@ function scriptOf({ program, args, env, input = '' }: Run, mark: string): string
 async function readUntil(pipe: Readable, mark: string): Promise<{ bytes: Buffer; code?: number }> {
   const ending = new RegExp(`${mark}(\\d{3})`)
   let [recent, code] = ['', undefined as number | undefined]
-  const bytes = await outputOf(pipe, (chunk) => {
+  const bytes = await readOutput(pipe, (chunk) => {
     recent = recent.slice(-2 * mark.length) + chunk.toString('latin1')
     const digits = ending.exec(recent)?.[1]
     if (digits) code = Number(digits)

@@ -28,7 +28,7 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
   async function open(subject: Subject): Promise<Repository | undefined> {
     if (!subject.cwd) return undefined
     const isTrusted = questionFor(subject).then((question) => question === undefined)
-    return openRepository({ cwd: subject.cwd, env: await host.environment() }, isTrusted)
+    return openRepository({ cwd: subject.cwd, env: await host.environment(), signal: host.closing }, isTrusted)
   }
 
   async function changesIn(subject: Subject, scope: ChangeScope): Promise<Changes> {

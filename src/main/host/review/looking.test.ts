@@ -10,6 +10,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { processesIn } from '../../../../e2e/support/processes'
 import { createRepository } from '../../../../e2e/support/project-repository'
 import { startReview } from '../../../../e2e/support/review'
 
@@ -49,6 +50,17 @@ test('an untrusted folder runs none of its programs, and a trusted one only its 
   expect(trusted.files.find(({ path }) => path === 'inner').patch).toMatch(/\+Subproject commit \w+-dirty/)
   expect(notes(trusted)).toEqual([])
   expect(readdirSync(marks)).toEqual(['filter', 'fsmonitor', 'submodule'])
+})
+
+test.runIf(process.platform === 'linux')('a filter that hangs ends with the host', async () => {
+  const { box, git, write, closing, changes } = startReview({ 'a.txt': 'one\n', '.gitattributes': '* filter=slow\n' })
+  git('config', 'filter.slow.clean', 'sleep 77')
+  write({ 'a.txt': 'changed\n' })
+  const looking = changes()
+  await expect.poll(() => processesIn(box.root).join()).toContain('sleep')
+  closing.abort()
+  await expect(looking).rejects.toThrow('aborted')
+  await expect.poll(() => processesIn(box.root)).toEqual([])
 })
 
 test('an untrusted partial clone fetches nothing', async () => {
