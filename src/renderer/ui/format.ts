@@ -57,7 +57,7 @@ export function money({ amount, currency }: { amount: number; currency: string }
 }
 
 export function baseName(path: string): string {
-  return path.split(/[\\/]/).findLast(Boolean) ?? path
+  return path.split(path.startsWith('/') ? '/' : /[\\/]/).findLast(Boolean) ?? path
 }
 
 /** Relative to `cwd` when it is inside, else with `~` for the home folder. */
