@@ -1,7 +1,7 @@
 /** Another machine in the window, over a real sshd and with the real adapters. */
 import { execFileSync, spawnSync } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { chmodSync, existsSync, globSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
+import { chmodSync, existsSync, globSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -351,6 +351,7 @@ test('an adapter is downloaded here for a machine with no network, also after a 
   const registry = await startRegistry({ name, version: manifest.devDependencies[name] }, script)
   rmSync(program)
   far.write('.npmrc', 'registry=http://127.0.0.1:1/')
+  box.write(join(dataFolderOf({ home: '' }), 'remote/sending/left-by-a-crash'), '')
   addMachine(box)
   model.add({ when: 'Hello', steps: [{ text: 'From afar.' }] })
   const app = await launch({ env: { npm_config_registry: registry.url } })
@@ -362,16 +363,29 @@ test('an adapter is downloaded here for a machine with no network, also after a 
   await page.getByRole('dialog').getByRole('combobox', { name: 'Machine' }).selectOption('dev')
   const card = page.getByRole('listitem', { name: 'Claude Code', exact: true }).last()
   const dialog = page.getByRole('dialog', { name: 'Install the Claude Code adapter' })
+  const there = () => globSync('*', { cwd: join(far.home, '.rejoin/data/adapters') })
+
+  await expect(card).toContainText('not installed')
+  sshd.isDeaf = true
+  await card.getByRole('button', { name: 'Install' }).click()
+  await dialog.getByRole('button', { name: 'Continue in background' }).click()
+  await card.getByRole('button', { name: 'Show progress' }).click()
+  await dialog.getByRole('button', { name: 'Cancel' }).click()
+  await expect(dialog).toBeHidden()
+  expect(await isOnline()).toBe(true)
+  sshd.isDeaf = false
+  await app.call('machines.connect', { name: 'dev' })
 
   sshd.cutAt = sshd.crossed.there + 2e6
   await card.getByRole('button', { name: 'Install' }).click()
   await expect(dialog.getByRole('alert')).toContainText('dev')
+  await expect.poll(there).toEqual([])
   await expect.poll(isOnline).toBe(true)
   await dialog.getByRole('button', { name: 'Retry' }).click()
   await expect(card).toContainText(/Ready.*installed by Rejoin/)
   registry.close()
-  expect(readdirSync(join(far.home, '.rejoin/data/adapters'))).toEqual(['claude'])
-  expect(globSync(join(dataFolderOf(box), '{remote/claude*,adapters/*}'))).toEqual([])
+  expect(there()).toEqual(['claude'])
+  expect(globSync(join(dataFolderOf(box), '{remote/sending,adapters}/*'))).toEqual([])
 
   await page.keyboard.press('Escape')
   const chat = await startThere(app, 'claude')

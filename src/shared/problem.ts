@@ -47,6 +47,14 @@ export function toProblem(error: unknown): Problem {
   return error instanceof Failure ? error.problem : { key: 'common.unexpected', values: { cause: messageOf(error) } }
 }
 
+/** Gives an error of `work` this problem's words, unless it has some of its own. */
+export function blaming<T>(problem: Problem, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    const { key, values } = toProblem(error)
+    throw key === 'common.unexpected' ? new Failure({ ...problem, detail: String(values?.cause) }) : error
+  })
+}
+
 /** Errors lose their fields between processes and threads, so results cross as data. */
 export type Outcome<T> = { value: T } | { problem: Problem }
 

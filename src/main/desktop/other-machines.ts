@@ -1,4 +1,5 @@
 /** Keeps a host for each machine in Settings, and takes ssh's questions to the window. */
+import { rm } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import { app, powerMonitor } from 'electron'
@@ -10,6 +11,7 @@ import type { Machine, Settings } from '../../shared/settings'
 import { shellCommand } from '../host'
 import type { Ask } from '../remote/attempt'
 import { RemoteHost } from '../remote/remote-host'
+import { sendingFolder } from '../remote/sending-folder'
 import type { Desktop } from './desktop'
 import { farCommandWords } from './open-afar'
 
@@ -47,7 +49,8 @@ export class OtherMachines {
   /** No link is opened before `drawn`, since each `ssh` that starts holds up this machine's list. */
   constructor(desktop: Desktop, drawn: Promise<void>, quitting: AbortSignal) {
     this.#desktop = desktop
-    this.#environment = drawn.then(() => desktop.environment)
+    const clear = () => rm(sendingFolder(app.getPath('userData')), { recursive: true, force: true }).catch(() => {})
+    this.#environment = drawn.then(clear).then(() => desktop.environment)
     this.#follow()
     desktop.preferences.onChange(() => this.#follow())
     quitting.addEventListener('abort', () => this.#hosts.forEach((host) => host.close()))

@@ -14,6 +14,7 @@ import { inspectorHandlers } from './inspector/handlers'
 import { AvailableAgents } from './install/available-agents'
 import { installedAdapter } from './install/installed'
 import { Installer } from './install/installer'
+import { receivingHandlers } from './install/receiving'
 import { startLibrary } from './library/client'
 import type { LiveSessions } from './live/live-sessions'
 import { createLiveSessions } from './live/create'
@@ -121,6 +122,7 @@ export function startHost(options: HostOptions): SharedHost {
     ...inspectorHandlers({ ...shared, ...own, movesOf: (ref) => sessions.get(ref)?.moves }),
     ...reviewHandlers({ ...parts, ...own }),
     ...usageHandlers({ ...parts, ...own }),
+    ...receivingHandlers({ ...parts, ...own }),
   })
   const handlers: Handlers<HostCallName> = {
     ...forWindow(parts),

@@ -35,7 +35,9 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
   const machine = use(OnMachine)
   const { commands, customAgents } = useCommands(machine)
   const install = useInstalls((installs) => installs[installKey(machine, id)]?.phase)
-  const question = JSON.stringify([id, commands[id], customAgents.find((agent) => agent.id === id), install === 'done'])
+  // An install can also have worked although the link was lost before its end.
+  const ended = install === 'running' ? undefined : install
+  const question = JSON.stringify([id, commands[id], customAgents.find((agent) => agent.id === id), ended])
   const {
     value: status,
     problem: failure,
@@ -44,6 +46,7 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
   } = useAsync(question, () => call('agents.status', { machine, agent: id }))
   const state = stateOf(status)
   const problem = state === 'broken' && !loading && (status?.problem ?? failure)
+  const offer = install === 'running' ? 'settings.agents.progress' : installOffer(status)
   const installCommand = state === 'missing' && !commands[id] && status?.installCommand
   return (
     <li aria-label={name} data-refocus="[aria-pressed]" className="flex flex-col gap-2.5 px-4 py-3">
@@ -65,16 +68,12 @@ export function AgentCard({ agent: { id, name }, actions, children }: Props) {
                 : describe(status)}
           </p>
         </div>
-        {status?.installable &&
-          status.source !== 'installed' &&
-          (state === 'missing' || status.problem?.remedies?.includes('install')) && (
-            <Button onClick={() => openDialog({ kind: 'install', machine, agent: id, onDone: reload })}>
-              {t('common.remedy.install')}
-            </Button>
-          )}
-        {status?.source === 'installed' && (
-          <Button variant="ghost" onClick={() => openDialog({ kind: 'install', machine, agent: id, onDone: reload })}>
-            {t('settings.agents.reinstall')}
+        {offer && (
+          <Button
+            variant={offer === 'common.remedy.install' ? undefined : 'ghost'}
+            onClick={() => openDialog({ kind: 'install', machine, agent: id, onDone: reload })}
+          >
+            {t(offer)}
           </Button>
         )}
         {(state === 'signedOut' || state === 'found') && (
@@ -114,4 +113,10 @@ function describe(status: AgentStatus | undefined): string {
     return t(status.installable ? 'settings.agents.noAdapter' : 'settings.agents.missing')
   const place = status?.source === 'installed' ? t('settings.agents.byRejoin') : shortPath(status?.command ?? '')
   return [t(`settings.agents.${stateOf(status)}`), status?.version, place].filter(Boolean).join(' · ')
+}
+
+function installOffer(status: AgentStatus | undefined) {
+  if (status?.source === 'installed') return 'settings.agents.reinstall'
+  const isNeeded = stateOf(status) === 'missing' || status?.problem?.remedies?.includes('install')
+  return status?.installable && isNeeded ? 'common.remedy.install' : undefined
 }

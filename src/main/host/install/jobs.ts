@@ -1,6 +1,6 @@
 /** A machine's installs that are under way, at most one for each agent. */
 import type { InstallProgress } from '../../../shared/ipc/install'
-import { Failure, toProblem } from '../../../shared/problem'
+import { blaming, Failure } from '../../../shared/problem'
 import type { Agent } from '../agents/agent'
 
 export interface Job {
@@ -53,13 +53,12 @@ export class InstallJobs {
     const { work, onProgress } = this.#options
     const wanted = this.packageOf(agent)
     try {
-      await work({ agent, package: wanted, signal, onProgress: (progress) => onProgress(agent, progress) })
+      const job: Job = { agent, package: wanted, signal, onProgress: (progress) => onProgress(agent, progress) }
+      await blaming({ key: 'desktop.install.failed', values: { name: wanted.name } }, work(job))
       return true
     } catch (error) {
       if (signal.aborted) return false
-      const { key, values } = toProblem(error)
-      if (key !== 'common.unexpected') throw error
-      throw new Failure({ key: 'desktop.install.failed', values: { name: wanted.name }, detail: String(values?.cause) })
+      throw error
     }
   }
 }

@@ -72,6 +72,7 @@ async function runNpm(
     throw new Error(
       complaint
         .replaceAll(/^npm error ?/gm, '')
+        .replaceAll(/^ +at .*\n/gm, '')
         .replace(/^Log files were not.*/ms, '')
         .trim(),
     )

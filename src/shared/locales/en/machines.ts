@@ -8,6 +8,8 @@ export const machines = {
   needsAnswer: '{{machine}} needs an answer from you to connect.',
   diskFull: 'The disk of {{machine}} is full. Make room in its home folder.',
   unknownSystem: 'Rejoin cannot run on {{system}}. It needs Linux or macOS, on x64 or Arm.',
+  adapterNotSaved:
+    '{{name}} could not be saved on {{machine}}, and nothing was changed. Check the free disk space there.',
   downloadFailed: '{{name}} could not be downloaded to this computer, to be sent to {{machine}}.',
   notInstalled: 'Rejoin’s files could not be put on {{machine}}.',
   nodeDoesNotRun: 'The Node that Rejoin sent does not run on {{machine}}. Put Node 24 on the PATH there.',

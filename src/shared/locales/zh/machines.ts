@@ -10,6 +10,7 @@ export const machines: typeof english = {
   needsAnswer: '连接 {{machine}} 需要你的答复。',
   diskFull: '{{machine}} 的磁盘已满。请在其主目录中腾出空间。',
   unknownSystem: 'Rejoin 无法在 {{system}} 上运行。它需要 x64 或 Arm 上的 Linux 或 macOS。',
+  adapterNotSaved: '未能把 {{name}} 保存到 {{machine}}，没有做任何更改。请检查那里的磁盘剩余空间。',
   downloadFailed: '无法把 {{name}} 下载到这台电脑，因此不能发送给 {{machine}}。',
   notInstalled: '无法把 Rejoin 的文件放到 {{machine}} 上。',
   nodeDoesNotRun: 'Rejoin 发送的 Node 无法在 {{machine}} 上运行。请在那里的 PATH 中提供 Node 24。',
