@@ -45,14 +45,7 @@ function chooseElectron() {
   return { electronDist: dist, electronVersion: version }
 }
 
-/** electron-builder rearranges and thins out node_modules, but npm is sent to other machines as one whole folder. */
-function afterPack({ packager, appOutDir }) {
-  const modules = join(packager.getResourcesDir(appOutDir), 'app', 'node_modules')
-  rmSync(modules, { recursive: true })
-  cpSync(join(stage, 'node_modules'), modules, { recursive: true })
-}
-
-const config = { ...chooseElectron(), afterPack }
+const config = chooseElectron()
 console.error(`Packaging with Electron ${config.electronVersion}…`)
 layOut()
 await build({ projectDir: root, dir: !process.argv.includes('--installers'), config })
