@@ -16,6 +16,7 @@ const schema = `
   CREATE TABLE message (id text PRIMARY KEY, session_id text, ${times}, data text);
   CREATE TABLE part (id text PRIMARY KEY, message_id text, session_id text, ${times}, data text);
   CREATE TABLE credential (id text PRIMARY KEY, value text);
+  CREATE INDEX session_parent ON session (parent_id);
   CREATE INDEX message_order ON message (session_id, time_created, id);
   CREATE INDEX part_order ON part (message_id, id);
   CREATE INDEX part_session ON part (session_id);`
