@@ -2,7 +2,7 @@
  * A small ACP agent that misbehaves on request, and that can do little else: it has modes but no config options,
  * loads sessions but cannot resume them, and takes no images.
  *
- * Its arguments choose faults of the start: `hang`, `crash`, `stubborn`, `stuck-mode` and `signed-out`.
+ * Its arguments choose faults of the start: `hang`, `crash`, `sets-up`, `stubborn`, `stuck-mode` and `signed-out`.
  * Only with `odd-list` can it list sessions. With `replays` it resumes them in place of loading, and replays them even so.
  * A prompt chooses a fault of the turn: see `faults`. Any other prompt is echoed.
  * It notes its own process id, and those of its children, in `$HOME/pids`.
@@ -110,6 +110,12 @@ if (flags.includes('log-in')) {
   process.exit(0)
 }
 if (flags.includes('crash')) throw new Error('No configuration found')
+// As OpenCode does with its database. It crashes if another process is at it.
+if (flags.includes('sets-up') && !existsSync(inHome('store'))) {
+  writeFileSync(inHome('setting up'), '', { flag: 'wx' })
+  await new Promise((resolve) => setTimeout(resolve, 500))
+  writeFileSync(inHome('store'), '')
+}
 if (flags.includes('stubborn')) {
   startStubbornChild()
   process.on('SIGTERM', () => {})

@@ -7,6 +7,8 @@ export const limits = {
   messageBytes: 32 * 1024 * 1024,
   /** Codex can rebuild its index, and `npx` can download an agent, before the first answer. */
   handshake: 30_000,
+  /** For an agent's first process to answer, before a second one is started all the same. */
+  firstStart: 15_000,
   /** Opening, forking or reading a session. */
   open: 60_000,
   /** Any other question, except a prompt, which may take as long as it likes. */

@@ -10,6 +10,7 @@ import { environmentOf, findInstalled, findLaunch, type Found, type LaunchHost }
 import { limits } from '../limits'
 import type { Environment } from '../environment'
 import { unlessAborted } from '../waiting'
+import { FirstStarts } from './first-starts'
 import { Traffic } from './traffic'
 
 export interface Lease {
@@ -41,6 +42,7 @@ export class Pool {
   /** Commands whose adapter was too old, and which Rejoin's own copy has stood in for. */
   readonly #passedOver = new Set<string>()
   readonly #capabilities = new Map<string, Capabilities>()
+  readonly #firstStarts = new FirstStarts()
   #closed = false
 
   constructor(host: LaunchHost) {
@@ -61,7 +63,7 @@ export class Pool {
     return environmentOf(agent, this.#host)
   }
 
-  /** An adapter in which to open a session, with `env` added to its environment. It may not be `ready` yet. */
+  /** An adapter in which to open a session, with `env` added to its environment. */
   lease(agent: Agent, cwd: string, { env, signal }: { env?: Environment; signal?: AbortSignal } = {}): Promise<Lease> {
     const folder = agent.sharing === 'agent' ? undefined : cwd
     return this.#recentEnough(agent, signal, (found) => {
@@ -131,7 +133,8 @@ export class Pool {
     take: (launch: Launch) => Promise<Lease>,
   ): Promise<Lease> {
     const found = await findLaunch(agent, this.#host)
-    const checked = async ({ source, launch }: Found) => {
+    const checked = (one: Found) => this.#firstStarts.inTurn(agent.id, signal, () => start(one))
+    const start = async ({ source, launch }: Found) => {
       const [lease, { requireVersion }] = await Promise.all([take(launch), import('./version')])
       try {
         requireVersion(agent, source, await (signal ? unlessAborted(signal, lease.adapter.ready) : lease.adapter.ready))

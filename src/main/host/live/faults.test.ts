@@ -40,6 +40,13 @@ test('a crash shows its last words, keeps the queue and the mode, and leaves no 
   expect([chat.option('mode').value, ...chat.held('paused')]).toEqual(['yolo', 'waiting'])
 })
 
+test('an agent’s first process has set up its store before a second one starts', async () => {
+  const rig = await startLiveSessions({ settings: wayward('sets-up') })
+  const [status] = await Promise.all([rig.call('agents.status', { agent: 'wayward' }), rig.prepare('wayward')])
+  expect(status.problem).toBeUndefined()
+  expect(readFileSync(join(rig.box.home, 'pids'), 'utf8').trim().split('\n')).toHaveLength(2)
+})
+
 test('an adapter that is missing, crashes or hangs at the start is named as the cause', async () => {
   lower({ terminate: 200 })
   const rig = await startLiveSessions({ settings: wayward('crash') })
