@@ -20,7 +20,8 @@ export async function holdsWithin(milliseconds: number, condition: () => Promise
 }
 
 /** Stops waiting when the signal aborts. The work carries on. */
-export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+export function unlessAborted<T>(signal: AbortSignal | undefined, work: Promise<T>): Promise<T> {
+  if (!signal) return work
   const { promise, resolve, reject } = Promise.withResolvers<T>()
   const abort = () => reject(signal.reason)
   if (signal.aborted) abort()

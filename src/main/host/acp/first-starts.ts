@@ -8,7 +8,7 @@ export class FirstStarts {
   /** Calls `start` at once for the agent's first start, and otherwise after that. One that fails does not count. */
   async inTurn<T>(agent: string, signal: AbortSignal | undefined, start: () => Promise<T>): Promise<T> {
     const first = this.#over.get(agent)
-    if (first) return (signal ? unlessAborted(signal, first) : first).then(start)
+    if (first) return unlessAborted(signal, first).then(start)
     const starting = start()
     this.#over.set(agent, settlesWithin(limits.firstStart, starting))
     starting.catch(() => this.#over.delete(agent))

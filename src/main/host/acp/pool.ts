@@ -137,7 +137,7 @@ export class Pool {
     const start = async ({ source, launch }: Found) => {
       const [lease, { requireVersion }] = await Promise.all([take(launch), import('./version')])
       try {
-        requireVersion(agent, source, await (signal ? unlessAborted(signal, lease.adapter.ready) : lease.adapter.ready))
+        requireVersion(agent, source, await unlessAborted(signal, lease.adapter.ready))
         return lease
       } catch (error) {
         await lease.release()

@@ -1,7 +1,8 @@
 /** Runs a program to its end, as a child of this process. */
-import { type ChildProcess, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import type { Environment } from '../environment'
 import { readOutput } from './output'
+import { killGroup } from './trees'
 
 export interface Run {
   program: string
@@ -26,7 +27,7 @@ export async function runProgram({ program, args, env, input, signal, runsHooks 
   const child = spawn(program, args, { env, detached, windowsHide: true })
   // It may exit without reading it all, and its exit code then says why.
   child.stdin.on('error', () => {}).end(input)
-  const end = () => (detached ? endGroup(child) : child.kill())
+  const end = () => (detached ? killGroup(child.pid) : child.kill())
   signal?.addEventListener('abort', end)
   if (runsHooks) {
     const stopReading = () => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy())
@@ -37,12 +38,4 @@ export async function runProgram({ program, args, env, input, signal, runsHooks 
   }).finally(() => signal?.removeEventListener('abort', end))
   const [stdout, stderr, code] = await Promise.all([readOutput(child.stdout), readOutput(child.stderr), exited])
   return { code, stdout, stderr }
-}
-
-export function endGroup({ pid }: ChildProcess): void {
-  try {
-    if (pid) process.kill(-pid)
-  } catch {
-    // It has just ended by itself.
-  }
 }

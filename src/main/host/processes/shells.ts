@@ -7,8 +7,9 @@ import { randomUUID } from 'node:crypto'
 import type { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
 import { readOutput } from './output'
-import { type Ended, endGroup, type Run } from './run-program'
+import type { Ended, Run } from './run-program'
 import { quote } from './shell-command'
+import { killGroup } from './trees'
 
 /** They hold no folder and no variable, and end with this process, when their input closes. */
 const idle = new Set<Shell>()
@@ -35,7 +36,7 @@ export function suitsShell({ args, env, input = '', runsHooks }: Run): boolean {
 export async function runInShell(wanted: Run): Promise<Ended> {
   const [shell = startShell()] = idle
   const mark = randomUUID()
-  const end = () => endGroup(shell)
+  const end = () => killGroup(shell.pid)
   setBusy(shell, true)
   wanted.signal?.addEventListener('abort', end)
   shell.stdin.write(scriptOf(wanted, mark))

@@ -93,7 +93,7 @@ export class ProcessTrees {
     const gone = () => this.#look().then(() => groups.size === 0)
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
       if (await gone()) break
-      for (const group of groups.keys()) kill(group, signal)
+      for (const group of groups.keys()) killGroup(group, signal)
       await holdsWithin(limits.terminate, gone)
     }
     this.#trees.delete(tree)
@@ -161,9 +161,9 @@ async function endTree(adapter: ChildProcess): Promise<void> {
   )
 }
 
-function kill(group: number, signal: NodeJS.Signals): void {
+export function killGroup(group: number | undefined, signal: NodeJS.Signals = 'SIGTERM'): void {
   try {
-    process.kill(-group, signal)
+    if (group) process.kill(-group, signal)
   } catch {
     // It ended since the last look.
   }
