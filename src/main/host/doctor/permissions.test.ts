@@ -1,13 +1,17 @@
 import { execFileSync } from 'node:child_process'
 import { chmodSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { beforeAll, expect, onTestFinished, test } from 'vitest'
 import { createSandbox } from '../../../../e2e/support/sandbox.ts'
 import { exchange, storeOf } from '../../../../e2e/support/stores.ts'
 import { writers } from '../../../../e2e/support/writers/index.ts'
+import { builtInAgents } from '../agents'
 import { applyRepairs, checkStores } from './stores'
 
 const nobody = 65_534
+
+// The user that root becomes below may not be able to read the checkout, so the code is loaded first.
+beforeAll(() => Promise.all(builtInAgents.map(async ({ upkeep }) => upkeep?.())))
 
 /** Three sessions: a sound one, one whose log may not be read, and one whose folder may not. */
 function denied(agent) {
