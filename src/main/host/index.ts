@@ -18,6 +18,7 @@ import { receivingHandlers } from './install/receiving'
 import { startLibrary } from './library/client'
 import type { LiveSessions } from './live/live-sessions'
 import { createLiveSessions } from './live/create'
+import { afterLaunch } from './pacing'
 import type { HostParts } from './parts'
 import { presenceHandlers } from './presence/handlers'
 import { stockShells } from './processes/shells'
@@ -72,7 +73,7 @@ export function startHost(options: HostOptions): SharedHost {
   const locateStores = () =>
     variables.then((found) => library.setEnvironment(found, agentEnvironments(settings, found)))
   let storesKnown = locateStores()
-  stockShells()
+  afterLaunch(stockShells)
   const snapshots = new Snapshots({ ...shared, folder, changed: (ref) => emit('undo.changed', ref) })
   const liveSessions: LiveSessions = createLiveSessions({
     ...shared,

@@ -19,6 +19,7 @@ export function coalesce(work: () => Promise<void>, restMs = 0): () => Promise<v
   }
 }
 
+const launchMs = 1000
 /** A poll rests this many times as long as it took, which holds it to a quarter of a percent of a core. */
 const restPerWork = 400
 const longestRestMs = 5 * 60 * 1000
@@ -39,6 +40,11 @@ export function poll(work: () => Promise<void>, intervalMs: number, signal: Abor
   if (signal.aborted) return
   let timer = setTimeout(() => void round(), intervalMs)
   signal.addEventListener('abort', () => clearTimeout(timer))
+}
+
+/** For what makes a first use quick, and must not slow the launch. */
+export function afterLaunch(work: () => void): void {
+  setTimeout(work, launchMs).unref()
 }
 
 export function* batches<T>(values: readonly T[], size: number): Generator<T[]> {

@@ -109,8 +109,6 @@ export interface SoughtText {
 export interface CandidateRun<Session extends StoredSession = StoredSession> {
   /** Called once for each session, in the order given. Undefined when the session has to be read in full. */
   next(session: Session): Promise<Candidates | undefined>
-  /** How many sessions were taken to have no candidate, and then turned out to be unreadable. */
-  missed(): number
 }
 
 /** The places in one session where a match can be. */

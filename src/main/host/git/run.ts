@@ -2,8 +2,8 @@
 import { Failure } from '../../../shared/problem'
 import { resolveCommand } from '../../commands'
 import type { Environment } from '../environment'
-import { type Run, runProgram } from '../processes/run-program'
-import { runInShell, suitsShell } from '../processes/shells'
+import type { Run } from '../processes/run-program'
+import { runQuickly } from '../processes/shells'
 
 export interface GitPlace {
   cwd: string
@@ -45,7 +45,7 @@ export async function runGit(place: GitPlace, args: readonly string[], options: 
   }
   signal?.throwIfAborted()
   const wanted = { ...options, program, args: ['-C', place.cwd, ...args], env, signal }
-  const { code, stdout, stderr: errors } = await (suitsShell(wanted) ? runInShell : runProgram)(wanted)
+  const { code, stdout, stderr: errors } = await runQuickly(wanted)
   signal?.throwIfAborted()
   const stderr = errors.toString()
   if (expect.includes(code)) return { code, stdout, stderr }

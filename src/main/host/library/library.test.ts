@@ -163,7 +163,7 @@ test('search reads only a source’s candidates, and all of a source that has no
   other.write('b', ['Title', 'Another needle'], 1)
   const page = vi.spyOn(source, 'page')
   const candidates = { count: 1, last: async () => itemsOf(['Title', 'A needle']) }
-  source.search = { start: async () => ({ next: async () => candidates, missed: () => 0 }) }
+  source.search = { start: async () => ({ next: async () => candidates }) }
   const results = []
   await new Promise((resolve) =>
     library.search({ text: 'needle' }, (progress) => {

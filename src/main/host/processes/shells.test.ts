@@ -48,13 +48,15 @@ describe.runIf(process.platform === 'linux')('a program that is started through 
       word,
       fc.uint8Array(),
       fc.nat(255),
-      async (words, A, input, code) => {
+      // A long script takes another way to the shell.
+      fc.constantFrom('', 'é\n'.repeat(20_000)),
+      async (words, A, input, code, B) => {
         const { env } = script('')
         const wanted = {
           program: '/bin/sh',
           args: ['-c', echo, 'sh', ...words],
           input,
-          env: { ...env, A, CODE: String(code) },
+          env: { ...env, A, B, CODE: String(code) },
         }
         expect(await runInShell(wanted)).toEqual(await runProgram(wanted))
       },

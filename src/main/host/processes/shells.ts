@@ -7,7 +7,7 @@ import { randomUUID } from 'node:crypto'
 import type { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
 import { readOutput } from './output'
-import type { Ended, Run } from './run-program'
+import { type Ended, type Run, runProgram } from './run-program'
 import { quote } from './shell-command'
 import { killGroup } from './trees'
 
@@ -16,15 +16,18 @@ const idle = new Set<Shell>()
 const mostIdle = 2
 /** Input is spelled out in the script. */
 const mostInputBytes = 16 * 1024
-/** By then the launch is over. */
-const stockAfterMs = 1000
+/** Most shells read their input a byte at a time, so a longer script goes through a pipe of its own. */
+const mostTypedBytes = 8 * 1024
 const isWorthIt = process.platform === 'linux'
 
-/** Starts the shells in a while, so that not even the first program waits for one. */
+/** Starts this thread's shells, so that not even the first program waits for one. */
 export function stockShells(): void {
-  setTimeout(() => {
-    for (let count = idle.size; isWorthIt && count < mostIdle; count++) setBusy(startShell(), false)
-  }, stockAfterMs).unref()
+  for (let count = idle.size; isWorthIt && count < mostIdle; count++) setBusy(startShell(), false)
+}
+
+/** Runs a program to its end, in a shell where it can. */
+export function runQuickly(wanted: Run): Promise<Ended> {
+  return (suitsShell(wanted) ? runInShell : runProgram)(wanted)
 }
 
 export function suitsShell({ args, env, input = '', runsHooks }: Run): boolean {
@@ -39,7 +42,7 @@ export async function runInShell(wanted: Run): Promise<Ended> {
   const end = () => killGroup(shell.pid)
   setBusy(shell, true)
   wanted.signal?.addEventListener('abort', end)
-  shell.stdin.write(scriptOf(wanted, mark))
+  send(shell, Buffer.from(scriptOf(wanted, mark)))
   let code: number | undefined
   try {
     const [out, errors] = await Promise.all([readUntil(shell.stdout, mark), readUntil(shell.stderr, mark)])
@@ -54,9 +57,9 @@ export async function runInShell(wanted: Run): Promise<Ended> {
 }
 
 function startShell(): Shell {
-  const shell = spawn('/bin/sh', { cwd: '/', env: {}, detached: true })
+  const shell = spawn('/bin/sh', { cwd: '/', env: {}, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] })
   // However it fails, its pipes close.
-  for (const part of [shell, shell.stdin, shell.stdout, shell.stderr]) part.on('error', () => {})
+  for (const part of [shell, ...pipesOf(shell)]) part.on('error', () => {})
   for (const pipe of [shell.stdout, shell.stderr]) pipe.resume().on('close', () => idle.delete(shell))
   return shell
 }
@@ -65,7 +68,17 @@ function startShell(): Shell {
 function setBusy(shell: Shell, isBusy: boolean): void {
   if (isBusy) idle.delete(shell)
   else idle.add(shell)
-  for (const part of [shell, ...(shell.stdio as unknown as Socket[])]) part[isBusy ? 'ref' : 'unref']()
+  for (const part of [shell, ...pipesOf(shell)]) part[isBusy ? 'ref' : 'unref']()
+}
+
+function pipesOf(shell: Shell): Socket[] {
+  return shell.stdio as unknown as Socket[]
+}
+
+function send(shell: Shell, script: Buffer): void {
+  const isLong = script.length > mostTypedBytes
+  if (isLong) pipesOf(shell)[3]?.write(script)
+  shell.stdin.write(isLong ? `eval "$(command -p head -c ${script.length} <&3 || echo exit)"\n` : script)
 }
 
 /** Both outputs end with the mark and the exit code. */
@@ -77,7 +90,7 @@ function scriptOf({ program, args, env, input = '' }: Run, mark: string): string
   const spelled = Array.from(Buffer.from(input), (byte) => `\\${byte.toString(8)}`).join('')
   const run = `{ ${[':', ...exports].join('; ')}; } 2>/dev/null; exec ${[program, ...args].map(quote).join(' ')}`
   const last = `printf ${mark}%03d $code`
-  return `printf '${spelled}' 2>/dev/null | (${run}); code=$?; ${last}; ${last} >&2\n`
+  return `printf '${spelled}' 2>/dev/null | (${run}) 3<&-; code=$?; ${last}; ${last} >&2\n`
 }
 
 /** Without a code if the shell was ended first. */

@@ -18,7 +18,6 @@ export const packedSearch: CandidateSearch<StoredLog> = {
         const candidates = offsets && candidatesAt(log, offsets, reader)
         return candidates && (log.store.textsAt ? candidates : { ...candidates, holding: undefined })
       },
-      missed: () => 0,
     }
   },
 }

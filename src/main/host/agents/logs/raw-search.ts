@@ -33,9 +33,7 @@ export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<Sto
       // Blocks of a prompt are joined by line breaks that the log does not have.
       const groups = groupsOf(text.includes('\n') ? [] : logs.filter((log) => !known(log)))
       const isFew = groups.values().reduce((sum, { bytes }) => sum + bytes, 0) <= fewBytes
-      const ripgrep = isFew ? undefined : new Ripgrep(rawPattern(text, othersFor(text)), signal)
-      // Without ripgrep's answers each log is read in full.
-      await ripgrep?.start([...groups.values()]).catch(() => {})
+      const ripgrep = isFew ? undefined : new Ripgrep(rawPattern(text, othersFor(text)), [...groups.values()], signal)
 
       return {
         async next(log) {
@@ -46,7 +44,6 @@ export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<Sto
             : group.paths.map((path) => linesMatching(path, reader.patternOf(text)))
           return own && related.every((lines) => lines?.length === 0) ? candidatesAt(log, own, reader) : undefined
         },
-        missed: () => ripgrep?.missed.length ?? 0,
       }
     },
   }
@@ -69,8 +66,6 @@ export async function shortlist(logs: StoredLog[], sought: SoughtText, signal: A
     kept.add(log)
     if (mayTitleOthers(log)) folders.add(dirname(log.path))
   }
-  // Listing them all tells which could not be read.
-  if (run.missed() > 0) return logs
   // Of two logs with one id, the list has to see both to choose.
   const ids = new Set(kept.values().map(({ sessionId }) => sessionId))
   return logs.filter(({ sessionId, path }) => ids.has(sessionId) || (folders.size > 0 && folders.has(dirname(path))))

@@ -1,23 +1,13 @@
 /**
  * Runs ripgrep over many files, and answers for each in the order that they were given.
  *
- * ripgrep says nothing of a file without a match, so only with one thread does a hit tell that all earlier files are
- * done. The files are therefore dealt out to a few such processes, whose answers can be used while they still run.
+ * ripgrep says nothing of a file without a match, so that is known only once it has ended. The files are therefore
+ * searched in runs, one ahead of the reader. The first is small, to fill the screen soon, and the later ones are larger.
  */
-import { spawn } from 'node:child_process'
-import { availableParallelism } from 'node:os'
-import { PassThrough } from 'node:stream'
-import { text as readText } from 'node:stream/consumers'
-import { batches } from '../../pacing'
-
-/** Starting a process from Electron takes as long as searching this much. */
-const bytesPerLane = 32 * 1024 * 1024
-const mostLanes = Math.min(availableParallelism(), 6)
-/** Where hits are few, answers come only as a run ends. This many usual logs take about 100 ms. */
-const pathsPerRun = 1000
+const runBytes = { first: 64 * 2 ** 20, growth: 4, most: 256 * 2 ** 20 }
 /** Well within the system's limit on a command line. */
 const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
-const flags = `--no-config --threads=1 --no-mmap --ignore-case --text --encoding=none
+const flags = `--no-config --no-ignore --no-mmap --ignore-case --text --encoding=none
 --with-filename --heading --null --byte-offset --max-columns=1`.split(/\s/)
 
 /** The files of one session. */
@@ -28,92 +18,100 @@ export interface Group {
 
 /** The offsets of a file's matching lines. Undefined when ripgrep could not tell. */
 type Lines = number[] | undefined
-type Answers = AsyncGenerator<Lines, undefined>
+type Answers = (path: string) => Lines
+
+const importTools = () => Promise.all([import('@vscode/ripgrep'), import('../../processes/shells')])
+let tools: ReturnType<typeof importTools> | undefined
+const load = () => (tools ??= importTools())
+
+/** Spares this thread's first search the wait for its tools. */
+export async function prepareRipgrep(): Promise<void> {
+  const [, { stockShells }] = await load()
+  stockShells()
+}
 
 export class Ripgrep {
-  /** Files that were answered for as having no match, and then turned out to be unreadable. */
-  readonly missed: string[] = []
   readonly #pattern: string
   readonly #signal: AbortSignal
-  readonly #laneOf = new Map<Group, Answers>()
+  /** The paths of the runs that have not begun. */
+  readonly #later: Iterator<string[], undefined>
+  #current = { left: 0, answers: nothingKnown }
+  #next: { left: number; answers: Promise<Answers> }
 
-  constructor(pattern: string, signal: AbortSignal) {
+  /** Begins at once. */
+  constructor(pattern: string, groups: readonly Group[], signal: AbortSignal) {
     this.#pattern = pattern
     this.#signal = signal
-  }
-
-  async start(groups: readonly Group[]): Promise<void> {
-    const { rgPath } = await import('@vscode/ripgrep')
-    for (const lane of dealt(groups)) {
-      const paths = lane.flatMap((group) => group.paths)
-      const longest = paths.reduce((most, path) => Math.max(most, path.length), 1)
-      const [first = [], ...later] = batches(paths, Math.min(pathsPerRun, Math.ceil(pathCharacters / longest)))
-      const answers = chain(this.#run(rgPath, first), later.values(), (batch) => this.#run(rgPath, batch))
-      for (const group of lane) this.#laneOf.set(group, answers)
-    }
+    this.#later = runsOf(groups)
+    this.#next = this.#begin()
   }
 
   /** One answer for each of the group's paths. Every group has to be asked for once, in order. Never rejects. */
-  async linesIn(group: Group): Promise<Lines[]> {
-    const answers = this.#laneOf.get(group)
+  async linesIn({ paths }: Group): Promise<Lines[]> {
     const lines: Lines[] = []
-    while (lines.length < group.paths.length) lines.push((await answers?.next().catch(() => undefined))?.value)
+    for (const path of paths) {
+      if (this.#current.left === 0) {
+        const { left, answers } = this.#next
+        this.#next = this.#begin()
+        this.#current = { left, answers: await answers }
+      }
+      this.#current.left--
+      lines.push(this.#current.answers(path))
+    }
     return lines
   }
 
-  /** Starts the process at once, which then runs ahead of its reader by a pipe's worth. */
-  #run(program: string, paths: string[]): Answers {
+  #begin() {
+    const paths = this.#later.next().value ?? []
+    return { left: paths.length, answers: this.#run(paths).catch(() => nothingKnown) }
+  }
+
+  async #run(paths: string[]): Promise<Answers> {
+    const [{ rgPath: program }, { runQuickly }] = await load()
+    if (paths.length === 0 || this.#signal.aborted) return nothingKnown
     const args = [...flags, '-e', this.#pattern, '--', ...paths]
-    const child = spawn(program, args, { env: {}, windowsHide: true, signal: this.#signal })
-    const exit = new Promise((resolve) => child.on('exit', resolve).on('error', resolve))
-    // Node throws away the output of a process that ends before anything has begun to read it.
-    const output = child.stdout.pipe(new PassThrough({ encoding: 'utf8' }))
-    this.#signal.addEventListener('abort', () => child.stdout.destroy() && output.end())
-    return this.#read(paths, output, Promise.all([exit, readText(child.stderr).catch(() => '')]))
-  }
-
-  async *#read(paths: string[], output: AsyncIterable<string>, ending: Promise<[unknown, string]>): Answers {
-    let answered = 0
-    let rest = ''
-    for await (const chunk of output) {
-      const sections = (rest + chunk).split('\n\n')
-      rest = sections.pop() ?? ''
-      for (const [path, lines] of sections.map(parseSection)) {
-        while (answered < paths.length && paths[answered++] !== path) yield []
-        yield lines
-      }
-    }
-    const [code, errors] = await ending
+    const { code, stdout, stderr } = await runQuickly({ program, args, env: {}, signal: this.#signal })
+    const errors = stderr.toString()
     const failed = new Set(errors ? paths.filter((path) => errors.includes(`${path}: `)) : [])
-    this.missed.push(...paths.slice(0, answered).filter((path) => failed.has(path)))
     // 1 means that nothing matched, and 2 that something went wrong, which may concern only some files.
-    const finished = code === 0 || code === 1 || (code === 2 && failed.size > 0)
-    const [last, lines] = parseSection(rest)
-    for (const path of paths.slice(answered))
-      yield !finished || failed.has(path) ? undefined : path === last ? lines : []
+    if (code !== 0 && code !== 1 && (code !== 2 || failed.size === 0)) return nothingKnown
+    const hits = hitsIn(stdout.toString())
+    return (path) => (failed.has(path) ? undefined : (hits.get(path)?.match(/^\d+/gm)?.map(Number) ?? []))
   }
 }
 
-async function* chain(first: Answers, later: Iterable<string[]>, run: (paths: string[]) => Answers): Answers {
-  yield* first
-  for (const paths of later) yield* run(paths)
-}
+const nothingKnown: Answers = () => undefined
 
-/** Into lanes of about the same size, each in the order given. */
-function dealt(groups: readonly Group[]): Group[][] {
-  const total = groups.reduce((sum, { bytes }) => sum + bytes, 0)
-  const count = Math.min(mostLanes, groups.length, 1 + Math.floor(total / bytesPerLane))
-  const lanes = Array.from({ length: count }, (): { groups: Group[]; bytes: number } => ({ groups: [], bytes: 0 }))
-  for (const group of groups) {
-    const lightest = lanes.reduce((a, b) => (b.bytes < a.bytes ? b : a))
-    lightest.groups.push(group)
-    lightest.bytes += group.bytes
+function* runsOf(groups: readonly Group[]): Generator<string[], undefined> {
+  let run = { paths: [] as string[], bytes: 0, characters: 0, mostBytes: runBytes.first }
+  for (const { paths, bytes } of groups) {
+    for (const path of paths) {
+      if (run.bytes >= run.mostBytes || run.characters >= pathCharacters) {
+        yield run.paths
+        run = {
+          paths: [],
+          bytes: 0,
+          characters: 0,
+          mostBytes: Math.min(run.mostBytes * runBytes.growth, runBytes.most),
+        }
+      }
+      run.paths.push(path)
+      run.bytes += bytes / paths.length
+      run.characters += path.length
+    }
   }
-  return lanes.map((lane) => lane.groups).filter((lane) => lane.length > 0)
+  yield run.paths
 }
 
-/** A path, a NUL, and a line for each hit. */
-function parseSection(section: string): [path: string, lines: number[]] {
-  const [path = '', hits = ''] = section.split('\0', 2)
-  return [path, hits.match(/^\d+/gm)?.map(Number) ?? []]
+/** By path. Each file has its path, a NUL and a line for each hit, and an empty line comes before the next. */
+function hitsIn(output: string): Map<string, string> {
+  const hits = new Map<string, string>()
+  const [first = '', ...parts] = output.split('\0')
+  let path = first
+  for (const part of parts) {
+    const end = part.indexOf('\n\n')
+    hits.set(path, end < 0 ? part : part.slice(0, end))
+    path = part.slice(end + 2)
+  }
+  return hits
 }

@@ -30,7 +30,6 @@ export function candidateSearch(database: Database): CandidateSearch<Session> {
       const pattern = `%${pieces.join('%')}%`
       const isTooLoose = compactCommand.includes(pieces.join(''))
       return {
-        missed: () => 0,
         next: async ({ sessionId }) => (isTooLoose ? undefined : candidatesIn(database, sessionId, pattern)),
       }
     },

@@ -1,11 +1,11 @@
 /**
  * Gathers a search's results into reports. Each report is drawn, on the same cores that search, so a quick search makes
- * one, and a slow one few once it has filled the screen.
+ * one, and a slow one few. Only the first results and the first screenful are hurried.
  */
 import type { Problem } from '../../../../shared/problem'
 import type { SearchProgress, SearchResult } from '../../../../shared/search'
 
-const reportMs = { first: 40, later: 250 }
+const reportMs = { first: 40, usual: 250 }
 const screenful = 12
 
 export class Progress implements Disposable {
@@ -14,7 +14,8 @@ export class Progress implements Disposable {
   readonly #listener: (progress: SearchProgress) => void
   #searched: number
   readonly #unreported: SearchResult[] = []
-  #timer = this.#reportLater()
+  readonly #startedAt = performance.now()
+  #timer = this.#reportIn(reportMs.usual)
 
   /** `passedOver` of the `total` need no search. */
   constructor(total: number, passedOver: number, listener: (progress: SearchProgress) => void) {
@@ -27,8 +28,8 @@ export class Progress implements Disposable {
   add(result: SearchResult | undefined): void {
     this.#searched++
     if (!result) return
-    this.found++
     this.#unreported.push(result)
+    if (++this.found === 1) this.#hurry(this.#startedAt + reportMs.first - performance.now())
   }
 
   /** For a search that will take a while: reports at once when there is first a screenful. */
@@ -46,13 +47,18 @@ export class Progress implements Disposable {
     clearTimeout(this.#timer)
   }
 
-  #reportLater(): NodeJS.Timeout {
-    return setTimeout(() => this.#report(), this.found < screenful ? reportMs.first : reportMs.later)
+  #hurry(ms: number): void {
+    clearTimeout(this.#timer)
+    this.#timer = this.#reportIn(Math.max(ms, 0))
+  }
+
+  #reportIn(ms: number): NodeJS.Timeout {
+    return setTimeout(() => this.#report(), ms)
   }
 
   #report(): void {
     this.#listener({ ...this.#takeReport(), done: false })
-    this.#timer = this.#reportLater()
+    this.#timer = this.#reportIn(reportMs.usual)
   }
 
   #takeReport() {

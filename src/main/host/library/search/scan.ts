@@ -38,22 +38,17 @@ type ReadAll = (target: Target, reading: Reading) => Promise<Passage[]>
 const readInFull = new Error('The session has to be read in full')
 
 export class Scan<S extends Subject> {
+  unreadable = 0
   readonly #query: Query
   readonly #readAll: ReadAll
   readonly #signal: AbortSignal
-  readonly #runs: CandidateRun[] = []
   #firstRound = new Map<S, CandidateRun>()
   #waiting: Waiting<S>[] = []
-  #failed = 0
 
   constructor(query: Query, readAll: ReadAll, signal: AbortSignal) {
     this.#query = query
     this.#readAll = readAll
     this.#signal = signal
-  }
-
-  get unreadable(): number {
-    return this.#runs.reduce((sum, run) => sum + run.missed(), this.#failed)
   }
 
   /** Sets the sources to work. `next` then has to be called for each subject, in this order. */
@@ -116,7 +111,7 @@ export class Scan<S extends Subject> {
         error === readInFull ? this.inFull(subject, wanted) : Promise.reject(error),
       )
     } catch {
-      this.#failed++
+      this.unreadable++
       return this.#query.fileName ? undefined : nothingInRows
     }
   }
@@ -127,9 +122,7 @@ export class Scan<S extends Subject> {
     for (const [search, own] of Map.groupBy(subjects, ({ source }) => source.search)) {
       const sessions = own.map(({ session }) => session)
       const run = await search?.start(sessions, sought, this.#signal).catch(() => undefined)
-      if (!run) continue
-      this.#runs.push(run)
-      for (const subject of own) runs.set(subject, run)
+      if (run) for (const subject of own) runs.set(subject, run)
     }
     return runs
   }
