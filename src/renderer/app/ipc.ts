@@ -1,5 +1,6 @@
 import type { Bridge, CallInput, CallName, CallOutput, Events, ParsedInput } from '../../shared/ipc'
 import { unwrap } from '../../shared/problem'
+import { deliver, hold } from './inbox'
 
 declare global {
   interface Window {
@@ -15,9 +16,17 @@ type Arguments<Name extends CallName> = undefined extends Input<Name> ? [] : [in
 
 /** Asks the main process. Rejects with a `Failure`. */
 export async function call<Name extends CallName>(name: Name, ...[input]: Arguments<Name>): Promise<CallOutput<Name>> {
-  return unwrap(await window.rejoin.call(name, input as CallInput<Name>))
+  const outcome = await window.rejoin.call(name, input as CallInput<Name>)
+  // What came before the answer is known before it.
+  deliver()
+  return unwrap(outcome)
 }
 
 export function on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void {
-  return window.rejoin.on(name, (json) => listener(JSON.parse(json)))
+  let isListening = true
+  const stop = window.rejoin.on(name, (json) => hold(() => isListening && listener(JSON.parse(json))))
+  return () => {
+    isListening = false
+    stop()
+  }
 }
