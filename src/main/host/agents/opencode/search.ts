@@ -14,12 +14,21 @@ const compactCommand = 'compact'
 const plainLetters = /(?:[a-z\d]|(?!\p{Cased})[\p{L}\p{So}])+/giu
 
 const sql = {
-  hits: 'SELECT message_id AS id FROM part WHERE session_id = ? AND data LIKE ?',
+  anyHit: 'SELECT 1 FROM part WHERE session_id = ? AND data LIKE ? LIMIT 1',
+  hitBefore: `SELECT message_id AS id, rowid AS at FROM part
+    WHERE session_id = ? AND rowid < ? AND data LIKE ? ORDER BY rowid DESC LIMIT 1`,
   children: 'SELECT id FROM session WHERE parent_id = ?',
   isFork: `SELECT 1 FROM session JOIN message ON session_id = session.id
     WHERE session.id = ? AND message.time_created < session.time_created`,
   called: `SELECT data ->> '$.state.metadata.sessionId' AS id FROM part
     WHERE session_id = ? AND data LIKE '%"tool":"task"%' AND json_valid(data)`,
+}
+
+interface Hits {
+  /** Of messages, the latest first. */
+  ids: string[]
+  /** The part before which more may be. */
+  before?: number
 }
 
 export function candidateSearch(database: Database): CandidateSearch<Session> {
@@ -43,18 +52,38 @@ function piecesOf(text: string): string[] {
 }
 
 function candidatesIn(database: Database, sessionId: string, pattern: string): Candidates | undefined {
-  const ids = database.read((snapshot) =>
-    isInSubagent(snapshot, sessionId, pattern, 0) ? undefined : hitsIn(snapshot, sessionId, pattern),
+  const isHit = database.read((snapshot) =>
+    isInSubagent(snapshot, sessionId, pattern, 0) ? undefined : hasHit(snapshot, sessionId, pattern),
   )
-  if (!ids) return undefined
+  if (isHit === undefined) return undefined
+  // The last few mostly settle a session, so the others are looked for only when they are asked about.
+  let found: Hits = { ids: [], before: isHit ? Number.MAX_SAFE_INTEGER : undefined }
   return {
-    count: ids.length,
-    last: async (count) => database.read((snapshot) => itemsAt(snapshot, sessionId, ids.slice(-count))),
+    get count() {
+      return found.before === undefined ? found.ids.length : Infinity
+    },
+    last: async (count) =>
+      database.read((snapshot) => {
+        found = withEarlier(snapshot, sessionId, pattern, found, count)
+        return itemsAt(snapshot, sessionId, found.ids.slice(0, count).reverse())
+      }),
   }
 }
 
-function hitsIn(snapshot: Snapshot, sessionId: string, pattern: string): string[] {
-  return [...new Set(snapshot.all<{ id: string }>(sql.hits, sessionId, pattern).map(({ id }) => id))]
+/** It looks from the session's start, which is the way that a disk reads ahead. */
+function hasHit(snapshot: Snapshot, sessionId: string, pattern: string): boolean {
+  return snapshot.get(sql.anyHit, sessionId, pattern) !== undefined
+}
+
+function withEarlier(snapshot: Snapshot, sessionId: string, pattern: string, found: Hits, count: number): Hits {
+  const ids = new Set(found.ids)
+  let { before } = found
+  while (before !== undefined && ids.size < count) {
+    const hit: { id: string; at: number } | undefined = snapshot.get(sql.hitBefore, sessionId, before, pattern)
+    if (hit) ids.add(hit.id)
+    before = hit?.at
+  }
+  return { ids: [...ids], before }
 }
 
 /** A fork's calls name the subagents of the session that it copied. */
@@ -65,7 +94,7 @@ function isInSubagent(snapshot: Snapshot, sessionId: string, pattern: string, de
     sessionId,
   )
   return children.some(
-    ({ id }) => id && (hitsIn(snapshot, id, pattern).length > 0 || isInSubagent(snapshot, id, pattern, depth + 1)),
+    ({ id }) => id && (hasHit(snapshot, id, pattern) || isInSubagent(snapshot, id, pattern, depth + 1)),
   )
 }
 

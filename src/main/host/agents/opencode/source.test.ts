@@ -294,6 +294,9 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
     })
     write({ title: 'T', turns: [{ prompt: 'Delegate', steps: deep }], updatedAt: 1e12 + index * 2e6 + 1e6 })
   }
+  // Its last hits are all in output, so those that count lie far behind them.
+  const printed = { prompt: 'Print', steps: [{ shell: 'cat', output: phrases.join(' ') }] }
+  write({ title: 'T', turns: [...Array(5).fill(exchange(phrases.join(' '))), ...Array(20).fill(printed)] })
   const plain = { id: 'opencode', source: async () => ({ ...(await opencode.source(env)), search: undefined }) }
   async function search(agent, query) {
     const library = createLibrary(env, {}, [agent])
