@@ -41,6 +41,8 @@ export interface SessionSource<Session extends StoredSession = StoredSession> {
   narrowed?(sought: SoughtText, signal: AbortSignal): SessionSource<Session>
   /** Where the true title costs a pass over the whole session: completes what `summarize` gave. */
   refine?(session: Session): Promise<StoredSummary | undefined>
+  /** Where its sessions are more than plain data: makes one of a copy, which has come from the same source on another thread. */
+  adopt?(copy: Session): Session
   setup?(session: Session): Promise<SessionSetup>
   /** The bytes behind an image's `locator`, which is untrusted. */
   image?(session: Session, locator: string): Promise<{ mimeType: string; data: Uint8Array }>
@@ -95,7 +97,7 @@ export interface Holder {
 
 /** Narrows a search to the rows that may match. It may choose too many, and never too few. */
 export interface CandidateSearch<Session extends StoredSession = StoredSession> {
-  /** It keeps the calling thread busy, and needs no session summarized. So other threads take some of the sessions. */
+  /** It keeps the calling thread busy, and needs no session listed or summarized. So other threads take some of the sessions. */
   readonly isOnThread?: boolean
   start(sessions: readonly Session[], sought: SoughtText, signal: AbortSignal): Promise<CandidateRun<Session>>
 }

@@ -25,7 +25,8 @@ const sqliteHint = { key: 'dsh.sqlite' } as const
 export function createDshStore(environment: Environment): LogStore {
   const home = dshHome(environment)
   let root = join(home, 'sessions')
-  let inSqlite = false
+  let inSqlite: boolean | undefined
+  const isInSqlite = async () => (inSqlite ??= await usesSqlite(home))
   const archive = new Archive(join(home, 'storages', 'workspace.json'))
   const factsByPath = new Map<string, Facts>()
   /** The sessions seen so far, by the path of their lock. Undefined until the first scan. */
@@ -100,12 +101,12 @@ export function createDshStore(environment: Environment): LogStore {
     summarize: (file) => summarize(file, 'glance'),
     refine: (file) => summarize(file, 'all'),
     async page(file, before, bytes) {
-      if (!inSqlite) return readPage(file, before, bytes)
+      if (!(await isInSqlite())) return readPage(file, before, bytes)
       return { items: [eventItem(notice('sqlite', 'warning', sqliteHint))], end: readPage(file, before, 1).end }
     },
     after: async (file, from) => readAfter(file, from),
 
-    offsetsMatching: async (file, pattern) => (inSqlite ? undefined : offsetsMatching(file, pattern)),
+    offsetsMatching: async (file, pattern) => ((await isInSqlite()) ? undefined : offsetsMatching(file, pattern)),
     textsAt,
     itemsAt: async (file, offsets) => itemsAt(file, offsets),
 

@@ -42,6 +42,7 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
         },
       })),
     locate,
+    adopt: stored,
     summarize: (log) => store.summarize(log),
     refine: store.refine?.bind(store),
     page: (log, before, bytes) => store.page(log, before, bytes),

@@ -1,5 +1,6 @@
 /** Shares long work between the library's thread and helpers on the other cores, which end soon after it. */
 import { availableParallelism } from 'node:os'
+import { setImmediate as breathe } from 'node:timers/promises'
 import type { Environment } from '../../environment'
 import { batches } from '../../pacing'
 import type { Client } from '../../rpc'
@@ -62,11 +63,12 @@ export class Crew {
     const all = Array.from(batches(targets, sessionsAtOnce), (batch) => ({ batch, ...Promise.withResolvers<Result>() }))
     const queue = all.values()
 
+    /** The thread is given up for each batch, or a run of quick ones would leave helpers and pages unanswered. */
     async function take(run: (batch: T[]) => Promise<Result>): Promise<void> {
       for (const { batch, promise, resolve, reject } of queue) {
         promise.catch(() => {})
         if (signal.aborted) reject(signal.reason)
-        else await run(batch).then(resolve, reject)
+        else await Promise.all([run(batch).then(resolve, reject), breathe()])
       }
     }
 

@@ -1,9 +1,9 @@
 /**
- * Takes a share of a long search, on a thread of its own. It opens the agents' sources for itself and is told only
- * sessions' ids, so it works for any source. What it cannot do, it leaves to the library's thread.
+ * Takes a share of a long search, on a thread of its own. It opens the agents' sources for itself and is given
+ * copies of sessions, so it works for any source. What it cannot do, it leaves to the library's thread.
  */
 import type { SearchQuery } from '../../../../shared/search'
-import type { SessionSource, StoredSession } from '../../agents/source'
+import type { SessionSource } from '../../agents/source'
 import type { Environment } from '../../environment'
 import type { Target } from '../read-all'
 import type { StoringAgent } from '../sources'
@@ -11,11 +11,8 @@ import { type Extract, extractOf, readVisible } from './extract'
 import { Query } from './query'
 import { Scan, scanAll, type Scanned, type Subject } from './scan'
 
-export interface Named {
-  agent: string
-  sessionId: string
-  revision: string
-}
+/** It arrives as a plain copy. */
+export type Named = Omit<Target, 'source'>
 
 export interface Helper {
   /** Comes first, for each agent. Rejects unless the source is the one with this identity. */
@@ -30,15 +27,14 @@ export interface Helper {
 }
 
 export function createHelper(agents: readonly StoringAgent[]): Helper {
-  const opened = new Map<string, { source: SessionSource; listed: Map<string, StoredSession> }>()
+  const opened = new Map<string, SessionSource>()
+  const listings = new WeakMap<SessionSource, Promise<unknown>>()
   const { signal } = new AbortController()
 
-  async function targetOf({ agent, sessionId, revision }: Named): Promise<Target> {
-    const { source, listed } = opened.get(agent) ?? {}
-    const earlier = listed?.get(sessionId)
-    const session = earlier?.revision === revision ? earlier : await source?.locate(sessionId, earlier)
-    if (!source || !session) throw new Error(`There is no session ${sessionId}`)
-    return { agent, source, session }
+  function targetOf({ agent, session }: Named): Target {
+    const source = opened.get(agent)
+    if (!source) throw new Error(`The sessions of ${agent} are not open`)
+    return { agent, source, session: source.adopt?.(session) ?? session }
   }
 
   /** A subagent's session means something only to the source that gave it. */
@@ -46,15 +42,14 @@ export function createHelper(agents: readonly StoringAgent[]): Helper {
 
   return {
     async open(agent, environment, identity) {
-      if (opened.get(agent)?.source.identity === identity) return
+      if (opened.get(agent)?.identity === identity) return
       const source = await agents.find(({ id }) => id === agent)?.source?.(environment)
       if (source?.identity !== identity) throw new Error(`The sessions of ${agent} are elsewhere`)
-      const sessions = (await source.list()).sessions.sort((a, b) => a.modifiedAt - b.modifiedAt)
-      opened.set(agent, { source, listed: new Map(sessions.map((session) => [session.sessionId, session])) })
+      opened.set(agent, source)
     },
 
     async scan(sessions, query, wanted) {
-      const subjects = await Promise.all(sessions.map(async (named) => ({ ...named, ...(await targetOf(named)) })))
+      const subjects = sessions.map((named) => ({ ...named, ...targetOf(named) }))
       const extracts = new Map<Target, Extract | undefined>()
       const scan = new Scan(
         new Query(query),
@@ -70,10 +65,12 @@ export function createHelper(agents: readonly StoringAgent[]): Helper {
 
     async extract(sessions, withProse) {
       const extracts: (Extract | undefined)[] = []
-      for (const named of sessions) {
-        const visible = await targetOf(named)
-          .then((target) => readVisible(target))
-          .catch(() => undefined)
+      for (const target of sessions.map(targetOf)) {
+        // Only a listing tells some sources which sessions build on which.
+        const listing = listings.get(target.source) ?? target.source.list()
+        listings.set(target.source, listing)
+        await listing
+        const visible = await readVisible(target).catch(() => undefined)
         extracts.push(visible && portable(extractOf(visible, withProse)))
       }
       return extracts
@@ -81,6 +78,6 @@ export function createHelper(agents: readonly StoringAgent[]): Helper {
   }
 }
 
-export function nameOf({ agent, session: { sessionId, revision } }: Target): Named {
-  return { agent, sessionId, revision }
+export function nameOf({ agent, session }: Target): Named {
+  return { agent, session }
 }

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { describe, expect, test, vi } from 'vitest'
 import { allWriters, writers } from '../../../../../e2e/support/writers/index.ts'
 import { longestQuery } from '../../../../shared/search'
@@ -188,6 +189,22 @@ test.each(Object.keys(allWriters))('%s: another thread reads its sessions as thi
   await warmed(library, 8)
   for (const [index, query] of queries.entries())
     expect(brief(await search(library, query))).toEqual(brief(alone[index]))
+})
+
+test('a helper gets its share of sessions that are quick to search, without listing them', async () => {
+  const source = new MemorySource()
+  for (let index = 0; index < 60; index++) source.write(`s${index}`, ['Title', 'A zebra'], index)
+  const agents = [{ id: 'plain', source: async () => source }]
+  const calls = []
+  const { startHelper, ...options } = withHelper(agents, calls)
+  const helper = await startHelper()
+  // As from a thread, its answers come only once this one is free.
+  const call = (...args) => setImmediate().then(() => helper.call(...args))
+  const library = libraryOf(agents, { ...options, startHelper: async () => ({ ...helper, call }) })
+  const list = vi.spyOn(source, 'list')
+  expect(await search(library, { text: 'zebra' })).toHaveLength(60)
+  expect(calls.filter((name) => name === 'scan').length).toBeGreaterThan(10)
+  expect(list).toHaveBeenCalledOnce()
 })
 
 test('a helper that fails, and a session that cannot be read, hide no other', async () => {
