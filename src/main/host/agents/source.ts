@@ -99,6 +99,8 @@ export interface Holder {
 export interface CandidateSearch<Session extends StoredSession = StoredSession> {
   /** It keeps the calling thread busy, and needs no session listed or summarized. So other threads take some of the sessions. */
   readonly isOnThread?: boolean
+  /** Does ahead what would otherwise hold up the first search. */
+  prepare?(): void
   start(sessions: readonly Session[], sought: SoughtText, signal: AbortSignal): Promise<CandidateRun<Session>>
 }
 

@@ -15,7 +15,7 @@ import {
 } from '../../../shared/session'
 import { isWithin } from '../../paths'
 import type { Change, StoredSession, StoredSummary } from '../agents/source'
-import { poll } from '../pacing'
+import { afterLaunch, poll } from '../pacing'
 import { Folders } from './folders'
 import { Holdings } from './holdings'
 import type { Listing, Scope } from './library'
@@ -101,6 +101,7 @@ export class Catalog {
     this.#publishPresences()
     setTimeout(this.#headStart.resolve, headStartMs)
     for (const section of this.#sections) void this.#keepCurrent(section)
+    afterLaunch(() => this.sources.forEach(({ search }) => search?.prepare?.()))
     poll(() => this.#folders.checkAll(), folderPollMs, this.#lifetime.signal)
   }
 

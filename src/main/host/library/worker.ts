@@ -1,11 +1,7 @@
 /** The library's thread. Its `workerData` is what `setEnvironment` takes. */
 import { workerData } from 'node:worker_threads'
-import { prepareRipgrep } from '../agents/logs/ripgrep'
-import { afterLaunch } from '../pacing'
 import { serveThread } from '../threads/thread'
 import { createLibrary } from './create'
 import type { Environments } from './remote'
 
 serveThread(createLibrary(...(workerData as Environments)))
-// A search can do without ripgrep.
-afterLaunch(() => void prepareRipgrep().catch(() => {}))

@@ -5,7 +5,7 @@ import { openBytes } from './bytes'
 import { candidatesAt, type RawReader, remembered } from './candidates'
 import { Lines, withLines } from './lines'
 import { colourMarks, longestWord, type OtherLines, rawPattern, rawRegExp } from './raw-pattern'
-import { type Group, Ripgrep } from './ripgrep'
+import { type Group, prepareRipgrep, Ripgrep } from './ripgrep'
 import type { StoredLog } from './stored-log'
 
 /** What `shortlist` found, which the search that follows it need not find again. */
@@ -14,6 +14,7 @@ const shortlisted = new WeakMap<StoredLog, SoughtText & { candidates: Candidates
 /** Up to `fewBytes` are read on this thread, in less time than ripgrep takes to start. */
 export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<StoredLog> {
   return {
+    prepare: prepareRipgrep,
     async start(logs, { text, toolOutput }, signal) {
       const known = (log: StoredLog) => {
         const found = shortlisted.get(log)

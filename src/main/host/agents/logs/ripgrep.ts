@@ -24,10 +24,11 @@ const importTools = () => Promise.all([import('@vscode/ripgrep'), import('../../
 let tools: ReturnType<typeof importTools> | undefined
 const load = () => (tools ??= importTools())
 
-/** Spares this thread's first search the wait for its tools. */
-export async function prepareRipgrep(): Promise<void> {
-  const [, { stockShells }] = await load()
-  stockShells()
+export function prepareRipgrep(): void {
+  // A search can do without it.
+  load()
+    .then(([, { stockShells }]) => stockShells())
+    .catch(() => {})
 }
 
 export class Ripgrep {

@@ -193,7 +193,8 @@ test.each(Object.keys(allWriters))('%s: another thread reads its sessions as thi
 
 test('a helper gets its share of sessions that are quick to search, without listing them', async () => {
   const source = new MemorySource()
-  for (let index = 0; index < 60; index++) source.write(`s${index}`, ['Title', 'A zebra'], index)
+  for (let index = 0; index < 60; index++) source.write(`s${index}`, ['Title'], index)
+  source.search = { isOnThread: true, start: async () => ({ next: async () => ({ count: 0 }) }) }
   const agents = [{ id: 'plain', source: async () => source }]
   const calls = []
   const { startHelper, ...options } = withHelper(agents, calls)
@@ -202,7 +203,7 @@ test('a helper gets its share of sessions that are quick to search, without list
   const call = (...args) => setImmediate().then(() => helper.call(...args))
   const library = libraryOf(agents, { ...options, startHelper: async () => ({ ...helper, call }) })
   const list = vi.spyOn(source, 'list')
-  expect(await search(library, { text: 'zebra' })).toHaveLength(60)
+  expect(await search(library, { text: 'title' })).toHaveLength(60)
   expect(calls.filter((name) => name === 'scan').length).toBeGreaterThan(10)
   expect(list).toHaveBeenCalledOnce()
 })
