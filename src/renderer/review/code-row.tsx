@@ -1,5 +1,4 @@
 import { clsx } from 'clsx'
-import { Plus } from 'lucide-react'
 import { memo, useMemo } from 'react'
 import { modes } from '../../shared/git'
 import { openDialog } from '../app/navigation'
@@ -14,6 +13,9 @@ const looks = {
   added: { sign: '+', code: 'bg-ok/8 before:text-ok', gutter: 'bg-ok/12', word: 'bg-ok/14' },
   removed: { sign: '-', code: 'bg-failed/7 before:text-failed', gutter: 'bg-failed/11', word: 'bg-failed/13' },
 }
+
+const plusOnHover =
+  "after:absolute after:top-0.5 after:-right-4 after:z-1 after:hidden after:size-[15px] after:rounded after:bg-accent after:text-center after:text-sm after:leading-[15px] after:text-on-accent after:content-['+'_/_''] group-hover/line:after:block"
 
 interface Props {
   row: Row & { type: 'lines' }
@@ -66,17 +68,13 @@ function Cell({ row: { file }, line, side, numbers, selected }: CellProps) {
         title={t('review.comment.hint')}
         className={clsx(
           'relative flex w-(--gutter) shrink-0 cursor-pointer text-right text-xs leading-[19px] text-faint select-none',
+          plusOnHover,
           selected ? 'bg-accent/12 text-ink shadow-[inset_2px_0_var(--color-accent)]' : look.gutter,
         )}
       >
         {numbers.map((number, index) => (
           <span key={index} data-number={number} className="flex-1 pr-2 before:content-[attr(data-number)]" />
         ))}
-        <Plus
-          aria-hidden
-          size={15}
-          className="absolute top-0.5 -right-4 z-1 hidden rounded bg-accent p-px text-on-accent group-hover/line:block"
-        />
       </div>
       <div
         data-sign={look.sign}

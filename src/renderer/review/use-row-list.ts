@@ -31,7 +31,7 @@ export function useRowList(rows: readonly Row[], scroller: HTMLElement | null, k
       },
       [headerOf, kept],
     ),
-    overscan: 8,
+    overscan: 4,
     scrollPaddingStart: headerHeight,
     scrollPaddingEnd: lineHeight,
   })

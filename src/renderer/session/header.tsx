@@ -62,7 +62,10 @@ export function Header({ session }: { session: SessionSummary }) {
 function Tabs({ session }: { session: SessionSummary }) {
   const current = useNavigation((navigation) => navigation.tab)
   useCommand('showTranscript', () => showTab('transcript'))
-  useCommand('showChanges', () => showTab('changes'))
+  useCommand('showChanges', () => {
+    if (current !== 'changes') prepareChanges(session)
+    showTab('changes')
+  })
   useCommand('showContext', () => showTab('context'))
   function onKeyDown({ key }: KeyboardEvent) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key]

@@ -31,10 +31,22 @@ export interface GitResult {
 const notInherited =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w+_PATHSPECS)$/
 
+/** One piece of work runs git several times, and need not walk PATH for each. */
+const foundLately = new WeakMap<Environment, { program: string; at: number }>()
+const foundForMs = 1000
+
+async function findGit(env: Environment): Promise<string> {
+  const found = foundLately.get(env)
+  if (found && performance.now() - found.at < foundForMs) return found.program
+  const program = await resolveCommand('git', env)
+  if (!program) throw new Failure({ key: 'git.missing' })
+  foundLately.set(env, { program, at: performance.now() })
+  return program
+}
+
 export async function runGit(place: GitPlace, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const { expect = [0], signal = place.signal } = options
-  const program = await resolveCommand('git', place.env)
-  if (!program) throw new Failure({ key: 'git.missing' })
+  const program = await findGit(place.env)
   const inherited = Object.entries(place.env).filter(([name]) => !notInherited.test(name))
   const env = {
     ...Object.fromEntries(inherited),
