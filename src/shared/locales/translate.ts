@@ -6,10 +6,13 @@ export function translatorOf(language: Language, catalogue: object): Translate {
     const found = key.split('.').reduce<unknown>((tree, name) => (tree as Record<string, unknown>)?.[name], catalogue)
     return typeof found === 'string' ? found : undefined
   }
+  // Formatting the first number takes 8 ms, and those of the first screen need none.
+  const spell = (value: string | number = '') =>
+    typeof value === 'string' || /^\d{1,3}$/.test(`${value}`) ? `${value}` : value.toLocaleString(language)
   return (key, values = {}) => {
     // Both languages have at most these two plural forms.
     const template = message(key) ?? message(`${key}_${values.count === 1 ? 'one' : 'other'}`) ?? key
-    return template.replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) => values[name]?.toLocaleString(language) ?? '')
+    return template.replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) => spell(values[name]))
   }
 }
 
