@@ -7,7 +7,7 @@ const version = z.object({
   /** Of a blob that holds the bytes as they were on disk. */
   id: z.string().regex(/^[\da-f]{40,64}$/),
   mode: z.enum([modes.file, modes.executable, modes.link]),
-  /** All the permission bits, of a file that Rejoin has read itself. */
+  /** All the permission bits, where Rejoin has seen them itself. */
   permissions: z.number().optional(),
 })
 

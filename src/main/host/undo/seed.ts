@@ -32,8 +32,8 @@ export async function visibilitySettings(repository: Repository): Promise<Record
   return Object.fromEntries(pairs.map(([, key = '', value = 'true']) => [key, value]))
 }
 
-/** Gives the sizes of the blobs that the index now borrows from the repository. */
-export async function seedIndex(store: ObjectStore, repository: Repository): Promise<Map<string, number>> {
+/** Gives the entries whose blobs the index now borrows from the repository. */
+export async function seedIndex(store: ObjectStore, repository: Repository): Promise<IndexEntry[]> {
   const index = join(store.folder, 'index')
   await copyIndex(repository, index)
   const copy = { ...repository, variables: { ...repository.variables, GIT_INDEX_FILE: index } }
@@ -59,7 +59,7 @@ export async function seedIndex(store: ObjectStore, repository: Repository): Pro
   const empty = await store.write(Buffer.alloc(0))
   const lines = others.map(({ path, mode }) => `${mode === modes.submodule ? 0 : modes.file} ${empty}\t${path}`)
   await updateIndex(store, repository.root, lines)
-  return new Map(exact.map(({ id, size = 0 }) => [id, size]))
+  return exact
 }
 
 /** Each line is `<mode> <id>\t<path>`. A mode of 0 takes the path out. */

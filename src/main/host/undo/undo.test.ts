@@ -33,6 +33,16 @@ test('a snapshot outlives the repository, and runs nothing of it', async () => {
   expect([project.files(), existsSync(join(project.box.home, 'ran'))]).toEqual([before, false])
 })
 
+test('a committed file that was private comes back private', async () => {
+  const project = createProject()
+  project.shell(`for f in key tool loosened plain; do echo $f > $f; done; chmod 600 key loosened; chmod 700 tool
+    touch -t 202001010000 *; git add -A; git commit -qm first`)
+  const before = project.files()
+  const rejoin = project.start()
+  await rejoin.undo(await rejoin.turn('rm key tool loosened plain; echo other > loosened'))
+  expect(project.files()).toEqual(before)
+})
+
 test('covers files that git was told not to look at, in a conflict or outside a sparse checkout', async () => {
   const project = createProject()
   project.shell(`mkdir in out; for f in assumed conflict in/a out/b; do echo 1 > $f; done; git add -A; git commit -qm first

@@ -13,6 +13,7 @@ import { type Change, isSame, parentsOf, type Version } from './changes'
 import { mapFew, obstacleTo, readDisk, statOf, versionOf } from './disk'
 import { ignoresCase } from './letter-case'
 import { formatOf, type ObjectFormat, ObjectStore, writePack } from './object-store'
+import { Permissions } from './permissions'
 import type { Project } from './project'
 import { type Found, type LeftOutPaths, Scanner } from './scan'
 import { objectsOf, seedIndex, updateIndex, visibilitySettings } from './seed'
@@ -39,6 +40,7 @@ export class WorkingCopy {
   leftOut: LeftOutPaths = new Map()
   listener?: SnapshotListener
   readonly #scanner: Scanner
+  readonly #permissions = new Permissions()
   readonly #queue = new TaskQueue()
   readonly #ending = new AbortController()
   /** The files that have been read here, which says more than the index can. */
@@ -80,11 +82,17 @@ export class WorkingCopy {
       ])
       // Otherwise a file whose name only changed case would pass for a new one, which undoing deletes.
       await copy.store.create({ ...visibility, ...(isCaseless && { ignorecase: 'true' }) })
-      if (repository) copy.#borrowed = await seedIndex(copy.store, repository)
+      const seeded = repository ? await seedIndex(copy.store, repository) : []
+      copy.#borrowed = new Map(seeded.map(({ id, size = 0 }) => [id, size]))
       await copy.#commitIndex()
       await copy.snapshot()
       // Where git holds little as it is on disk, most files have only now come into the index.
       if (copy.#read.size > listedCheaply) await copy.#queue.run(() => copy.#commitIndex())
+      await copy.#permissions.note(
+        root,
+        seeded.map(({ path }) => path),
+        copy.#ending.signal,
+      )
     } catch (error) {
       await copy.remove()
       throw error
@@ -190,7 +198,11 @@ export class WorkingCopy {
       const file = stat === null ? 'unreadable' : isLarge ? 'large' : await readDisk(root, path, stat)
       if (typeof file === 'string') leftOut.set(path, file)
       const after = typeof file === 'object' ? await versionOf(file, (content) => this.store.write(content)) : undefined
-      return { path, before: this.#read.has(path) ? this.#read.get(path) : indexed, after }
+      return {
+        path,
+        before: this.#read.has(path) ? this.#read.get(path) : this.#permissions.complete(path, indexed),
+        after,
+      }
     })
   }
 
