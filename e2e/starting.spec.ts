@@ -147,3 +147,29 @@ test('a first prompt can be stopped while its agent starts, and the next draft k
   await chat.finished('You said: Task two')
   await expect(chat.transcript).not.toContainText('Task one')
 })
+
+test('typing goes on where it was as a session starts, and Esc takes back a message that waits for the agent', async ({
+  model,
+  box,
+  launch,
+}) => {
+  const app = await launch()
+  const chat = chatIn(app)
+  const { keyboard } = app.page
+  await chat.prepare('claude', box.project)
+  await chat.send('Fix the bug')
+  await keyboard.type('and')
+  await chat.finished('You said: Fix the bug')
+  await keyboard.type(' test it')
+  await expect(chat.message).toHaveValue('and test it')
+
+  await chat.button('Disconnect').click()
+  await expect(chat.button('Connect')).toBeVisible()
+  const wait = { type: 'command', command: 'sleep 5' }
+  box.write('.claude/settings.json', JSON.stringify({ hooks: { SessionStart: [{ hooks: [wait] }] } }))
+  await chat.message.press('Enter')
+  await expect(chat.composer).toContainText('Starting Claude Code')
+  await keyboard.press('Escape')
+  await expect(chat.message).toHaveValue('and test it')
+  expect(JSON.stringify(model.requests)).not.toContain('and test it')
+})

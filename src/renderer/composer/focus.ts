@@ -1,6 +1,7 @@
 /** The message box takes focus only when it is asked to, so that moving through the rail keeps focus in the rail. */
 import { type RefObject, useEffect } from 'react'
 import { create } from 'zustand'
+import { caretToEnd } from '../ui/caret'
 
 const useWanted = create<{ key?: string }>(() => ({}))
 
@@ -9,13 +10,14 @@ export function focusBox(key: string): void {
   useWanted.setState({ key })
 }
 
-export function useBoxFocus(key: string, box: RefObject<HTMLElement | null>): void {
+export function useBoxFocus(key: string, box: RefObject<HTMLTextAreaElement | null>): void {
   useEffect(() => {
     const take = () => {
       if (useWanted.getState().key !== key) return
       useWanted.setState({}, true)
       box.current?.focus()
     }
+    caretToEnd(box.current)
     take()
     return useWanted.subscribe(take)
   }, [key, box])

@@ -89,7 +89,7 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
     const queued = live?.messages.findLast(isWaiting)
     if (live && editing) {
       if (event.key === 'Escape') cancelEditing(live)
-    } else if (event.key === 'Escape' && phase === 'working' && !event.repeat) stop()
+    } else if (event.key === 'Escape' && running && phase !== 'stopping' && !event.repeat) stop()
     else if (event.key === 'ArrowUp' && live && queued && isEmpty(draftOf(key))) {
       event.preventDefault()
       startEditing(live, queued)

@@ -4,6 +4,7 @@ import type { Comment } from '../../shared/draft'
 import { t } from '../app/preferences'
 import { editComment, removeComment } from '../composer/comments'
 import { Button, IconButton } from '../ui/button'
+import { caretToEnd } from '../ui/caret'
 import { isEnter } from '../ui/list-keys'
 
 interface Props {
@@ -21,7 +22,7 @@ export function CommentBox({ draft, comment: { id, lines, text }, writing, onEdi
   const field = useRef<HTMLTextAreaElement>(null)
   useEffect(() => {
     field.current?.focus({ preventScroll: true })
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length)
+    caretToEnd(field.current)
   }, [writing])
   if (!lines) return null
   const values = { count: lines.to - lines.from + 1, from: String(lines.from), to: String(lines.to) }

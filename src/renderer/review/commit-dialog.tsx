@@ -15,6 +15,7 @@ import { t } from '../app/preferences'
 import { confirm, report } from '../app/toasts'
 import { LongList, Note, Reading } from '../inspector/parts'
 import { Button } from '../ui/button'
+import { caretToEnd } from '../ui/caret'
 import { Dialog } from '../ui/dialog'
 import { DiffCounts } from '../ui/diff-view'
 import { isEnter } from '../ui/list-keys'
@@ -103,6 +104,7 @@ export function CommitDialog({ session, onClose }: { session: SessionSummary; on
       )}
       {refusal && <ProblemNote problem={refusal} />}
       <textarea
+        ref={caretToEnd}
         data-autofocus
         aria-label={t('review.commit.message')}
         placeholder={t('review.commit.message')}
