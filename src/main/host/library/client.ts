@@ -7,8 +7,11 @@ import { remoteLibrary } from './remote'
 // oxlint-disable-next-line import/default -- the bundler makes this export
 import createWorker from './worker?nodeWorker'
 
-/** A runaway log ends the thread and not the app. Below 1 GB, V8 also lets far less garbage build up. */
-const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 768 }
+/**
+ * A runaway log ends the thread and not the app. Below 1 GB, V8 also lets far less garbage build up. Each megabyte of the
+ * young generation stays resident, and more than four make no search faster.
+ */
+const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 768 }
 
 /** The library in a thread of its own. */
 export function startLibrary(inherited: Environment, ready: Promise<unknown>, byAgent?: AgentEnvironments): Library {
