@@ -4,6 +4,8 @@
  * ripgrep says nothing of a file without a match, so that is known only once it has ended. The files are therefore
  * searched in runs, one ahead of the reader. The first is small, to fill the screen soon, and the later ones are larger.
  */
+
+/** What is left is not worth a run of its own if it is less than a first one. */
 const runBytes = { first: 64 * 2 ** 20, growth: 4, most: 256 * 2 ** 20 }
 /** Well within the system's limit on a command line. */
 const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
@@ -84,22 +86,20 @@ export class Ripgrep {
 const nothingKnown: Answers = () => undefined
 
 function* runsOf(groups: readonly Group[]): Generator<string[], undefined> {
+  let bytesLeft = groups.reduce((sum, { bytes }) => sum + bytes, 0)
   let run = { paths: [] as string[], bytes: 0, characters: 0, mostBytes: runBytes.first }
   for (const { paths, bytes } of groups) {
     for (const path of paths) {
-      if (run.bytes >= run.mostBytes || run.characters >= pathCharacters) {
+      if ((run.bytes >= run.mostBytes && bytesLeft >= runBytes.first) || run.characters >= pathCharacters) {
         yield run.paths
-        run = {
-          paths: [],
-          bytes: 0,
-          characters: 0,
-          mostBytes: Math.min(run.mostBytes * runBytes.growth, runBytes.most),
-        }
+        const mostBytes = Math.min(run.mostBytes * runBytes.growth, runBytes.most)
+        run = { paths: [], bytes: 0, characters: 0, mostBytes }
       }
       run.paths.push(path)
       run.bytes += bytes / paths.length
       run.characters += path.length
     }
+    bytesLeft -= bytes
   }
   yield run.paths
 }
