@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { crc32 } from 'node:zlib'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { electronPath } from '../../../../../bin/electron.js'
 import { scratchOpencode } from '../../../../../e2e/support/opencode-store.ts'
 import { exchange } from '../../../../../e2e/support/stores.ts'
@@ -43,6 +43,34 @@ test.for([
   const { path, database } = scratchOpencode()
   database.exec("INSERT INTO credential VALUES ('a', 'secret'); CREATE VIEW logins AS SELECT value FROM credential")
   expect(() => new Database(path).read((snapshot) => snapshot.all(sql))).toThrow(/prohibited|not authorized/)
+})
+
+test('listing and searching again compile no statement', async () => {
+  const { env, write } = scratchOpencode()
+  write({ turns: [exchange('High tide'), exchange('Low tide')] })
+  // SQLite asks the authorizer whenever it compiles.
+  const { prototype } = process.getBuiltinModule('node:sqlite').DatabaseSync
+  const { value: setAuthorizer } = Object.getOwnPropertyDescriptor(prototype, 'setAuthorizer')
+  const asked = vi.fn(() => 0)
+  const spy = vi.spyOn(prototype, 'setAuthorizer').mockImplementation(function (this) {
+    setAuthorizer.call(this, asked)
+  })
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  onTestFinished(() => {
+    spy.mockRestore()
+    vi.useRealTimers()
+  })
+  const source = createSource(env)
+  async function look() {
+    const { sessions } = await source.list()
+    const run = await source.search.start(sessions, { text: 'tide', toolOutput: false })
+    const candidates = await run.next(sessions[0])
+    const prompts = (await candidates.holding(['low']).last(4)).filter(({ type }) => type === 'user')
+    expect(prompts).toMatchObject([{ blocks: [{ text: 'Low tide' }] }])
+    return asked.mock.calls.splice(0).length
+  }
+  expect(await look()).toBeGreaterThan(0)
+  expect(await look()).toBe(0)
 })
 
 test.for(['has closed', 'was killed'])('looking changes no file once OpenCode %s', async (how) => {

@@ -18,7 +18,7 @@ const idleMs = 100
 const busyMs = 1000
 const attempts = 3
 
-/** All that is asked through it sees the database as it was at one moment. */
+/** All that is asked through it sees the database as it was at one moment. Every `?` in `sql` is a parameter. */
 export interface Snapshot {
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[]
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined
@@ -115,7 +115,8 @@ class Connection implements Snapshot {
 
   #prepared(sql: string): StatementSync {
     let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = this.#database.prepare(sql)))
+    // SQLite plans by a bare parameter's value, and so compiles the statement anew for each run. A plus hides the value.
+    if (!statement) this.#statements.set(sql, (statement = this.#database.prepare(sql.replaceAll('?', '+?'))))
     return statement
   }
 }

@@ -1,22 +1,18 @@
 /** SQLite picks out the messages that may hold a text, and only those are parsed. */
 import { type HistoryItem, subagentDepth } from '../../../../shared/items'
-import { unmarkedRuns } from '../../../../shared/text-pattern'
 import type { Candidates, CandidateSearch } from '../source'
 import type { Database, Snapshot } from './database'
 import { History } from './history'
 import { itemsOf } from './items'
+import { type Condition, holdsAll, piecesOf } from './like'
 import type { Session } from './sessions'
 import { headOf, isAfter } from './tables'
 
 /** The one prompt whose words are in no part. */
 const compactCommand = 'compact'
-/** What JSON spells as it is, and LIKE takes in any case. */
-const plainLetters = /(?:[a-z\d]|(?!\p{Cased})[\p{L}\p{So}])+/giu
 
 const sql = {
-  anyHit: 'SELECT 1 FROM part WHERE session_id = ? AND data LIKE ? LIMIT 1',
-  hitBefore: `SELECT message_id AS id, rowid AS at FROM part
-    WHERE session_id = ? AND rowid < ? AND data LIKE ? ORDER BY rowid DESC LIMIT 1`,
+  hits: 'SELECT message_id AS id, rowid AS at FROM part WHERE session_id = ? AND',
   children: 'SELECT id FROM session WHERE parent_id = ?',
   isFork: `SELECT 1 FROM session JOIN message ON session_id = session.id
     WHERE session.id = ? AND message.time_created < session.time_created`,
@@ -24,78 +20,88 @@ const sql = {
     WHERE session_id = ? AND data LIKE '%"tool":"task"%' AND json_valid(data)`,
 }
 
-interface Hits {
-  /** Of messages, the latest first. */
-  ids: string[]
-  /** The part before which more may be. */
-  before?: number
+/** A part that may hold the text. */
+interface Hit {
+  /** Its message's. */
+  id: string
+  at: number
 }
 
 export function candidateSearch(database: Database): CandidateSearch<Session> {
   return {
     isOnThread: true,
-    async start(_, { text }) {
-      const pieces = piecesOf(text)
-      const pattern = `%${pieces.join('%')}%`
-      const isTooLoose = compactCommand.includes(pieces.join(''))
+    async start(_, { text, toolOutput }) {
+      const lead = holdsAll([text], toolOutput)
+      const isTooLoose = compactCommand.includes(piecesOf(text).join(''))
+
+      function among(hits: Hits, sessionId: string, further?: Condition): Candidates {
+        let count = Infinity
+        return {
+          get count() {
+            return count
+          },
+          holding: (texts) => among(hits, sessionId, holdsAll(texts, toolOutput)),
+          last: async (wanted) =>
+            database.read((snapshot) => {
+              const ids = new Set<string>()
+              for (const hit of hits(snapshot)) {
+                if ((!further || meets(snapshot, hit, further)) && ids.add(hit.id).size === wanted) break
+              }
+              count = ids.size < wanted ? ids.size : Infinity
+              return itemsAt(snapshot, sessionId, [...ids].reverse())
+            }),
+        }
+      }
+
+      function candidatesIn(snapshot: Snapshot, sessionId: string): Candidates | undefined {
+        if (isInSubagent(snapshot, sessionId, lead, 0)) return undefined
+        const first = firstHit(snapshot, sessionId, lead)
+        return first ? among(hitsBackTo(first, sessionId, lead), sessionId) : { count: 0, last: async () => [] }
+      }
+
       return {
-        next: async ({ sessionId }) => (isTooLoose ? undefined : candidatesIn(database, sessionId, pattern)),
+        next: async ({ sessionId }) =>
+          isTooLoose ? undefined : database.read((snapshot) => candidatesIn(snapshot, sessionId)),
       }
     },
   }
 }
 
-/** Of the text's longest word, which lies within one part. Markdown's marks can lie between the pieces. */
-function piecesOf(text: string): string[] {
-  const words = text.split(/\s+/).map((word) => unmarkedRuns(word).flatMap((run) => run.match(plainLetters) ?? []))
-  return words.reduce((a, b) => (b.join('').length > a.join('').length ? b : a)).slice(0, 16)
-}
-
-function candidatesIn(database: Database, sessionId: string, pattern: string): Candidates | undefined {
-  const isHit = database.read((snapshot) =>
-    isInSubagent(snapshot, sessionId, pattern, 0) ? undefined : hasHit(snapshot, sessionId, pattern),
-  )
-  if (isHit === undefined) return undefined
-  // The last few mostly settle a session, so the others are looked for only when they are asked about.
-  let found: Hits = { ids: [], before: isHit ? Number.MAX_SAFE_INTEGER : undefined }
-  return {
-    get count() {
-      return found.before === undefined ? found.ids.length : Infinity
-    },
-    last: async (count) =>
-      database.read((snapshot) => {
-        found = withEarlier(snapshot, sessionId, pattern, found, count)
-        return itemsAt(snapshot, sessionId, found.ids.slice(0, count).reverse())
-      }),
-  }
-}
-
 /** It looks from the session's start, which is the way that a disk reads ahead. */
-function hasHit(snapshot: Snapshot, sessionId: string, pattern: string): boolean {
-  return snapshot.get(sql.anyHit, sessionId, pattern) !== undefined
+function firstHit(snapshot: Snapshot, sessionId: string, { sql: test, values }: Condition): Hit | undefined {
+  return snapshot.get(`${sql.hits} ${test} ORDER BY rowid LIMIT 1`, sessionId, ...values)
 }
 
-function withEarlier(snapshot: Snapshot, sessionId: string, pattern: string, found: Hits, count: number): Hits {
-  const ids = new Set(found.ids)
-  let { before } = found
-  while (before !== undefined && ids.size < count) {
-    const hit: { id: string; at: number } | undefined = snapshot.get(sql.hitBefore, sessionId, before, pattern)
-    if (hit) ids.add(hit.id)
-    before = hit?.at
+/** A session's hits, the latest first. */
+type Hits = (snapshot: Snapshot) => Iterable<Hit>
+
+/** The last few mostly settle a session, so each is looked for only when it is asked about, and only once. */
+function hitsBackTo(first: Hit, sessionId: string, { sql: test, values }: Condition): Hits {
+  const between = `${sql.hits} rowid > ? AND rowid < ? AND ${test} ORDER BY rowid DESC LIMIT 1`
+  const found: Hit[] = []
+  return function* (snapshot) {
+    yield* found
+    while (found.at(-1) !== first) {
+      const before = found.at(-1)?.at ?? Number.MAX_SAFE_INTEGER
+      const hit = snapshot.get<Hit>(between, sessionId, first.at, before, ...values) ?? first
+      found.push(hit)
+      yield hit
+    }
   }
-  return { ids: [...ids], before }
+}
+
+function meets(snapshot: Snapshot, { at }: Hit, { sql: test, values }: Condition): boolean {
+  return snapshot.get(`SELECT 1 FROM part WHERE rowid = ? AND ${test}`, at, ...values) !== undefined
 }
 
 /** A fork's calls name the subagents of the session that it copied. */
-function isInSubagent(snapshot: Snapshot, sessionId: string, pattern: string, depth: number): boolean {
+function isInSubagent(snapshot: Snapshot, sessionId: string, lead: Condition, depth: number): boolean {
   if (depth === subagentDepth) return false
   const children = snapshot.all<{ id: string | null }>(
     snapshot.get(sql.isFork, sessionId) ? sql.called : sql.children,
     sessionId,
   )
-  return children.some(
-    ({ id }) => id && (hasHit(snapshot, id, pattern) || isInSubagent(snapshot, id, pattern, depth + 1)),
-  )
+  return children.some(({ id }) => id && (firstHit(snapshot, id, lead) || isInSubagent(snapshot, id, lead, depth + 1)))
 }
 
 function itemsAt(snapshot: Snapshot, sessionId: string, ids: string[]): HistoryItem[] {

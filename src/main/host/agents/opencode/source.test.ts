@@ -274,6 +274,8 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
   const [, , fork] = addRecording()
   message(fork, 'a', user, text(ranByUser, { synthetic: true }))
   message(fork, 'b', { ...open, parentID: 'a' }, call('bash', { status: 'running', input: { command: 'uptime' } }))
+  const reordered = { status: 'completed', metadata: {}, output: '', input: { command: 'whoami' } }
+  message(fork, 'c', { ...open, parentID: 'a', finish: 'tool-calls' }, call('bash', reordered))
   const phrases = [
     'Tide **table**',
     'ÉTÉ à Paris',
@@ -297,6 +299,8 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
   // Its last hits are all in output, so those that count lie far behind them.
   const printed = { prompt: 'Print', steps: [{ shell: 'cat', output: phrases.join(' ') }] }
   write({ title: 'T', turns: [...Array(5).fill(exchange(phrases.join(' '))), ...Array(20).fill(printed)] })
+  const coloured = { shell: 'grep dead', output: '\u001b[31mdead\u001b[mlock' }
+  write({ title: 'T', turns: [{ prompt: 'Look', steps: [coloured] }], updatedAt: 1e12 - 1e6 })
   const plain = { id: 'opencode', source: async () => ({ ...(await opencode.source(env)), search: undefined }) }
   async function search(agent, query) {
     const library = createLibrary(env, {}, [agent])
@@ -314,15 +318,13 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
   )
   let matches = 0
   await fc.assert(
-    fc.asyncProperty(piece, fc.boolean(), async ([words, start, length], toolOutput) => {
-      const query = {
-        text:
-          Array.from(words)
-            .slice(start, start + length)
-            .join('')
-            .trim() || words,
-        toolOutput,
-      }
+    fc.asyncProperty(piece, fc.boolean(), fc.boolean(), async ([words, start, length], toolOutput, isReversed) => {
+      const excerpt =
+        Array.from(words)
+          .slice(start, start + length)
+          .join('')
+          .trim() || words
+      const query = { text: isReversed ? excerpt.split(' ').reverse().join(' ') : excerpt, toolOutput }
       const expected = await search(plain, query)
       matches += expected.length
       expect(await search(opencode, query)).toEqual(expected)
@@ -330,7 +332,13 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
     {
       seed: Number(process.env.FUZZ_SEED ?? 1),
       numRuns: Number(process.env.FUZZ_RUNS ?? 30),
-      examples: ['!uptime', 'Let me see'].map((words) => [[words, 0, 12], false]),
+      examples: [
+        [['!uptime', 0, 12], false, false],
+        [['Let me see', 0, 12], false, false],
+        [['whoami', 0, 12], false, false],
+        [['tide table', 0, 12], false, true],
+        [['deadlock', 0, 12], true, false],
+      ],
     },
   )
   expect(matches).toBeGreaterThan(30)
