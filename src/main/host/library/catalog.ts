@@ -16,6 +16,7 @@ import {
 import { isWithin } from '../../paths'
 import type { Change, StoredSession, StoredSummary } from '../agents/source'
 import { afterLaunch, poll } from '../pacing'
+import { FirstScreen } from './first-screen'
 import { Folders } from './folders'
 import { Holdings } from './holdings'
 import type { Listing, Scope } from './library'
@@ -61,12 +62,14 @@ export class Catalog {
     const { signal } = this.#lifetime
     setMaxListeners(0, signal)
     this.sources = sources
+    const firstScreen = new FirstScreen()
     this.#sections = Array.from(sources, ([agent, source]) => {
       const timesInScope: number[] = []
       const list: StoredList = new StoredList(
         agent,
         source,
         {
+          firstScreen,
           changed: (sessionId) => {
             const entry = list.entries.get(sessionId)
             // Asked now, the disk has mostly answered by the time of the patch.

@@ -59,6 +59,22 @@ describe('the list', () => {
     expect(source.summarized).toHaveLength(300)
   })
 
+  test('the first screen is that of all sources together', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout'] })
+    onTestFinished(() => void vi.useRealTimers())
+    const sources = Array.from({ length: 6 }, () => new MemorySource())
+    for (let index = 1; index <= 600; index++) sources[index % 6].write(`s${index}`, [`Title ${index}`], index)
+    const mixed = libraryOf(sources)
+    onTestFinished(() => mixed.close())
+    const times = []
+    mixed.watch(({ upserts }) => times.push(...upserts.map(({ updatedAt }) => updatedAt)))
+    for (let turn = 0; turn < 100; turn++) await new Promise(setImmediate)
+    expect(times.filter((time) => time > 600 - 48)).toHaveLength(48)
+    expect(sources.flatMap(({ summarized }) => summarized).length).toBeLessThan(64)
+    await vi.advanceTimersByTimeAsync(400)
+    expect((await mixed.list({})).upserts).toHaveLength(600)
+  })
+
   test('a list with a limit reads few sessions, and as many more as its folder takes', async () => {
     for (let index = 1; index <= 300; index++) source.write(`s${index}`, [`Title ${index}`], index)
     const { upserts } = await library.list({}, 2)

@@ -6,10 +6,9 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { Failure, messageOf, type Problem, toProblem } from '../../../shared/problem'
 import type { SessionSource, StoredSession, StoredSummary } from '../agents/source'
-import { batches, coalesce } from '../pacing'
+import { coalesce } from '../pacing'
+import { type FirstScreen, firstScreenRows } from './first-screen'
 
-/** Enough rows to fill a tall window. */
-const firstScreen = 48
 const readsAtOnce = 8
 /** A session that is being written is listed anew at most this often. */
 const restMs = 250
@@ -25,6 +24,7 @@ export interface Entry {
 }
 
 interface Listener {
+  firstScreen: FirstScreen
   changed(sessionId: string): void
   /** What has changed so far is worth showing now. */
   milestone(): void
@@ -135,18 +135,23 @@ export class StoredList {
     }
     for (const id of this.entries.keys()) if (!newest.has(id)) this.#remove(id)
     const due = [...newest.values()].filter((session) => everything || this.#isOutdated(session))
-    await this.#readAll(due.slice(0, firstScreen))
-    if (due.length <= firstScreen) return
+    const { firstScreen } = this.#listener
+    const first = due.slice(0, firstScreenRows)
+    firstScreen.offer(first)
+    const rest = due.slice(await this.#readWhile(first, (session) => firstScreen.has(session)))
+    if (rest.length === 0) return
     this.#listener.milestone()
     await this.#listener.beforeRest()
-    await this.#readAll(due.slice(firstScreen))
+    await this.#readWhile(rest, () => true)
   }
 
-  async #readAll(sessions: StoredSession[]): Promise<void> {
-    for (const batch of batches(sessions, readsAtOnce)) {
-      if (this.#signal.aborted || this.#listener.hasEnough(batch[0]?.modifiedAt ?? 0)) return
+  /** Gives how many it has read, from the start. */
+  async #readWhile(sessions: StoredSession[], isWanted: (session: StoredSession) => boolean): Promise<number> {
+    for (let count = 0; ; await breathe()) {
+      const batch = sessions.slice(count, count + readsAtOnce).filter(isWanted)
+      if (!batch[0] || this.#signal.aborted || this.#listener.hasEnough(batch[0].modifiedAt)) return count
       await Promise.all(batch.map((session) => this.#read(session)))
-      await breathe()
+      count += batch.length
     }
   }
 
