@@ -53,12 +53,17 @@ test('review a terminal’s session from git, comment on lines, and commit', asy
   await expectAccessible(page)
   await page.keyboard.press('Enter')
   for (const key of ['ArrowDown', 'Shift+ArrowDown', 'Enter']) await page.keyboard.press(key)
-  await diff.getByRole('textbox', { name: 'Comment on lines 10–11' }).fill('These too')
+  await diff.getByRole('textbox', { name: 'Comment on lines 10–11' }).fill('These')
+  // Comments go with their lines, also the one that is being written.
+  write({ 'src/cart.js': `// Cart\n\n${cart('newRate')}` })
+  await expect(diff.getByRole('textbox', { name: 'Comment on lines 12–13' })).toBeFocused()
+  await page.keyboard.type(' too')
+  await expect(diff).toContainText('Name it better')
   await button('Send').click()
   await expect(diff.getByRole('group')).toHaveCount(0)
   await expect
     .poll(() => JSON.stringify(model.requests))
-    .toMatch(/src\/cart.js:8-9.*Name it better.*src\/cart.js:10-11.*These too/)
+    .toMatch(/src\/cart.js:10-11.*Name it better.*src\/cart.js:12-13.*These too/)
 
   await page.setViewportSize({ width: 1700, height: 900 })
   await button('Side by side').click()

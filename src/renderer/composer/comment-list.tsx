@@ -44,7 +44,7 @@ const Line = memo(function Line({ draftKey, comment }: { draftKey: string; comme
           spellCheck={false}
           value={text}
           className="block field-sizing-content w-full resize-none text-base outline-none"
-          onChange={({ target }) => editComment(draftKey, id, target.value)}
+          onChange={({ target }) => editComment(draftKey, id, { text: target.value })}
           onKeyDown={(event) => {
             const leaves = event.key === 'Escape' && !event.nativeEvent.isComposing
             if (!leaves && (!isEnter(event) || event.shiftKey)) return

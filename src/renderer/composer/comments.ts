@@ -13,8 +13,10 @@ export function addComment(key: string, { lines, quote, text }: Omit<Comment, 'i
   return comment.id
 }
 
-export function editComment(key: string, id: string, text: string): void {
-  editDraft(key, { comments: draftOf(key).comments.map((other) => (other.id === id ? { ...other, text } : other)) })
+export function editComment(key: string, id: string, change: Partial<Pick<Comment, 'text' | 'lines'>>): void {
+  editDraft(key, {
+    comments: draftOf(key).comments.map((other) => (other.id === id ? { ...other, ...change } : other)),
+  })
 }
 
 export function removeComment(key: string, id: string): void {

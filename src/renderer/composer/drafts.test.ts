@@ -179,7 +179,7 @@ const sent = () => calls.filter(([name]) => name === 'chat.send').map(([, { bloc
 
 test('comments outlive a restart, a failed send and a crash on the way, and go in one text with their lines', async () => {
   const first = await start()
-  first.editComment(key, first.addComment(key, { ...comment, text: '' }), comment.text)
+  first.editComment(key, first.addComment(key, { ...comment, text: '' }), { text: comment.text })
   first.removeComment(key, first.addComment(key, { quote: 'Gone', text: '' }))
 
   const second = await start()

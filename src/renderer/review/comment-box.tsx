@@ -63,7 +63,7 @@ export function CommentBox({ draft, comment: { id, lines, text }, writing, onEdi
               aria-label={label}
               placeholder={t('review.comment.placeholder')}
               value={text}
-              onChange={(event) => editComment(draft, id, event.target.value)}
+              onChange={(event) => editComment(draft, id, { text: event.target.value })}
               onKeyDown={onKeyDown}
               onBlur={onBlur}
               className="field-sizing-content max-h-60 min-h-11 min-w-0 flex-1 resize-none outline-none"

@@ -30,7 +30,7 @@ export function DiffList({ session, comparison, layout, viewed, files, rows: pla
   const actions = useActions()
   const keysId = useId()
   const draft = sessionKey(session)
-  const { comments, placed, writing, write, begin } = useLineComments(draft, comparison)
+  const { comments, placed, writing, write, begin } = useLineComments(draft, comparison, plain)
   const rows = useMemo(() => withComments(plain, placed), [plain, placed])
   const box = useMemo(() => rows.findIndex((row) => row.type === 'comment' && row.id === writing), [rows, writing])
   const [scroller, setScroller] = useState<HTMLElement | null>(null)

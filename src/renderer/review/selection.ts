@@ -64,6 +64,19 @@ export interface Placed {
   quote?: string
 }
 
+/** Where a comment's lines are among `rows`, if a change elsewhere has moved them since `earlier`. */
+export function movedLines(earlier: Row[], rows: Row[], comment: Placed): CommentedLines | undefined {
+  const { path, lines } = comment
+  if (lines.side === 'old' || withComments(earlier, [comment]) === earlier) return undefined
+  const lineOf = (row: Row | undefined) => (row?.type === 'lines' && row.file.path === path ? row.new : undefined)
+  const [from, to] = [lines.from, lines.to].map((number) => {
+    const before = earlier.find((row) => lineOf(row)?.newNumber === number)
+    const line = lineOf(rows.find(({ key }) => key === before?.key))
+    return line?.text === lineOf(before)?.text ? line?.newNumber : undefined
+  })
+  return from && to && (from !== lines.from || to !== lines.to) ? { ...lines, from, to } : undefined
+}
+
 /** A comment whose lines now say something else is left to the composer, since it would stand under the wrong code. */
 export function withComments(rows: Row[], comments: readonly Placed[]): Row[] {
   const under = new Map<Row, Row[]>()

@@ -1,13 +1,13 @@
 /** The draft's comments on the lines of a comparison, and the one that is being written. */
-import { useMemo, useState } from 'react'
+import { useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import type { Comparison } from '../../shared/ipc/review'
-import { addComment, removeComment, useComments } from '../composer/comments'
+import { addComment, editComment, removeComment, useComments } from '../composer/comments'
 import { draftOf } from '../composer/drafts'
 import { pathForAgent } from './paths'
 import type { Row } from './rows'
-import { linesIn, type Placed, quoted, type Selected } from './selection'
+import { linesIn, movedLines, type Placed, quoted, type Selected } from './selection'
 
-export function useLineComments(draft: string, comparison: Comparison) {
+export function useLineComments(draft: string, comparison: Comparison, plain: Row[]) {
   const comments = useComments(draft)
   const [writing, setWriting] = useState<string>()
   const paths = useMemo(
@@ -22,6 +22,16 @@ export function useLineComments(draft: string, comparison: Comparison) {
     }),
   )
   const placed = useMemo(() => JSON.parse(places) as Placed[], [places])
+
+  const earlier = useRef(plain)
+  const followLines = useEffectEvent(() => {
+    for (const comment of placed) {
+      const lines = movedLines(earlier.current, plain, comment)
+      if (lines) editComment(draft, comment.id, { lines })
+    }
+    earlier.current = plain
+  })
+  useLayoutEffect(() => followLines(), [plain])
 
   /** Leaves the one that was being written, which goes if it is empty. */
   function write(id: string | undefined): void {
