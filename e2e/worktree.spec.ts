@@ -1,10 +1,13 @@
 /** A task in a worktree, from its first message to its merge. */
 import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expectAccessible } from './support/accessibility.ts'
 import { expect, test } from './support/app.ts'
 import { chatIn } from './support/chat.ts'
+import { createRepository } from './support/project-repository.ts'
+import { trustInRejoin } from './support/trust.ts'
+import { writers } from './support/writers/index.ts'
 
 test('a worktree is made, listed under its repository, merged and removed', async ({ model, box, launch }) => {
   const git = (cwd: string, ...args: string[]) =>
@@ -77,4 +80,24 @@ test('a worktree is made, listed under its repository, merged and removed', asyn
   await expect(app.page.getByText(/no longer exists|missing|paint-gate/)).toHaveCount(0)
   await chat.exchange('And the fence')
   expect(lastRequest()).toContain('Paint the gate')
+})
+
+test('a merge is carried through when Rejoin ends during its hook', async ({ box, launch }) => {
+  const { git, hook } = createRepository(box, { 'a.txt': 'a\n' })
+  const cwd = `${box.project}.worktrees/project-fix`
+  git('worktree', 'add', '-b', 'fix', cwd)
+  for (const folder of [cwd, box.project]) git('-C', folder, 'commit', '--allow-empty', '-m', folder)
+  hook('pre-merge-commit', 'touch "$HOME/started"; while [ -e "$HOME/started" ]; do sleep 0.1; done; echo Passed')
+  trustInRejoin(box.home, ['claude'], [box.project, cwd])
+  const { sessionId } = writers.claude(box.home, { cwd, turns: [{ prompt: 'Fix it', steps: [{ say: 'Done.' }] }] })
+  const app = await launch({ args: [`rejoin://session/${sessionId}`] })
+  await expect(app.page.getByRole('treeitem', { name: /Fix it/ })).toBeVisible()
+  await expect.poll(async () => (await app.call('sessions.list')).value.upserts[0]?.worktree).toBeTruthy()
+  await app.command('mergeWorktree')
+  await chatIn(app).button('Merge and remove').click()
+  await expect.poll(() => existsSync(join(box.home, 'started'))).toBe(true)
+  await app.close()
+  rmSync(join(box.home, 'started'))
+  const outcome = () => [git('log', '-1', '--format=%s'), existsSync(join(box.project, '.git/MERGE_HEAD'))]
+  await expect.poll(outcome).toEqual(["Merge branch 'fix'", false])
 })

@@ -19,17 +19,27 @@ test('commits what was chosen with the user’s hooks, and what was staged and n
 })
 
 test('a hook’s refusal is told in its words, and leaves the repository as it was', async () => {
-  const { root, write, hook, commitFiles } = startReview(files)
+  const { root, git, write, hook, commitFiles } = startReview(files)
+  write({ 'a.txt': 'staged\n', 'meant.txt': 'meant\n' })
+  git('add', 'a.txt')
+  git('add', '--intent-to-add', 'meant.txt')
   write({ 'a.txt': 'chosen\n', 'new.txt': 'new\n' })
+  rmSync(join(root, 'b.txt'))
   hook('pre-commit', 'printf "\\033[31mLint failed\\033[0m\\n"; exit 1')
-  const stored = () => [
-    readdirSync(join(root, '.git')),
-    ...['index', 'refs/heads/main'].map((name) => readFileSync(join(root, '.git', name))),
-  ]
+  const stored = () => [readdirSync(join(root, '.git')), git('status', '--porcelain=v2', '--branch')]
   const before = stored()
   const problem = { key: 'review.commit.refused', detail: 'Lint failed' }
-  await expect(commitFiles('a.txt', 'new.txt')).rejects.toMatchObject({ problem })
+  await expect(commitFiles('a.txt', 'b.txt', 'meant.txt', 'new.txt')).rejects.toMatchObject({ problem })
   expect(stored()).toEqual(before)
+})
+
+test('the index holds a commit from the moment that it is made, in case Rejoin does not live to see it', async () => {
+  const { box, root, write, hook, commitFiles } = startReview(files)
+  write({ 'a.txt': 'chosen\n', 'c.txt': 'left\n', 'new.txt': 'new\n' })
+  rmSync(join(root, 'b.txt'))
+  hook('post-commit', 'unset GIT_INDEX_FILE; git status --short > "$HOME/status"')
+  await commitFiles('a.txt', 'b.txt', 'new.txt')
+  expect(readFileSync(join(box.home, 'status'), 'utf8')).toBe(' M c.txt\n')
 })
 
 test('signs as the user’s settings say', async () => {

@@ -1,28 +1,25 @@
 /**
  * Commits chosen changes with `git commit`, so the user's settings, hooks and signing all apply.
  *
- * The commit is made from an index of its own, which holds HEAD and the chosen changes. The user's index is not touched
- * until it has succeeded, and then only for the files in it. `git commit --only` is not enough: it takes no untracked
- * file, and it commits the contents of an ignored file whose removal was chosen.
+ * The commit is made from an index of its own, which holds HEAD and the chosen changes. The user's index changes only for
+ * the files in it. `git commit --only` is not enough: it takes no untracked file, and it commits the contents of an ignored
+ * file whose removal was chosen.
  */
 import { randomUUID } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type FileChange, type FileVersion, isObjectId, modes } from '../../../shared/git'
 import { printable } from '../../../shared/printable'
 import { Failure, toProblem } from '../../../shared/problem'
 import { terminalText } from '../../../shared/terminal-text'
-import { fromRecords, toRecords } from '../git/bytes'
+import { toRecords } from '../git/bytes'
 import { operationOf, type Repository } from '../git/repository'
 import { type GitPlace, gitText, runGit } from '../git/run'
 import { copyIndex, diffWorkingTree } from '../git/working-tree'
-import { batches } from '../pacing'
 import { versionOf } from './listings'
+import { catchUp, entriesOf, stageAhead } from './user-index'
 
 const shownOutput = 20_000
-const lockTries = 25
-const lockPauseMs = 200
 
 export async function commit(
   repository: Repository,
@@ -37,6 +34,8 @@ export async function commit(
     await copyIndex(repository, index)
     await stage(own, chosen)
     if ((await headOf(repository)) !== repository.head) throw new Failure({ key: 'review.commit.stale' })
+    const paths = chosen.flatMap((change) => [change.path, ...pathLeft(change)])
+    const putBack = await stageAhead(repository, own, paths)
     const asUser = { cwd: repository.root, env: repository.env, variables: { GIT_INDEX_FILE: index } }
     const failure = await runGit(asUser, ['commit', '--quiet', '--file=-'], {
       input: message,
@@ -45,8 +44,12 @@ export async function commit(
     }).then(() => undefined, refusal(signal))
     const head = await headOf(repository)
     // Cancelling during a `post-commit` hook comes too late to stop the commit.
-    if (!head || (failure && (head === repository.head || !(await holds(own, head))))) throw failure
-    await updateIndex(repository, head, chosen)
+    if (!head || (failure && (head === repository.head || !(await holds(own, head))))) {
+      // If this fails too, the files are only left staged.
+      await putBack().catch(() => {})
+      throw failure
+    }
+    await catchUp(repository, head, paths)
     return head
   } finally {
     await rm(index, { force: true })
@@ -103,16 +106,6 @@ async function stage(own: Repository, chosen: FileChange[]): Promise<void> {
   }
 }
 
-/** By path, the new side of each entry that a comparison names. A removed one has the mode 0. */
-async function entriesOf(place: GitPlace, command: string, ...args: string[]) {
-  const { stdout } = await runGit(place, [command, '-z', '--no-abbrev', '--ignore-submodules=none', ...args, '--'])
-  const pairs = [...batches(fromRecords(stdout), 2)].map(([record = '', path = '']) => {
-    const [, mode, , id] = record.split(' ')
-    return [path, { mode, id }] as const
-  })
-  return new Map(pairs)
-}
-
 function refusal(signal: AbortSignal | undefined): (error: unknown) => Failure {
   return (error) => {
     if (signal?.aborted) return new Failure({ key: 'review.commit.cancelled' })
@@ -128,25 +121,4 @@ async function headOf(place: GitPlace): Promise<string | undefined> {
 
 async function holds(place: GitPlace, head: string): Promise<boolean> {
   return (await runGit(place, ['diff-index', '--cached', '--quiet', head, '--'], { expect: [0, 1] })).code === 0
-}
-
-/** A hook may have added files to the commit. Those follow too, unless the user has staged something else for them. */
-async function updateIndex(repository: Repository, head: string, chosen: FileChange[]): Promise<void> {
-  const start = repository.head ?? repository.emptyTree
-  const [committed, staged] = await Promise.all([
-    entriesOf(repository, 'diff-tree', '-r', start, head),
-    entriesOf(repository, 'diff-index', '--cached', start),
-  ])
-  for (const path of chosen.flatMap((change) => [change.path, ...pathLeft(change)])) staged.delete(path)
-  const entries = [...committed].flatMap(([path, { mode, id }]) => (staged.has(path) ? [] : `${mode} ${id}\t${path}`))
-  // An agent's git may hold the index for a moment.
-  for (let tries = 1; ; tries++) {
-    const options = { input: toRecords(entries), expect: [0, 128] }
-    const { code, stderr } = await runGit(repository, ['update-index', '-z', '--index-info'], options)
-    if (code === 0) break
-    if (tries === lockTries) throw new Failure({ key: 'review.commit.indexBehind', detail: stderr.trim() })
-    await sleep(lockPauseMs)
-  }
-  // Until git has noted the files' times, it would read them at every look.
-  await runGit(repository, ['update-index', '-q', '--ignore-submodules', '--refresh'], { expect: [0, 1, 128] })
 }

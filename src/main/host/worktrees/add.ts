@@ -60,7 +60,9 @@ async function makeWorktree(source: GitPlace, checkouts: Checkout[], request: Wo
     }
     const name = branch.toLowerCase()
     if (!existsSync(top) && !names.some((other) => other === name || other.startsWith(`${name}/`))) {
-      await runGit(source, ['worktree', 'add', '--quiet', '--no-track', '-b', branch, '--', top, base])
+      await runGit(source, ['worktree', 'add', '--quiet', '--no-track', '-b', branch, '--', top, base], {
+        runsHooks: true,
+      })
       return top
     }
     if (request.isTyped) throw new Failure({ key: 'worktree.nameTaken', values })

@@ -13,13 +13,13 @@ export async function merge({ top, into, branch, tip, target, commits }: Plan, e
   const place = { cwd: into ?? top, env }
   const name = branch ? shortRef(branch) : tip
   // A merge needs a checkout, and the worktree is about to go anyway.
-  if (!into) await runGit(place, ['switch', '--quiet', '--no-overwrite-ignore', '--no-guess', shortRef(target)])
+  if (!into) await withHooks(place, ['switch', '--quiet', '--no-overwrite-ignore', '--no-guess', shortRef(target)])
   try {
     const message = branch ? ['-m', `Merge branch '${name}'`] : []
-    await runGit(place, ['merge', '--no-edit', '--commit', '--no-squash', '--no-autostash', ...message, tip])
+    await withHooks(place, ['merge', '--no-edit', '--commit', '--no-squash', '--no-autostash', ...message, tip])
   } catch (error) {
     const conflicts = await giveUp(place)
-    if (!into) await runGit(place, ['switch', '--quiet', ...(branch ? [] : ['--detach']), name])
+    if (!into) await withHooks(place, ['switch', '--quiet', ...(branch ? [] : ['--detach']), name])
     throw new Failure(
       listing('worktree.obstacle.conflict', conflicts, { target: shortRef(target) }) || {
         key: 'worktree.notMerged',
@@ -27,6 +27,10 @@ export async function merge({ top, into, branch, tip, target, commits }: Plan, e
       },
     )
   }
+}
+
+function withHooks(place: GitPlace, args: string[]): Promise<unknown> {
+  return runGit(place, args, { runsHooks: true })
 }
 
 async function giveUp(place: GitPlace): Promise<string[]> {
