@@ -28,7 +28,7 @@ const choices = z.object({
 })
 export type Choices = z.infer<typeof choices>
 
-const commentedLines = z.object({
+export const commentedLines = z.object({
   /** As the agent is to read it: relative to the session's folder, or absolute. */
   path: z.string(),
   /** `old` counts the lines of the file as it was before the change. */
@@ -38,8 +38,18 @@ const commentedLines = z.object({
 })
 export type CommentedLines = z.infer<typeof commentedLines>
 
+/** What the first of some new lines and its neighbours say, by which they are found when they have moved. */
+export const surroundings = z.object({ above: z.array(z.string()), line: z.string(), below: z.array(z.string()) })
+export type Surroundings = z.infer<typeof surroundings>
+
 /** Without `lines`, it quotes a reply. */
-const comment = z.object({ id: z.string(), lines: commentedLines.optional(), quote: z.string(), text: z.string() })
+const comment = z.object({
+  id: z.string(),
+  lines: commentedLines.optional(),
+  around: surroundings.optional(),
+  quote: z.string(),
+  text: z.string(),
+})
 export type Comment = z.infer<typeof comment>
 
 export const draft = z.object({

@@ -7,8 +7,8 @@ import { draftOf, editDraft, loadDraft, useDraft } from './drafts'
 const longestQuote = { lines: 40, characters: 4000 }
 
 /** Gives its id. */
-export function addComment(key: string, { lines, quote, text }: Omit<Comment, 'id'>): string {
-  const comment = { id: crypto.randomUUID(), ...(lines && { lines }), quote: shortened(quote), text }
+export function addComment(key: string, { quote, ...rest }: Omit<Comment, 'id'>): string {
+  const comment = { id: crypto.randomUUID(), ...rest, quote: shortened(quote) }
   editDraft(key, { comments: [...draftOf(key).comments, comment] })
   return comment.id
 }

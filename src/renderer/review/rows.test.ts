@@ -3,7 +3,7 @@ import { parseHunks, treeOrder } from '../../shared/git'
 import { treeLines } from './file-tree'
 import { piecesOf } from './line-text'
 import { hunkRows } from './rows'
-import { linesIn, movedLines, quoted, withComments } from './selection'
+import { linesIn, quoted, withComments } from './selection'
 
 const side = { path: 'a.js', mode: '100644' }
 const file = { path: 'a.js', before: side, after: side }
@@ -38,18 +38,6 @@ test('a comment names the new lines unless only old ones are chosen, and leaves 
   const comment = { id: 'note', path: 'a.js', ...about(3, 5) }
   expect(drawn(withComments(rows, [comment]))).toContain(':35 note :36')
   expect(drawn(withComments(rows, [{ ...comment, quote: '+other' }]))).not.toContain('note')
-})
-
-test('a comment moves with its lines, and not to others that say the same', () => {
-  const rowsOf = (patch) => hunkRows(file, { hunks: parseHunks(patch), revealed: [] }, 'unified')
-  const earlier = rowsOf('@@ -9,1 +9,2 @@\n a\n+go()\n')
-  const lines = { path: 'a.js', side: 'new', from: 10, to: 10 }
-  const moved = (patch, quote = '+go()') =>
-    movedLines(earlier, rowsOf(patch), { id: 'note', path: 'a.js', lines, quote })
-  const above = '@@ -1,1 +1,2 @@\n z\n+go()\n'
-  expect(moved(`${above}@@ -9,1 +10,2 @@\n a\n+go()\n`)).toEqual({ ...lines, from: 11, to: 11 })
-  expect(moved(`${above}@@ -9,1 +10,2 @@\n a\n+stop()\n`)).toBeUndefined()
-  expect(moved(`${above}@@ -9,1 +10,2 @@\n a\n+go()\n`, '+from another comparison')).toBeUndefined()
 })
 
 test.each([

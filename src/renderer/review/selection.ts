@@ -1,5 +1,6 @@
 /** Selected lines of one file, and where the comments on them go among the rows. */
-import type { Comment, CommentedLines } from '../../shared/draft'
+import { findLines, type Texts } from '../../shared/comment-lines'
+import type { Comment, CommentedLines, Surroundings } from '../../shared/draft'
 import type { Layout } from './options'
 import { type Line, type Row, rowOf, type Side } from './rows'
 
@@ -60,21 +61,22 @@ export interface Placed {
   /** From the repository's root. */
   path: string
   lines: CommentedLines
+  around?: Surroundings
   /** Absent while it is being written, when it stays whatever becomes of its lines. */
   quote?: string
 }
 
-/** Where a comment's lines are among `rows`, if a change elsewhere has moved them since `earlier`. */
-export function movedLines(earlier: Row[], rows: Row[], comment: Placed): CommentedLines | undefined {
-  const { path, lines } = comment
-  if (lines.side === 'old' || withComments(earlier, [comment]) === earlier) return undefined
-  const lineOf = (row: Row | undefined) => (row?.type === 'lines' && row.file.path === path ? row.new : undefined)
-  const [from, to] = [lines.from, lines.to].map((number) => {
-    const before = earlier.find((row) => lineOf(row)?.newNumber === number)
-    const line = lineOf(rows.find(({ key }) => key === before?.key))
-    return line?.text === lineOf(before)?.text ? line?.newNumber : undefined
-  })
-  return from && to && (from !== lines.from || to !== lines.to) ? { ...lines, from, to } : undefined
+/** What the rows show of a file as it is after the change. */
+export function textsOf(rows: readonly Row[], path: string): Texts {
+  const lines = rows.flatMap((row) => (row.type === 'lines' && row.file.path === path && row.new) || [])
+  return new Map(lines.flatMap(({ newNumber, text }) => (newNumber === undefined ? [] : [[newNumber, text]])))
+}
+
+/** With the numbers that its lines have among these rows. One that they lack is left out, unless it is being written. */
+export function foundAmong(rows: readonly Row[], comment: Placed): Placed[] {
+  const { path, lines, around, quote } = comment
+  const found = around ? findLines(textsOf(rows, path), { lines, around }) : lines
+  return found || quote === undefined ? [{ ...comment, lines: found ?? lines }] : []
 }
 
 /** A comment whose lines now say something else is left to the composer, since it would stand under the wrong code. */

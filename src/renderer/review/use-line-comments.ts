@@ -1,11 +1,12 @@
 /** The draft's comments on the lines of a comparison, and the one that is being written. */
-import { useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import { useEffect, useMemo, useState } from 'react'
+import { surroundingsOf } from '../../shared/comment-lines'
 import type { Comparison } from '../../shared/ipc/review'
 import { addComment, editComment, removeComment, useComments } from '../composer/comments'
 import { draftOf } from '../composer/drafts'
 import { pathForAgent } from './paths'
 import type { Row } from './rows'
-import { linesIn, movedLines, type Placed, quoted, type Selected } from './selection'
+import { foundAmong, linesIn, type Placed, quoted, type Selected, textsOf } from './selection'
 
 export function useLineComments(draft: string, comparison: Comparison, plain: Row[]) {
   const comments = useComments(draft)
@@ -16,22 +17,20 @@ export function useLineComments(draft: string, comparison: Comparison, plain: Ro
   )
   // Without their texts, so that typing lays nothing out anew.
   const places = JSON.stringify(
-    comments.flatMap(({ id, lines, quote }): Placed[] => {
+    comments.flatMap(({ id, lines, around, quote }): Placed[] => {
       const path = lines && paths.get(lines.path)
-      return path ? [{ id, path, lines, quote: id === writing ? undefined : quote }] : []
+      return path ? [{ id, path, lines, around, quote: id === writing ? undefined : quote }] : []
     }),
   )
-  const placed = useMemo(() => JSON.parse(places) as Placed[], [places])
-
-  const earlier = useRef(plain)
-  const followLines = useEffectEvent(() => {
-    for (const comment of placed) {
-      const lines = movedLines(earlier.current, plain, comment)
-      if (lines) editComment(draft, comment.id, { lines })
-    }
-    earlier.current = plain
-  })
-  useLayoutEffect(() => followLines(), [plain])
+  const placed = useMemo(
+    () => (JSON.parse(places) as Placed[]).flatMap((comment) => foundAmong(plain, comment)),
+    [places, plain],
+  )
+  useEffect(() => {
+    const hasMoved = ({ id, lines }: Placed) =>
+      draftOf(draft).comments.find((own) => own.id === id)?.lines?.from !== lines.from
+    if (comparison.live) for (const { id, lines } of placed.filter(hasMoved)) editComment(draft, id, { lines })
+  }, [draft, placed, comparison.live])
 
   /** Leaves the one that was being written, which goes if it is empty. */
   function write(id: string | undefined): void {
@@ -41,9 +40,10 @@ export function useLineComments(draft: string, comparison: Comparison, plain: Ro
   }
 
   function begin(rows: readonly Row[], selected: Selected): void {
-    const path = pathForAgent(comparison, rows[selected.head]?.file.path ?? '')
-    const about = quoted(path, linesIn(rows, selected), selected.side)
-    if (about) write(addComment(draft, { ...about, text: '' }))
+    const path = rows[selected.head]?.file.path ?? ''
+    const about = quoted(pathForAgent(comparison, path), linesIn(rows, selected), selected.side)
+    const around = about?.lines?.side === 'new' ? surroundingsOf(textsOf(rows, path), about.lines.from) : undefined
+    if (about) write(addComment(draft, { ...about, around, text: '' }))
   }
 
   return { comments, placed, writing, write, begin }

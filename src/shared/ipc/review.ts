@@ -1,5 +1,6 @@
 /** What has changed in a session's folder, from git, and committing it. */
 import { z } from 'zod'
+import { type CommentedLines, commentedLines, surroundings } from '../draft'
 import type { FileChange, Operation } from '../git'
 import type { Problem } from '../problem'
 import { takes } from './declare'
@@ -60,6 +61,10 @@ export const reviewCalls = {
   'review.patch': takes(listedFile).gives<string | undefined>(),
   /** The file before the change, which holds the lines around the hunks. */
   'review.oldText': takes(listedFile).gives<string | undefined>(),
+  /** Where a comment's lines are in the file on disk. */
+  'review.findLines': takes(subject.extend({ lines: commentedLines, around: surroundings })).gives<
+    CommentedLines | undefined
+  >(),
   /** Has `review.stale` sent when the repository's files change, in place of the last watch. */
   'review.watch': takes(subject).gives(),
   'review.unwatch': takes(machine).gives(),

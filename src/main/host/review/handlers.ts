@@ -1,7 +1,10 @@
+import { resolve } from 'node:path'
+import { findLines } from '../../../shared/comment-lines'
 import type { Handlers, ParsedInput } from '../../../shared/ipc'
 import type { Changes, ChangeScope, reviewCalls } from '../../../shared/ipc/review'
 import { Failure, type Problem, toProblem } from '../../../shared/problem'
 import { refOf } from '../../../shared/session'
+import { readPlainFile } from '../agents/project-folder'
 import { ignoresFolder, currentBranch, openRepository, type Repository } from '../git/repository'
 import type { HostParts } from '../parts'
 import { commit } from './commit'
@@ -58,6 +61,11 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
 
     'review.patch': (named) => listings.patch(named),
     'review.oldText': (named) => listings.oldText(named),
+
+    async 'review.findLines'({ cwd, lines, around }) {
+      const texts = (await readPlainFile(resolve(cwd, lines.path)))?.split('\n') ?? []
+      return findLines(new Map(texts.map((text, index) => [index + 1, text])), { lines, around })
+    },
 
     'review.watch'(subject) {
       watching?.abort()
