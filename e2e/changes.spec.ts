@@ -59,11 +59,14 @@ test('review a terminal’s session from git, comment on lines, and commit', asy
   await expect(diff.getByRole('textbox', { name: 'Comment on lines 12–13' })).toBeFocused()
   await page.keyboard.type(' too')
   await expect(diff).toContainText('Name it better')
+  await page.getByRole('tab', { name: 'Transcript' }).click()
+  write({ 'src/cart.js': `// Cart\n// and more\n\n${cart('newRate')}` })
   await button('Send').click()
+  await page.getByRole('tab', { name: 'Changes' }).click()
   await expect(diff.getByRole('group')).toHaveCount(0)
   await expect
     .poll(() => JSON.stringify(model.requests))
-    .toMatch(/src\/cart.js:10-11.*Name it better.*src\/cart.js:12-13.*These too/)
+    .toMatch(/src\/cart.js:11-12.*Name it better.*src\/cart.js:13-14.*These too/)
 
   await page.setViewportSize({ width: 1700, height: 900 })
   await button('Side by side').click()
@@ -91,5 +94,16 @@ test('review a terminal’s session from git, comment on lines, and commit', asy
     await button('Undo').click()
     await expect(changes.getByRole('heading')).toHaveText('2 files changed')
     expect(git('ls-files', '--others')).toBe('notes/later.md\nnotes/todo.md')
+  })
+
+  await test.step('a second Enter does not revert the next change too', async () => {
+    write({ 'src/cart.js': git('show', 'HEAD:src/cart.js').replace(/item(20|40) /g, 'other$1 ') + '\n' })
+    await diff
+      .getByRole('button', { name: /^Revert the hunk/ })
+      .first()
+      .press('Enter')
+    await expect(diff).not.toContainText('other20')
+    await expect(diff).toContainText('other40')
+    await expect(diff).toBeFocused()
   })
 })

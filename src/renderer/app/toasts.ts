@@ -33,12 +33,14 @@ export function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }))
 }
 
-/** Takes back what was said of a stored file. Its path may be followed by a line. */
+/** Takes back what no longer holds. */
+export function dismissWhere(isOver: (problem: Problem) => boolean): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter(({ problem }) => !isOver(problem)) }))
+}
+
+/** Of a stored file, whose path may be followed by a line. */
 export function dismissAbout(path: string): void {
-  for (const toast of useToasts.getState().toasts) {
-    if (toast.problem.key.startsWith('desktop.storage.') && String(toast.problem.values?.path).startsWith(path))
-      dismiss(toast)
-  }
+  dismissWhere(({ key, values }) => key.startsWith('desktop.storage.') && String(values?.path).startsWith(path))
 }
 
 function add(toast: Toast): Toast {

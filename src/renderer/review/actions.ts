@@ -1,4 +1,4 @@
-import { createContext, use } from 'react'
+import { createContext, type MouseEvent, use } from 'react'
 import type { Hunk } from '../../shared/git'
 import type { ReviewedFile } from '../../shared/ipc/review'
 import type { Stretch } from './rows'
@@ -21,9 +21,10 @@ export function useActions(): Actions {
   return actions
 }
 
-/** The second click of a double click would hit a change that has gone, or the one that has moved up in its place. */
-export function onFirstClick(action: () => void): (click: { detail: number }) => void {
-  return ({ detail }) => {
+/** A second click or Enter would hit a change that has gone, or the one that has moved up in its place. */
+export function onFirstClick(action: () => void): (click: MouseEvent) => void {
+  return ({ detail, currentTarget }) => {
+    currentTarget.closest<HTMLElement>('[role=group]')?.focus({ preventScroll: true })
     if (detail <= 1) action()
   }
 }

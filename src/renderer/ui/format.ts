@@ -31,6 +31,10 @@ export function relativeTime(time: number, now: number): string {
   return dates({ month: 'short', [age < 330 * day ? 'day' : 'year']: 'numeric' }).format(time)
 }
 
+export function clockTime(time: number): string {
+  return isTime(time) ? dates({ timeStyle: 'medium' }).format(time) : ''
+}
+
 export function fullTime(time: number): string {
   return isTime(time) ? dates({ dateStyle: 'medium', timeStyle: 'short' }).format(time) : ''
 }

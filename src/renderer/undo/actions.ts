@@ -8,7 +8,7 @@ import type { SessionRef } from '../../shared/session'
 import { call } from '../app/ipc'
 import { openDialog } from '../app/navigation'
 import { say, t } from '../app/preferences'
-import { confirm, reportProblem } from '../app/toasts'
+import { confirm, dismissWhere, reportProblem } from '../app/toasts'
 import { useView } from '../session/view'
 import { turnOf, withReplayed } from './turn-outcome'
 
@@ -39,6 +39,7 @@ export async function forkWithFiles(ref: SessionRef, prompt: UserRow, fork: () =
 }
 
 export function announce(ref: SessionRef, { id, failed, failures }: Restored, done: Sentence): void {
+  dismissWhere(({ key }) => key === 'undo.stale')
   if (id) confirm(done, { label: t('undo.undo'), run: () => takeBack(ref, id) })
   if (failures === 0) return
   const detail = failed.map(({ path, problem }) => `${unmasked(path)}: ${say(problem)}`).join('\n')

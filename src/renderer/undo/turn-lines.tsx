@@ -10,6 +10,7 @@ import { showChanges } from '../review/scope'
 import { RowSource } from '../transcript/row-scope'
 import { Button } from '../ui/button'
 import { DiffCounts } from '../ui/diff-view'
+import { clockTime } from '../ui/format'
 import { Folder } from '../ui/path-link'
 import { outcomeAt } from './turn-outcome'
 
@@ -62,6 +63,7 @@ export const TurnLines = memo(function TurnLines({ segment, row, next, undoables
           <span className="truncate">
             {t('undo.line.restored', { count: restore.files, path: unmasked(restore.path ?? '') })}
           </span>
+          <span className="shrink-0 text-xs">{clockTime(restore.at)}</span>
           <Undo target={restore} />
         </Line>
       ))}

@@ -2,6 +2,7 @@
 import { access, realpath } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import type { ChangeScope, Comparison } from '../../../shared/ipc/review'
+import { unmasked } from '../../../shared/printable'
 import type { Problem } from '../../../shared/problem'
 import { baseOf } from '../git/base'
 import { fromRecords, toRecords } from '../git/bytes'
@@ -38,9 +39,12 @@ export async function compareBranch(repository: Repository): Promise<Compared | 
 
 /** From the snapshot before a turn, or a session's first, to the one after. */
 export async function compareSpan(span: Span, scope: ChangeScope, cwd: string): Promise<Compared> {
-  const { place, root, before, after, turn, running, partial } = span
+  const { place, root, before, after, turn, running, partial, mixed } = span
   const [patches, folder] = await Promise.all([diffTrees(place, before, after), realpath(cwd).catch(() => cwd)])
   const inside = relative(root, folder).replaceAll(sep, '/')
+  const notes: Problem[] = []
+  if (partial) notes.push({ key: 'review.note.partial' })
+  if (mixed.length > 0) notes.push({ key: 'review.note.mixed', detail: mixed.map(unmasked).join('\n') })
   return {
     scope: scope.kind === 'turn' ? { kind: 'turn', turn } : scope,
     place,
@@ -48,7 +52,7 @@ export async function compareSpan(span: Span, scope: ChangeScope, cwd: string): 
     prefix: inside && `${inside}/`,
     patches,
     live: running,
-    notes: partial && scope.kind === 'session' ? [{ key: 'review.note.partial' }] : [],
+    notes: scope.kind === 'session' ? notes : [],
   }
 }
 

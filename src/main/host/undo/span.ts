@@ -15,6 +15,8 @@ export interface Span {
   running: boolean
   /** The session has turns that the span does not cover. */
   partial: boolean
+  /** The files that something else changed between two of its turns. */
+  mixed: string[]
 }
 
 /** A turn goes by its own id, or by that of one of its prompts. Without one, it is the latest. */

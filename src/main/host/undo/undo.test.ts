@@ -89,6 +89,15 @@ test('names what it cannot cover, and deletes nothing that only seems new', asyn
   expect(['empty', 'empty/new'].map((folder) => existsSync(join(project.root, folder)))).toEqual([true, false])
 })
 
+test('a session’s changes name the files that the user changed between its turns', async () => {
+  const project = createProject()
+  const rejoin = project.start()
+  await rejoin.turn('echo 1 | tee both agent')
+  project.shell('echo user | tee -a both user')
+  await rejoin.turn('echo 2 | tee -a both agent')
+  expect(await rejoin.views.span(rejoin.ref, { kind: 'session' })).toMatchObject({ mixed: ['both'] })
+})
+
 test('leaves alone what the user or another session has changed, unless it is chosen', async () => {
   const project = createProject({ git: false })
   const rejoin = project.start()

@@ -37,7 +37,8 @@ export class Views implements Spans {
     if (!view) return undefined
     const { changes, objects, format, ...facts } = view
     const store = await this.#snapshots.viewStore(format)
-    return { ...facts, ...(await writeTrees(store, changes)), place: store.place(objects) }
+    const mixed = changes.filter(({ doubt }) => doubt === 'since').map(({ path }) => path)
+    return { ...facts, ...(await writeTrees(store, changes)), mixed, place: store.place(objects) }
   }
 
   async view(ref: SessionRef, scope: SpanScope): Promise<View | undefined> {

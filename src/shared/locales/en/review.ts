@@ -33,7 +33,7 @@ export const review = {
   none: {
     'no-git': 'Git was not found. Install it, or put it on the PATH of your login shell.',
     'no-repository': 'This session’s folder is in no git repository, or in one that ignores it.',
-    'no-base': 'This branch was not made from another, and shares no commit with a main branch.',
+    'no-base': 'This is the main branch, or one that shares no commit with it.',
   },
   empty: {
     turn: 'This turn changed no files',
@@ -51,7 +51,8 @@ export const review = {
       'This folder is not trusted, so its git filters did not run. A file that has one, as with Git LFS, may be listed although it has not changed.',
     submodules: 'This folder is not trusted, so Rejoin did not look for uncommitted changes inside its submodules.',
     partial:
-      'Some turns have no snapshot, such as those from a terminal, and their changes may be missing here. “Logged edits” covers every turn.',
+      'Turns from a terminal or in an earlier folder, and others with no snapshot, may be missing here. “Logged edits” covers every turn.',
+    mixed: 'These files were also changed between turns, such as by you, and those changes show here too.',
   },
   changed_one: '1 file changed',
   changed_other: '{{count}} files changed',

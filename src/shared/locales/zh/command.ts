@@ -13,7 +13,7 @@ export const command: typeof english = {
   stop: '停止',
   disconnect: '断开',
   showTranscript: '显示对话',
-  showChanges: '显示改动',
+  showChanges: '显示更改',
   showContext: '显示上下文',
   outline: '提示大纲',
   toggleRail: '显示或隐藏会话列表',

@@ -34,7 +34,7 @@ export const review: typeof english = {
   none: {
     'no-git': '找不到 Git。请安装它，或将其加入登录 shell 的 PATH。',
     'no-repository': '此会话的文件夹不在 git 仓库中，或被所在的仓库忽略。',
-    'no-base': '此分支不是从其他分支创建的，与主分支也没有共同的提交。',
+    'no-base': '当前分支就是主分支，或与主分支没有共同的提交。',
   },
   empty: {
     turn: '这一轮没有更改文件',
@@ -50,7 +50,8 @@ export const review: typeof english = {
     unfiltered:
       '此文件夹未被信任，因此没有运行它的 git 过滤器。使用过滤器（如 Git LFS）的文件即使没有更改也可能被列出。',
     submodules: '此文件夹未被信任，因此 Rejoin 没有查看其子模块中未提交的更改。',
-    partial: '有些轮次没有快照（例如在终端中进行的），这里可能缺少它们的更改。“日志中的编辑”涵盖所有轮次。',
+    partial: '在终端或先前的文件夹中进行的轮次，以及其他没有快照的轮次，这里可能缺少。“日志中的编辑”涵盖所有轮次。',
+    mixed: '这些文件在轮次之间也被更改过（例如由你更改），那些更改同样显示在这里。',
   },
   changed_one: '1 个文件有更改',
   changed_other: '{{count}} 个文件有更改',

@@ -15,7 +15,7 @@ export const session: typeof english = {
   views: '视图',
   tab: {
     transcript: '对话',
-    changes: '改动',
+    changes: '更改',
     context: '上下文',
   },
   more: '更多操作',

@@ -36,9 +36,9 @@ export const worktree: typeof english = {
   obstacle: {
     inUse_one: '有一个会话正在其中工作，或在其他程序中打开。请先结束它。',
     inUse_other: '有 {{count}} 个会话正在其中工作，或在其他程序中打开。请先结束它们。',
-    uncommitted_one: '有一个文件的改动会丢失。请先提交或还原。',
-    uncommitted_other: '有 {{count}} 个文件的改动会丢失。请先提交或还原。',
-    staged: 'Git 暂存区中有文件里已不存在的改动。请在该工作树中运行 git reset 将其丢弃。',
+    uncommitted_one: '有一个文件的更改会丢失。请先提交或还原。',
+    uncommitted_other: '有 {{count}} 个文件的更改会丢失。请先提交或还原。',
+    staged: 'Git 暂存区中有文件里已不存在的更改。请在该工作树中运行 git reset 将其丢弃。',
     midway: '{{folder}} 中有未完成的合并、变基等操作。请先完成它。',
     nested: '其中还有其他工作树。请先移除它们。',
     submodules: '其子模块的提交只保存在那里，git 不会移除这样的工作树。请在终端中操作。',
