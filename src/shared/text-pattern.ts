@@ -2,6 +2,8 @@
 
 /** Emphasis, code and the start of a link. */
 export const markdownMark = /[*_~`]|\[/
+/** Within a name, these are often written with a backslash before them. */
+export const escapedMark = /[*_]/
 export const linkEnd = /\]\(([^\s\])]{0,2000})\)/
 
 export function textPattern(text: string, flags = ''): RegExp {
@@ -10,7 +12,8 @@ export function textPattern(text: string, flags = ''): RegExp {
 
 /** A reply is matched as it reads on screen, so a phrase may run across Markdown's marks. */
 export function markdownPattern(text: string, flags = ''): RegExp {
-  const runs = unmarkedRuns(text).map((run) => textPattern(run).source)
+  const spelled = (character: string) => (escapedMark.test(character) ? '\\\\?' : '') + textPattern(character).source
+  const runs = unmarkedRuns(text).map((run) => Array.from(run, spelled).join(''))
   return new RegExp(runs.join(`(?:${markdownMark.source}|${linkEnd.source}){0,4}`), `iu${flags}`)
 }
 

@@ -2,7 +2,7 @@
  * A pattern, in the syntax that ripgrep and JavaScript share, for the lines of JSON logs that may hold a text. It may
  * match too many, since every one is checked afterwards, and so it allows for each way that JSON can spell the text.
  */
-import { markdownMark, unmarkedRuns } from '../../../../shared/text-pattern'
+import { escapedMark, markdownMark, unmarkedRuns } from '../../../../shared/text-pattern'
 
 const shortEscapes: Record<string, string> = {
   '\n': 'n',
@@ -30,7 +30,7 @@ export interface OtherLines {
 
 export function rawPattern(text: string, { marked, continuedAfter = [] }: OtherLines): string {
   const end = Array.from(text).slice(-patternCharacters).join('')
-  const [first = '', ...rest] = unmarkedRuns(end).map((run) => Array.from(run, spellings).join(''))
+  const [first = '', ...rest] = unmarkedRuns(end).map((run) => Array.from(run, inMarkdown).join(''))
   const starts = continuedAfter.map(exactly)
   const whole = rest.reduce((before, run) => `(?:${[before, ...starts].join('|')})${marks}${run}`, first)
   return [whole, ...marked.map(exactly)].join('|')
@@ -53,6 +53,10 @@ export function colourMarks(toolOutput: boolean): string[] {
 /** However a row's text is pieced together from its JSON, each word of it is there whole. */
 export function longestWord(text: string): string {
   return text.split(/[^\p{L}\p{N}]/u).reduce((a, b) => (b.length > a.length ? b : a))
+}
+
+function inMarkdown(character: string): string {
+  return (escapedMark.test(character) ? String.raw`(?:\\\\)?` : '') + spellings(character)
 }
 
 function spellings(character: string): string {

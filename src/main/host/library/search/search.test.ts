@@ -112,6 +112,20 @@ describe.each(Object.keys(writers))('%s', (agent) => {
   })
 })
 
+test.each(Object.keys(allWriters))('%s: a name is found where a reply escapes its underscores', async (agent) => {
+  const { home, asLarge } = scratch()
+  allWriters[agent](home, { cwd: home, turns: [saying('Hi', String.raw`See \_\_init\_\_.py and snake\_case`)] })
+  const fresh = () =>
+    libraryOf(
+      builtInAgents.filter(({ id }) => id === agent),
+      undefined,
+      { HOME: home },
+    )
+  for (const library of [fresh(), await warmed(fresh(), 1), ...(agent in writers ? [asLarge()] : [])]) {
+    for (const text of ['snake_case', '__init__.py']) expect(await search(library, { text })).toHaveLength(1)
+  }
+})
+
 test('a phrase is found across the blocks of one reply, which Claude Code logs as rows of their own', async () => {
   const { home, fresh, asLarge } = scratch()
   const long = 'and then some more '.repeat(4)
