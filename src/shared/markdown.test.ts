@@ -46,6 +46,20 @@ test('writes a conversation, with a subagent under its call and no injected cont
   ])
 })
 
+test('says once why a turn failed and what a subagent was asked, and never that a call is running', () => {
+  const rows = [
+    { type: 'tool_call', id: 'a', name: 'Task', prose: 'Look', status: 'running' },
+    { type: 'user', id: 'u', parent: 'a', blocks: [{ type: 'text', text: 'Look' }] },
+    {
+      type: 'turn_result',
+      id: 'r',
+      stopReason: 'failed',
+      problem: { key: 'logs.turnFailed', values: { cause: 'No' } },
+    },
+  ]
+  expect(rowsMarkdown(rows, t)).toBe('## Agent\n\n**Task** · No result\n\n> Look\n\n*The turn failed: No*')
+})
+
 test('keeps ordinary Markdown as it was written', () => {
   const text = [
     '## Plan',

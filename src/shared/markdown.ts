@@ -3,6 +3,7 @@ import { lineDiff } from './diff-lines'
 import { codeSpan, fenced, inertMarkdown, literal, plainText, quoted } from './inert-markdown'
 import { isLeftBranch, type FileDiff, type PromptBlock } from './items'
 import type { Translate } from './locales'
+import type { Problem } from './problem'
 import type { Row, ToolRow } from './rows'
 import type { SessionSummary } from './session'
 
@@ -48,13 +49,8 @@ export function rowsMarkdown(rows: readonly Row[], t: Translate): string {
         )
       case 'turn_result': {
         if (row.stopReason === 'completed') return ''
-        const { problem } = row
-        const words = [
-          t(`transcript.end.${row.stopReason}`),
-          problem && t(problem.key, problem.values),
-          problem?.detail,
-        ]
-        return aside(words)
+        const { key, values, detail }: Problem = row.problem ?? { key: `transcript.end.${row.stopReason}` }
+        return aside([t(key, values), detail])
       }
       case 'notice':
         return aside([row.sentence && t(row.sentence.key, row.sentence.values), row.text])
@@ -74,15 +70,16 @@ export function rowsMarkdown(rows: readonly Row[], t: Translate): string {
       `**${literal(call.name ?? '') || t(isLeftBranch(call.id) ? 'logs.leftBranch' : 'transcript.tool.other')}**`,
       call.command === undefined && literal(call.title ?? ''),
       ...(call.paths ?? []).map(codeSpan),
-      status !== 'completed' && t(`transcript.status.${status === 'pending' ? 'unfinished' : status}`),
+      status !== 'completed' && t(`transcript.status.${endings[status]}`),
       exitCode && t('transcript.status.exit', { code: String(exitCode) }),
     ]
+    const hasOwnPrompt = nested.get(call.id)?.some(({ type }) => type === 'user')
     const subagent = conversation(call.id)
     return joined([
       heading.filter(Boolean).join(' · '),
       call.command && fenced(call.command, 'sh'),
       call.input && Object.keys(call.input).length > 0 ? fenced(JSON.stringify(call.input, null, 2), 'json') : '',
-      call.prose && quoted(inertMarkdown(call.prose)),
+      call.prose && !hasOwnPrompt ? quoted(inertMarkdown(call.prose)) : '',
       ...(call.diffs ?? []).map((diff) => fenced(patch(diff), 'diff')),
       subagent && quoted(subagent),
       call.output?.trim() && fenced(call.output),
@@ -92,6 +89,14 @@ export function rowsMarkdown(rows: readonly Row[], t: Translate): string {
 
   return conversation(undefined)
 }
+
+const endings = {
+  pending: 'unfinished',
+  running: 'unfinished',
+  failed: 'failed',
+  rejected: 'rejected',
+  cancelled: 'cancelled',
+} as const
 
 function aside(words: (string | undefined)[]): string {
   const text = literal(words.filter(Boolean).join(' '))

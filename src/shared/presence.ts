@@ -2,7 +2,7 @@
 import { type StopReason, textOf, type ToolCall } from './items'
 import { oneLine } from './printable'
 import type { Problem } from './problem'
-import { known, type Row, type ToolRow } from './rows'
+import { isOpenCall, known, type Row, type ToolRow } from './rows'
 import type { SessionKey, SessionRef } from './session'
 
 export type Status = 'waiting' | 'failed' | 'working' | 'idle'
@@ -113,7 +113,7 @@ function currentCall(rows: readonly Row[], status: Status): ToolRow | undefined 
   const step = rows
     .slice(rows.findLastIndex(({ type }) => type !== 'tool_call') + 1)
     .filter((row) => row.type === 'tool_call')
-  const open = step.filter((call) => call.status === 'pending' || call.status === 'running')
+  const open = step.filter(isOpenCall)
   const current =
     open.find(({ approval }) => approval === 'asked') ?? open.find(({ kind }) => kind !== 'subagent') ?? open[0]
   return current ?? (status === 'working' ? step.at(-1) : undefined)

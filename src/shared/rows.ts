@@ -37,6 +37,11 @@ export function loggedRowId(row: Row): RowId {
   return rowId({ type: row.type, id: ('logId' in row && row.logId) || row.id })
 }
 
+/** It has no result yet, and may never get one. */
+export function isOpenCall({ status }: Pick<ToolCall, 'status'>): boolean {
+  return status === 'pending' || status === 'running'
+}
+
 /** Undefined for items that describe the session and have no row. */
 export function rowOf(item: HistoryItem): Row | undefined {
   if (item.type === 'user') return item

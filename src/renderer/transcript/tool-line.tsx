@@ -17,7 +17,7 @@ import {
 import { type ReactNode, use } from 'react'
 import { lineDiff } from '../../shared/diff-lines'
 import { isLeftBranch, type ToolKind } from '../../shared/items'
-import { rowId, type ToolRow } from '../../shared/rows'
+import { isOpenCall, rowId, type ToolRow } from '../../shared/rows'
 import { sessionKey } from '../../shared/session'
 import { useLiveStates } from '../app/live'
 import { t } from '../app/preferences'
@@ -52,20 +52,20 @@ export function ToolLine({ row, live: inLiveTurn, children }: { row: ToolRow; li
   const { verb, subject, code } = describeCall(row, use(Folder))
   const key = sessionKey(use(RowSource))
   const live = useLiveStates(
-    (states) => inLiveTurn || (isOpen(row) && states[key]?.background.includes(row.command ?? '') === true),
+    (states) => inLiveTurn || (isOpenCall(row) && states[key]?.background.includes(row.command ?? '') === true),
   )
   // Another program's request has no card here, so its call shows what it is about.
   const waitsElsewhere = usePresences(
     ({ [key]: presence }) =>
       presence?.program !== undefined && presence.status === 'waiting' && presence.call?.id === row.id,
   )
-  const waiting = live && isOpen(row) && (row.approval === 'asked' || waitsElsewhere)
+  const waiting = live && isOpenCall(row) && (row.approval === 'asked' || waitsElsewhere)
   return (
     <Disclosure
       id={rowId(row)}
-      startsOpen={waitsElsewhere || (row.kind === 'plan' && Boolean(row.prose) && !(live && isOpen(row)))}
+      startsOpen={waitsElsewhere || (row.kind === 'plan' && Boolean(row.prose) && !(live && isOpenCall(row)))}
       icon={
-        live && isOpen(row) && !waiting ? (
+        live && isOpenCall(row) && !waiting ? (
           <Spinner />
         ) : (
           <Icon size={14} className={clsx(row.status === 'failed' && 'text-failed', waiting && 'text-waiting')} />
@@ -88,10 +88,6 @@ export function ToolLine({ row, live: inLiveTurn, children }: { row: ToolRow; li
   )
 }
 
-function isOpen({ status }: ToolRow): boolean {
-  return status === 'pending' || status === 'running'
-}
-
 function Facts({ row, live, waiting }: { row: ToolRow; live: boolean; waiting: boolean }) {
   const { status, exitCode, startedAt, endedAt, diffs = [], approval } = row
   const counts = diffs.map(lineDiff)
@@ -102,7 +98,7 @@ function Facts({ row, live, waiting }: { row: ToolRow; live: boolean; waiting: b
     <>
       {diffs.length > 0 && <DiffCounts added={total('added')} removed={total('removed')} />}
       {waiting && <span className="text-waiting">{t('transcript.status.waiting')}</span>}
-      {isOpen(row) && !waiting && (
+      {isOpenCall(row) && !waiting && (
         <span className={clsx(live && 'sr-only')}>
           {t(live ? 'transcript.status.running' : 'transcript.status.unfinished')}
         </span>
@@ -134,7 +130,7 @@ export function RunLine({ id, calls, live }: { id: string; calls: ToolRow[]; liv
   return (
     <Disclosure
       id={id}
-      icon={live && calls.some(isOpen) ? <Spinner /> : <Search size={14} />}
+      icon={live && calls.some(isOpenCall) ? <Spinner /> : <Search size={14} />}
       summary={
         <>
           <span className="shrink-0">{parts.filter(Boolean).join(' · ')}</span>

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react'
 import { findRow } from '../../shared/fold'
 import { settle } from '../../shared/problem'
-import { rowId, type ToolRow } from '../../shared/rows'
+import { isOpenCall, rowId, type ToolRow } from '../../shared/rows'
 import { type SessionRef, sessionKey } from '../../shared/session'
 import { holds, readBack } from '../session/pages'
 import { addToView, useView } from '../session/view'
@@ -20,7 +20,7 @@ export function useSubagentLog(
 ): SubagentLog | undefined {
   const child = childOf(parent, call)
   const key = child && sessionKey(child)
-  const unfinished = call.status === 'pending' || call.status === 'running'
+  const unfinished = isOpenCall(call)
   const look = useEffectEvent(() => (child ? readSubagent(child) : lookForChild(parent, call)))
 
   useEffect(() => {

@@ -9,7 +9,7 @@ import { afterMoves, inFolder, isInFolder } from '../../../shared/inspector/path
 import { type HistoryItem, isLeftBranch, type PlanEntry, textOf } from '../../../shared/items'
 import { commandOf } from '../../../shared/live'
 import { oneLine, printable } from '../../../shared/printable'
-import type { Row, ToolRow, UserRow } from '../../../shared/rows'
+import { isOpenCall, type Row, type ToolRow, type UserRow } from '../../../shared/rows'
 import type { SessionSummary } from '../../../shared/session'
 import { briefProducer, inertInBrief, mentionedSession } from '../../../shared/session-mention'
 
@@ -163,7 +163,11 @@ function stepText(row: Row): string {
       if (isLeftBranch(row.id)) return ''
       const { name, kind, command, title, status = 'completed', exitCode } = row
       const what = command ?? (pathsOf(row).join(', ') || title)
-      const end = exitCode ? ` (exit code ${exitCode})` : status === 'completed' ? '' : ` (${status})`
+      const end = exitCode
+        ? ` (exit code ${exitCode})`
+        : status === 'completed'
+          ? ''
+          : ` (${isOpenCall(row) ? 'no result' : status})`
       return `- ${fitted(oneLine(`${kind ?? name ?? 'tool'}: ${what ?? name ?? ''}`), 300)}${end}`
     }
     case 'turn_result':

@@ -18,7 +18,8 @@ export const chat = {
   noFolder: 'No folder is known for this session, so it can only be read. If it is a subagent’s, continue its parent.',
   subagent: 'This session is a subagent’s, so it can only be read. Continue its parent instead.',
   held: 'Another program has this session open. Close it there, then retry.',
-  beingWritten: 'Another program is in the middle of a turn in this session. Retry when it is done.',
+  beingWritten:
+    'A turn was under way in this session a moment ago, and another program may still be at it. Retry in half a minute.',
   tooMany: '{{limit}} sessions are connected and all are busy. Disconnect one, then try again.',
   modeNotSet: '{{agent}} could not be put in the mode “{{mode}}”, so nothing was sent.',
   modelGone: '{{agent}} no longer offers this session’s model, {{model}}. Check the model, then send again.',

@@ -68,8 +68,7 @@ export class Database {
   #explain(error: unknown): Failure {
     if (error instanceof Failure) return error
     const cause = messageOf(error)
-    if (!/^no such (table|column)|not a database|malformed/.test(cause))
-      return new Failure(unreadable(this.path, error))
+    if (!/^no such (table|column)/.test(cause)) return new Failure(unreadable(this.path, error))
     return new Failure({ key: 'library.unrecognised', detail: `${this.path}: ${cause}` })
   }
 }
