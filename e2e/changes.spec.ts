@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expectAccessible } from './support/accessibility.ts'
 import { expect, test } from './support/app.ts'
@@ -106,4 +106,21 @@ test('review a terminal’s session from git, comment on lines, and commit', asy
     await expect(diff).toContainText('other40')
     await expect(diff).toBeFocused()
   })
+})
+
+test('quitting during a hook cancels the commit, and leaves nothing staged', async ({ box, launch }) => {
+  const { git, write, hook } = createRepository(box, { 'a.txt': 'Old\n' })
+  write({ 'a.txt': 'New\n' })
+  hook('pre-commit', 'touch "$HOME/started"; sleep 60')
+  const turns = [{ prompt: 'Renew it', steps: [{ say: 'Done.' }] }]
+  const { sessionId } = writers.claude(box.home, { cwd: box.project, turns })
+  const app = await launch({ args: [`rejoin://session/${sessionId}`] })
+  const { page, button } = chatIn(app)
+  await page.getByRole('tab', { name: 'Changes' }).click()
+  await button('Commit…').click()
+  await page.getByRole('textbox', { name: 'Commit message' }).fill('Renew')
+  await button('Commit 1 file').click()
+  await expect.poll(() => existsSync(join(box.home, 'started'))).toBe(true)
+  await app.close()
+  expect([git('rev-list', '--count', 'HEAD'), git('status', '--short')]).toEqual(['1', ' M a.txt'])
 })

@@ -20,6 +20,7 @@ export function startReview(files?: Record<string, string | Buffer>) {
     snapshots: { span: async () => undefined },
     questionBeforeRunning: async () => (state.trusted ? undefined : { key: 'trust.needed' }),
     closing: closing.signal,
+    awaited: (work) => work,
   })
   const subject = { machine: '.', agent: 'claude', sessionId: 'one', cwd: box.project }
   const call = async (name: string, input = {}) => handlers[name]({ ...subject, ...input })

@@ -62,6 +62,7 @@ export function startHost(options: HostOptions): SharedHost {
   const variables = options.environment.then((found) => found.variables)
   const moved = new MovedFolders(data.folders.value, (value) => data.folders.set(value))
   const closing = new AbortController()
+  const unfinished = new Set<Promise<unknown>>()
   const shared = {
     emit,
     settings: () => settings,
@@ -117,6 +118,10 @@ export function startHost(options: HostOptions): SharedHost {
     snapshots: views,
     questionBeforeRunning,
     closing: closing.signal,
+    awaited<T>(work: Promise<T>) {
+      unfinished.add(work)
+      return work.finally(() => unfinished.delete(work))
+    },
   }
   const forWindow = (own: Pick<HostParts, 'emit' | 'closing'>) => ({
     ...sessionHandlers({ ...parts, ...own, agentLists }),
@@ -158,7 +163,7 @@ export function startHost(options: HostOptions): SharedHost {
 
     async 'host.shutdown'() {
       closing.abort()
-      await Promise.allSettled([liveSessions.shutdown(), installer.shutdown()])
+      await Promise.allSettled([liveSessions.shutdown(), installer.shutdown(), ...unfinished])
       await Promise.allSettled([library.close(), data.flush(), snapshots.close()])
     },
   }

@@ -25,4 +25,6 @@ export interface HostParts {
   questionBeforeRunning(agent: string, cwd: string): Promise<Problem | undefined>
   /** Aborts when the host shuts down. */
   closing: AbortSignal
+  /** For work that tidies up once `closing` has aborted it. The shutdown waits for that. */
+  awaited<T>(work: Promise<T>): Promise<T>
 }

@@ -21,27 +21,24 @@ import { catchUp, entriesOf, stageAhead } from './user-index'
 
 const shownOutput = 20_000
 
+/** The repository's signal cancels it, but not the tidying of the index afterwards. */
 export async function commit(
-  repository: Repository,
+  { signal, ...repository }: Repository,
   { versions, message }: { versions: string[]; message: string },
-  signal?: AbortSignal,
 ): Promise<string> {
-  const chosen = await chosenChanges(repository, versions)
   // In the repository, as git's own are, since a hook may run in a container that sees nothing else.
   const index = join(repository.gitDir, `rejoin-index-${randomUUID()}`)
   const own = { ...repository, variables: { ...repository.variables, GIT_INDEX_FILE: index } }
   try {
+    const chosen = await chosenChanges({ ...repository, signal }, versions)
     await copyIndex(repository, index)
-    await stage(own, chosen)
+    await stage({ ...own, signal }, chosen)
     if ((await headOf(repository)) !== repository.head) throw new Failure({ key: 'review.commit.stale' })
     const paths = chosen.flatMap((change) => [change.path, ...pathLeft(change)])
     const putBack = await stageAhead(repository, own, paths)
-    const asUser = { cwd: repository.root, env: repository.env, variables: { GIT_INDEX_FILE: index } }
-    const failure = await runGit(asUser, ['commit', '--quiet', '--file=-'], {
-      input: message,
-      signal,
-      runsHooks: true,
-    }).then(() => undefined, refusal(signal))
+    const asUser = { cwd: repository.root, env: repository.env, variables: { GIT_INDEX_FILE: index }, signal }
+    const options = { input: message, runsHooks: true }
+    const failure = await runGit(asUser, ['commit', '--quiet', '--file=-'], options).then(() => undefined, refusal)
     const head = await headOf(repository)
     // Cancelling during a `post-commit` hook comes too late to stop the commit.
     if (!head || (failure && (head === repository.head || !(await holds(own, head))))) {
@@ -51,6 +48,8 @@ export async function commit(
     }
     await catchUp(repository, head, paths)
     return head
+  } catch (error) {
+    throw signal?.aborted && error === signal.reason ? new Failure({ key: 'review.commit.cancelled' }) : error
   } finally {
     await rm(index, { force: true })
   }
@@ -106,13 +105,10 @@ async function stage(own: Repository, chosen: FileChange[]): Promise<void> {
   }
 }
 
-function refusal(signal: AbortSignal | undefined): (error: unknown) => Failure {
-  return (error) => {
-    if (signal?.aborted) return new Failure({ key: 'review.commit.cancelled' })
-    const { key, detail = '' } = toProblem(error)
-    if (key !== 'git.failed') return new Failure(toProblem(error))
-    return new Failure({ key: 'review.commit.refused', detail: printable(terminalText(detail.slice(-shownOutput))) })
-  }
+function refusal(error: unknown): unknown {
+  const { key, detail = '' } = toProblem(error)
+  if (key !== 'git.failed') return error
+  return new Failure({ key: 'review.commit.refused', detail: printable(terminalText(detail.slice(-shownOutput))) })
 }
 
 async function headOf(place: GitPlace): Promise<string | undefined> {

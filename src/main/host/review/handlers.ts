@@ -13,7 +13,10 @@ import { Listings } from './listings'
 import { RepositoryWatch } from './watch'
 
 type Subject = ParsedInput<'review.watch'>
-type Parts = Pick<HostParts, 'emit' | 'environment' | 'sessions' | 'snapshots' | 'questionBeforeRunning' | 'closing'>
+type Parts = Pick<
+  HostParts,
+  'emit' | 'environment' | 'sessions' | 'snapshots' | 'questionBeforeRunning' | 'closing' | 'awaited'
+>
 
 /** What is uncommitted today says little about a session that is older than this. */
 const recentMs = 24 * 60 * 60_000
@@ -92,7 +95,8 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
         if (question) throw new Failure(question)
         const repository = await open(subject)
         if (!repository) throw new Failure({ key: 'review.none.no-repository' })
-        return await commit(repository, { versions, message }, AbortSignal.any([work.signal, host.closing]))
+        const signal = AbortSignal.any([work.signal, host.closing])
+        return await host.awaited(commit({ ...repository, signal }, { versions, message }))
       } finally {
         committing.delete(subject.cwd)
       }
