@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { startReview } from '../../../../e2e/support/review'
 
 const files = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n' }
@@ -40,6 +40,18 @@ test('the index holds a commit from the moment that it is made, in case Rejoin d
   hook('post-commit', 'unset GIT_INDEX_FILE; git status --short > "$HOME/status"')
   await commitFiles('a.txt', 'b.txt', 'new.txt')
   expect(readFileSync(join(box.home, 'status'), 'utf8')).toBe(' M c.txt\n')
+})
+
+test('clears away the index of a commit that Rejoin did not live through, once no git can still be using it', async () => {
+  const { root, write, commitFiles } = startReview(files)
+  const left = () => readdirSync(join(root, '.git')).filter((name) => name.startsWith('rejoin-'))
+  write({ '.git/rejoin-index-earlier': '', 'a.txt': 'chosen\n', 'b.txt': 'chosen\n' })
+  await commitFiles('a.txt')
+  expect(left()).toEqual(['rejoin-index-earlier'])
+  vi.setSystemTime(Date.now() + 2 * 24 * 60 * 60_000)
+  onTestFinished(() => void vi.useRealTimers())
+  await commitFiles('b.txt')
+  expect(left()).toEqual([])
 })
 
 test('signs as the user’s settings say', async () => {

@@ -6,7 +6,7 @@
  * file whose removal was chosen.
  */
 import { randomUUID } from 'node:crypto'
-import { rm } from 'node:fs/promises'
+import { lstat, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type FileChange, type FileVersion, isObjectId, modes } from '../../../shared/git'
 import { printable } from '../../../shared/printable'
@@ -20,6 +20,9 @@ import { versionOf } from './listings'
 import { catchUp, entriesOf, stageAhead } from './user-index'
 
 const shownOutput = 20_000
+const indexName = 'rejoin-index-'
+/** Git goes on when Rejoin is killed, and no hook takes this long. */
+const abandonedMs = 24 * 60 * 60_000
 
 /** The repository's signal cancels it, but not the tidying of the index afterwards. */
 export async function commit(
@@ -27,7 +30,7 @@ export async function commit(
   { versions, message }: { versions: string[]; message: string },
 ): Promise<string> {
   // In the repository, as git's own are, since a hook may run in a container that sees nothing else.
-  const index = join(repository.gitDir, `rejoin-index-${randomUUID()}`)
+  const index = join(repository.gitDir, indexName + randomUUID())
   const own = { ...repository, variables: { ...repository.variables, GIT_INDEX_FILE: index } }
   try {
     const chosen = await chosenChanges({ ...repository, signal }, versions)
@@ -52,6 +55,15 @@ export async function commit(
     throw signal?.aborted && error === signal.reason ? new Failure({ key: 'review.commit.cancelled' }) : error
   } finally {
     await rm(index, { force: true })
+    await removeAbandoned(repository).catch(() => {})
+  }
+}
+
+/** The indexes of commits during which Rejoin was killed. A copy has its original's time, so it goes by `ctime`. */
+async function removeAbandoned({ gitDir }: Repository): Promise<void> {
+  for (const name of await readdir(gitDir)) {
+    const path = join(gitDir, name)
+    if (name.startsWith(indexName) && Date.now() - (await lstat(path)).ctimeMs > abandonedMs) await rm(path)
   }
 }
 
