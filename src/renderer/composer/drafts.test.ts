@@ -20,6 +20,7 @@ let calls: [name: string, input: { key?: string }][]
 let arrived: string[]
 let answerSend: () => unknown
 let answerBrief: () => unknown
+let answerLines: () => unknown
 
 beforeEach(() => {
   vi.useFakeTimers()
@@ -36,6 +37,7 @@ beforeEach(() => {
   const call = async (name: string, input: never) => {
     calls.push([name, input])
     if (name === 'handoff.brief') return answerBrief()
+    if (name === 'review.findLines') return answerLines()
     return name === 'chat.send'
       ? answerSend()
       : { value: answers[name]?.(input) ?? (name.startsWith('chat') || undefined) }
@@ -62,7 +64,7 @@ async function start() {
   return {
     ...parts,
     async host(...messages) {
-      const state = { ...ref, messages }
+      const state = { ...ref, cwd: '/project', messages }
       useLiveStates.setState({ [key]: state } as never)
       await vi.runAllTimersAsync()
       return state
@@ -212,6 +214,27 @@ test('a mentioned session goes with its brief, is not overtaken meanwhile, and i
   expect(JSON.stringify([...disk])).not.toContain('What happened')
   await app.host(held('queued', 'returned', briefed))
   expect((await app.box()).attachments).toEqual([mention])
+})
+
+test('a comment goes with the numbers that its lines have when it leaves, and is not overtaken meanwhile', async () => {
+  const app = await start()
+  await app.host()
+  const [free, reading] = [Promise.withResolvers(), Promise.withResolvers()]
+  answerLines = () => reading.promise
+  app.editDraft(key, { comments: [{ ...comment, id: 'c', around: { above: [], line: 'a', below: [] } }] })
+  app.sendDraft(key, { address: (blocks) => free.promise.then(() => ({ ref, blocks })) })
+  await app.box()
+  expect(calls.map(([name]) => name)).not.toContain('review.findLines')
+  free.resolve(undefined)
+  await app.box()
+  app.send('second')
+  await app.box()
+  reading.resolve({ value: { ...comment.lines, from: 14, to: 15 } })
+  await app.box()
+  expect(sent()).toEqual([
+    [{ type: 'text', text: 'Comment on src/cart.js:14-15\n> +a\n> +b\n\nWhy?' }],
+    [{ type: 'text', text: 'second' }],
+  ])
 })
 
 test.for(['stopped', 'unreadable'])('a message comes back unsent when reading its session is %s', async (how) => {

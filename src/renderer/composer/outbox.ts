@@ -10,8 +10,9 @@ import { call } from '../app/ipc'
 import { useMachines } from '../app/machines'
 import { report } from '../app/toasts'
 import { withBriefs } from './briefs'
+import { withCurrentLines } from './current-lines'
 import { type Draft, draftKeyOf, draftOf, editDraft, loadDraft, saveNow, useDrafts } from './drafts'
-import { blocksOf, emptyMessage, merged, messageOf } from './message'
+import { blocksOf, emptyMessage, merged, type Message, messageOf } from './message'
 
 interface Addressed {
   ref: SessionRef
@@ -28,8 +29,8 @@ export interface Delivery {
 /** Messages that are back in a box. A refusal and the session's state can each be the first to say so. */
 const givenBack = new Set<string>()
 
-/** By draft, so that no message overtakes one that waits for a session to be read. */
-const briefings = new Map<string, TaskQueue>()
+/** By draft, so that no message overtakes one that waits for a session or a file to be read. */
+const departures = new Map<string, TaskQueue>()
 
 export function to(ref: SessionRef, blocks: PromptBlock[]): Addressed {
   return { ref: refOf(ref), blocks }
@@ -37,10 +38,11 @@ export function to(ref: SessionRef, blocks: PromptBlock[]): Addressed {
 
 /** Empties the box at once, so that the user can type on. */
 export function sendDraft(key: string, delivery: Delivery): void {
-  const blocks = blocksOf(draftOf(key))
+  const typed = draftOf(key)
+  const blocks = blocksOf(typed)
   if (blocks.length === 0) return
   editDraft(key, emptyMessage)
-  void sendBlocks(key, blocks, delivery)
+  void sendBlocks(key, blocks, delivery, { typed })
 }
 
 /** A message with the id of one that is on its way, or has just arrived, is not sent again. */
@@ -48,7 +50,7 @@ export async function sendBlocks(
   key: string,
   blocks: PromptBlock[],
   { address, steer, sent }: Delivery,
-  id: string = crypto.randomUUID(),
+  { id = crypto.randomUUID(), typed }: { id?: string; typed?: Message },
 ): Promise<void> {
   if (draftOf(key).sending.some((other) => other.id === id)) return
   const message = { id, at: Date.now(), blocks }
@@ -58,10 +60,12 @@ export async function sendBlocks(
   saveNow(key)
   try {
     const { ref, blocks: addressed } = await address(blocks)
-    const briefed = await briefingOf(key).run(() => withBriefs(addressed))
+    const ready = await departuresOf(key).run(async () =>
+      withBriefs(typed ? await withCurrentLines(ref, typed, addressed) : addressed),
+    )
     if (!draftOf(key).sending.includes(message)) return
     editDraft(key, { sending: draftOf(key).sending.map((other) => (other.id === id ? { ...other, to: ref } : other)) })
-    await call('chat.send', { ...ref, ...message, blocks: briefed, steer })
+    await call('chat.send', { ...ref, ...message, blocks: ready, steer })
     sent?.(ref)
     editDraft(key, { sending: others() })
   } catch (error) {
@@ -73,9 +77,9 @@ export async function sendBlocks(
   }
 }
 
-function briefingOf(key: string): TaskQueue {
-  const queue = briefings.get(key) ?? new TaskQueue()
-  briefings.set(key, queue)
+function departuresOf(key: string): TaskQueue {
+  const queue = departures.get(key) ?? new TaskQueue()
+  departures.set(key, queue)
   return queue
 }
 

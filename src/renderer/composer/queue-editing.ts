@@ -3,6 +3,7 @@ import type { LiveState, HeldMessage } from '../../shared/live'
 import { refOf, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
 import { needsBrief, withBriefs } from './briefs'
+import { withCurrentLines } from './current-lines'
 import { attempt, draftOf, editDraft, saveNow } from './drafts'
 import { focusBox } from './focus'
 import { blocksOf, merged, messageOf } from './message'
@@ -34,7 +35,7 @@ export function finishEditing(live: LiveState, steer: boolean): void {
   void attempt(key, async () => {
     // The host has the new words while the sessions that they mention are read.
     if (blocks.some(needsBrief)) await call('chat.edit', { ...message, editing: true, blocks })
-    const briefed = await withBriefs(blocks).catch(async (error: unknown) => {
+    const briefed = await withBriefs(await withCurrentLines(live, edited, blocks)).catch(async (error: unknown) => {
       if (await call('chat.withdraw', message)) editDraft(key, merged(edited, draftOf(key)))
       throw error
     })

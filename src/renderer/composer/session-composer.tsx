@@ -15,11 +15,10 @@ import { jumpToEnd } from '../session/jump'
 import { Folder } from '../ui/path-link'
 import { needsBrief } from './briefs'
 import { Connecting } from './connecting'
-import { withCurrentLines } from './current-lines'
 import { attempt, draftOf, useDraft } from './drafts'
 import { focusBox } from './focus'
 import { ForceNote } from './force-note'
-import { blocksOf, isEmpty } from './message'
+import { isEmpty } from './message'
 import { MessageBox } from './message-box'
 import { Meters } from './meters'
 import { OptionBar } from './option-bar'
@@ -66,11 +65,8 @@ export function SessionComposer({ session }: { session: SessionSummary }) {
 
   function send({ steer }: { steer: boolean }) {
     if (live && editing) return finishEditing(live, steer)
-    const draft = draftOf(key)
-    if (!isEmpty(draft)) jumpToEnd()
-    const address = async () =>
-      to(ref, blocksOf({ ...draft, comments: await withCurrentLines({ ...ref, cwd }, draft.comments) }))
-    sendDraft(key, { address, steer })
+    if (!isEmpty(draftOf(key))) jumpToEnd()
+    sendDraft(key, { address: (blocks) => to(ref, blocks), steer })
   }
 
   function setOption(id: string, value: SessionOption['value']) {

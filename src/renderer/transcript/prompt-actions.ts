@@ -24,7 +24,7 @@ export async function retryAfter(row: Row): Promise<void> {
   jumpToEnd()
   // An earlier try was refused.
   if (holds(sessionKey(ref), blocks)) editDraft(sessionKey(ref), emptyMessage)
-  await sendBlocks(sessionKey(ref), blocks, { address: () => to(ref, blocks) }, `retry-${row.id}`)
+  await sendBlocks(sessionKey(ref), blocks, { address: () => to(ref, blocks) }, { id: `retry-${row.id}` })
 }
 
 /** Opens a session that ends just before this prompt, with the prompt in its composer. */

@@ -153,6 +153,12 @@ function latestTurns(rows: Row[], count: number): string {
   return turns.join('\n\n')
 }
 
+function endingOf(call: ToolRow): string {
+  const { status = 'completed', exitCode } = call
+  if (exitCode) return ` (exit code ${exitCode})`
+  return status === 'completed' ? '' : ` (${isOpenCall(call) ? 'no result' : status})`
+}
+
 function stepText(row: Row): string {
   switch (row.type) {
     case 'user':
@@ -161,14 +167,9 @@ function stepText(row: Row): string {
       return row.text.trim() && `Agent: ${fitted(row.text, sizes.text)}`
     case 'tool_call': {
       if (isLeftBranch(row.id)) return ''
-      const { name, kind, command, title, status = 'completed', exitCode } = row
+      const { name, kind, command, title } = row
       const what = command ?? (pathsOf(row).join(', ') || title)
-      const end = exitCode
-        ? ` (exit code ${exitCode})`
-        : status === 'completed'
-          ? ''
-          : ` (${isOpenCall(row) ? 'no result' : status})`
-      return `- ${fitted(oneLine(`${kind ?? name ?? 'tool'}: ${what ?? name ?? ''}`), 300)}${end}`
+      return `- ${fitted(oneLine(`${kind ?? name ?? 'tool'}: ${what ?? name ?? ''}`), 300)}${endingOf(row)}`
     }
     case 'turn_result':
       return row.stopReason === 'completed' ? '' : `[The turn did not finish: ${row.stopReason}]`
