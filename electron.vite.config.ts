@@ -18,9 +18,11 @@ export default defineConfig({
           // A group also takes what its modules import, unless an earlier group has.
           codeSplitting: {
             groups: [
+              // It is loaded before compiled code is kept, and before the library's thread starts.
+              { name: 'entry', test: /[\\/](data-folder|compile-cache|subcommands|library[\\/]spawn)\.[jt]s$/ },
               {
                 name: 'shared',
-                test: /(shared|host|processes)[\\/](problem|session|fold|printable|visible-text|text-pattern|task-queue|pacing|slices|proc-stat)\.ts$/,
+                test: /(shared|host|processes)[\\/](problem|session|fold|printable|visible-text|text-pattern|task-queue|pacing|slices|proc-stat|process-table|running)\.ts$/,
               },
               { name: 'agents', test: /agents[\\/](index|environment|logs[\\/]prompt)\.ts$/ },
               { name: 'sources', test: /agents[\\/](logs[\\/]source|(claude|codex|dsh)[\\/]store)\.ts$/ },

@@ -11,9 +11,9 @@ import type { Sandbox } from './sandbox.ts'
 
 const current = vi.hoisted(() => ({ env: {} }))
 
-vi.mock('../../src/main/host/library/client.ts', async () => {
+vi.mock('../../src/main/host/library/remote.ts', async () => {
   const { createLibrary } = await import('../../src/main/host/library/create.ts')
-  return { startLibrary: () => createLibrary(current.env) }
+  return { remoteLibrary: () => createLibrary(current.env) }
 })
 
 /** Its files are in the sandbox's `~/rejoin`. Shut it down and call this again for a restart. */

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import { join } from 'node:path'
 import { app } from 'electron'
 import { asksForSubcommand } from '../../bin/subcommands.js'
 import { keepCompiledIn } from './compile-cache'
+import { spawnLibraryThread } from './host/library/spawn'
 import { dataFolder } from './storage/data-folder'
 
 // A packaged app is itself the `rejoin` command.
@@ -17,7 +19,11 @@ if (!app.commandLine.hasSwitch('user-data-dir')) app.setPath('userData', dataFol
 // A second launch hands its arguments to the first.
 if (app.requestSingleInstanceLock()) {
   keepCompiledIn(app.getPath('userData'))
+  const libraryThread = spawnLibraryThread()
+  const online = once(libraryThread, 'online').catch(() => {})
   // Electron is not ready until this module has run to its end.
   const { startDesktop } = await import('./desktop/start')
-  startDesktop()
+  startDesktop(libraryThread)
+  // A thread reads the environment as it starts, and Chromium adds to it next. Before glibc 2.41, both at once can crash.
+  await online
 } else app.exit()

@@ -1,5 +1,6 @@
 /** Joins the parts of the app. Only what the first screen needs runs before it is painted. */
 import { homedir } from 'node:os'
+import type { Worker } from 'node:worker_threads'
 import { app, Menu } from 'electron'
 import type { Boot } from '../../shared/ipc/desktop'
 import { toProblem } from '../../shared/problem'
@@ -27,7 +28,7 @@ import { Unread } from './unread'
 import { MainWindow } from './window'
 import { WindowChannel } from './window-channel'
 
-export function startDesktop(): void {
+export function startDesktop(libraryThread: Worker): void {
   const folder = app.getPath('userData')
   const channel = new WindowChannel()
   const data = new UserData(folder, channel.report)
@@ -42,10 +43,7 @@ export function startDesktop(): void {
     .then(() => loginEnvironment(inherited, channel.report, quitting.signal))
     .finally(() => pageLoaded.promise)
   const machines = new Machines()
-  machines.add(
-    thisMachine,
-    startHost({ folder, settings: data.settings.value, environment: login, ready: app.whenReady() }),
-  )
+  machines.add(thisMachine, startHost({ folder, settings: data.settings.value, environment: login, libraryThread }))
   machines.events.on('event', ({ name, payload }) => {
     if (name === 'host.problem') channel.report(payload)
     else channel.emit(name, payload)

@@ -14,9 +14,9 @@ import { Client, serve } from './rpc'
 vi.mock('./doctor/worker?nodeWorker', () => ({ default: undefined }))
 vi.mock('./inspector/worker?nodeWorker', () => ({ default: undefined }))
 vi.mock('./workspace/file-worker?nodeWorker', () => ({ default: undefined }))
-vi.mock('./library/client', async () => {
+vi.mock('./library/remote', async () => {
   const { createLibrary } = await import('./library/create')
-  return { startLibrary: () => createLibrary({ HOME: box.home }) }
+  return { remoteLibrary: () => createLibrary({ HOME: box.home }) }
 })
 
 const box = createSandbox({ agents: false })

@@ -1,5 +1,6 @@
 /** All that happens on one machine, behind the host contract. It runs on plain Node. */
 import { isDeepStrictEqual } from 'node:util'
+import type { Worker } from 'node:worker_threads'
 import type { Emit, Handlers, Host, HostCallName, HostListener } from '../../shared/ipc'
 import { thisMachine } from '../../shared/session'
 import type { Settings } from '../../shared/settings'
@@ -15,7 +16,8 @@ import { AvailableAgents } from './install/available-agents'
 import { installedAdapter } from './install/installed'
 import { Installer } from './install/installer'
 import { receivingHandlers } from './install/receiving'
-import { startLibrary } from './library/client'
+import { remoteLibrary } from './library/remote'
+import { spawnLibraryThread } from './library/spawn'
 import type { LiveSessions } from './live/live-sessions'
 import { createLiveSessions } from './live/create'
 import { afterLaunch } from './pacing'
@@ -43,8 +45,8 @@ export interface HostOptions {
   settings: Settings
   /** The login shell's. Unless it is `whole`, a store may be somewhere else than it says. */
   environment: Promise<{ variables: Environment; whole: boolean }>
-  /** Chromium sets environment variables until it is ready, and a thread that reads one meanwhile crashes the process. */
-  ready?: Promise<unknown>
+  /** From `spawnLibraryThread`, if one has been started ahead. */
+  libraryThread?: Worker
 }
 
 export interface SharedHost extends Host {
@@ -54,7 +56,7 @@ export interface SharedHost extends Host {
 }
 
 export function startHost(options: HostOptions): SharedHost {
-  const { folder, ready = Promise.resolve() } = options
+  const { folder, libraryThread } = options
   let { settings } = options
   const { emit, listen } = eventChannel()
   // Nobody listens yet while the files are being read.
@@ -70,7 +72,11 @@ export function startHost(options: HostOptions): SharedHost {
   }
 
   // The list does not wait for the login shell, which seldom moves a store.
-  const library = startLibrary(process.env, ready, agentEnvironments(settings, process.env))
+  const library = remoteLibrary(
+    [{ ...process.env }, agentEnvironments(settings, process.env)],
+    spawnLibraryThread,
+    libraryThread,
+  )
   const locateStores = () =>
     variables.then((found) => library.setEnvironment(found, agentEnvironments(settings, found)))
   let storesKnown = locateStores()

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import { sessionKey } from '../../shared/session'
 import { Rail } from '../rail/rail'
+import { afterPaint } from '../ui/after-paint'
 import { Boundary } from '../ui/boundary'
 import { deferred } from '../ui/deferred'
 import { Announcer } from './announcer'
@@ -20,8 +21,7 @@ const ExpiryOffer = deferred(async () => (await import('../expiry/expiry-offer')
 export function App() {
   const language = usePreferences((preferences) => preferences.language)
   const [isPainted, setPainted] = useState(false)
-  // A task that is queued during a frame runs once that is drawn.
-  useEffect(() => void requestAnimationFrame(() => setTimeout(setPainted, 0, true)), [])
+  useEffect(() => afterPaint(() => setPainted(true)), [])
   return <Shell key={language} isPainted={isPainted} />
 }
 

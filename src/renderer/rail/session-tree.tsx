@@ -8,6 +8,7 @@ import { showSession } from '../app/navigation'
 import { t, usePreferences } from '../app/preferences'
 import { useSessions } from '../app/sessions'
 import { report } from '../app/toasts'
+import { afterPaint } from '../ui/after-paint'
 import { Button } from '../ui/button'
 import { movedIndex } from '../ui/list-keys'
 import { useNow } from '../ui/use-now'
@@ -51,7 +52,8 @@ export function SessionTree({ entries: latest, selected }: { entries: RailEntry[
   const visible = lines.flatMap(({ entry }) => (entry.kind === 'session' ? [entry.session] : []))
   const visibleIds = visible.map(({ sessionId }) => sessionId).join()
   const tellVisible = useEffectEvent(() => call('sessions.visible', visible.slice(0, 200).map(refOf)).catch(report))
-  useEffect(() => void tellVisible(), [visibleIds])
+  // The host then reads on, which would hold up these rows' paint.
+  useEffect(() => afterPaint(tellVisible), [visibleIds])
 
   function moveTo(entry: RailEntry | undefined) {
     unpick()

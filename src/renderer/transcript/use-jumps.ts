@@ -6,6 +6,7 @@ import type { RowId } from '../../shared/rows'
 import { type SessionRef, sessionKey } from '../../shared/session'
 import { clearJump, type Target, useJump } from '../session/jump'
 import { useView } from '../session/view'
+import { afterPaint } from '../ui/after-paint'
 import { type Entry, runHolding } from './entries'
 import { markMatches, scrollWithin, targetElement } from './marks'
 import { loadRow } from './nested-rows'
@@ -60,7 +61,7 @@ export function useJumps(
       flushSync(() => setOpened([runHolding(currentEntries(), top) ?? top, ...under, id], true))
       const index = currentEntries().findIndex((entry) => entry.key === top)
       // From one match to the next, the view moves no more than it has to. Rows are measured after the next frame.
-      if (text && targetElement(container)) requestAnimationFrame(() => setTimeout(arrive))
+      if (text && targetElement(container)) afterPaint(arrive)
       else if (index >= 0) list.scrollToIndex(index, { align: 'start', onSettled: arrive })
     }
 

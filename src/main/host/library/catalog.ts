@@ -27,7 +27,7 @@ import { type Entry, newestFirst, StoredList, timeOf } from './stored-list'
 /** Changes short of a milestone gather this long into one patch. */
 const patchMs = 150
 /** The first screen gets the cores to itself until it is shown, but no longer than this. */
-const headStartMs = 400
+const headStartMs = 600
 const holderPollMs = 2000
 const folderPollMs = 5000
 
@@ -84,7 +84,7 @@ export class Catalog {
             timesInScope.filter((time) => time >= latest).length >= only.limit,
           milestone: () => {
             this.#publish()
-            if (this.#listener) section.refiner.wake()
+            if (this.#listener) void this.#headStart.promise.then(() => section.refiner.wake())
           },
         },
         signal,

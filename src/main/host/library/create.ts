@@ -15,16 +15,16 @@ import { Searcher, type SearcherOptions } from './search/searcher'
 import { areSame, openSources, type StoringAgent } from './sources'
 
 export function createLibrary(
-  inherited: Environment,
+  inherited?: Environment,
   byAgent: AgentEnvironments = {},
   agents: readonly StoringAgent[] = builtInAgents,
   searchOptions?: SearcherOptions,
 ): Library {
   /** Each change to it follows the last, and every call waits for the changes before it. */
-  let catalog = openSources(agents, inherited, byAgent).then((sources) => new Catalog(sources))
+  let catalog = openSources(inherited ? agents : [], { ...inherited }, byAgent).then((sources) => new Catalog(sources))
   let feed: ReturnType<typeof acrossRestarts> | undefined
   let presenceListener: ((presences: Presence[]) => void) | undefined
-  let environmentOf = (agent: string) => byAgent[agent] ?? inherited
+  let environmentOf = (agent: string) => byAgent[agent] ?? { ...inherited }
   const searcher = new Searcher(
     {
       catalog: () => catalog,

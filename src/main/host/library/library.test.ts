@@ -71,7 +71,7 @@ describe('the list', () => {
     for (let turn = 0; turn < 100; turn++) await new Promise(setImmediate)
     expect(times.filter((time) => time > 600 - 48)).toHaveLength(48)
     expect(sources.flatMap(({ summarized }) => summarized).length).toBeLessThan(64)
-    await vi.advanceTimersByTimeAsync(400)
+    await vi.advanceTimersByTimeAsync(600)
     expect((await mixed.list({})).upserts).toHaveLength(600)
   })
 

@@ -14,7 +14,7 @@ import { acrossRestarts } from './list-feed'
 const restartMs = { first: 50, longest: 30_000 }
 const crash: Problem = { key: 'library.crashed', remedies: ['retry'] }
 
-export type Environments = Parameters<Library['setEnvironment']>
+type Environments = Parameters<Library['setEnvironment']>
 
 type Call = Exclude<keyof Library, Subscription<Library> | 'close'>
 
@@ -24,40 +24,36 @@ interface Subscriber {
   stop?: Unsubscribe
 }
 
-/** No thread is started before `ready`, if that is given. Calls and subscriptions wait for it. */
-export function remoteLibrary(
-  initial: Environments,
-  spawn: (environments: Environments) => Worker,
-  ready?: Promise<unknown>,
-): Library {
+/** `first` is a thread that has been started ahead. */
+export function remoteLibrary(initial: Environments, spawn: () => Worker, first = spawn()): Library {
   const subscribers = new Set<Subscriber>()
   let environments = initial
   let thread: Thread<Library> | undefined
   let timer: NodeJS.Timeout | undefined
   let pauseMs = restartMs.first
   let closed = false
-  let waiting = ready?.then(() => {
-    waiting = undefined
-    running()
-  })
 
   function running(): Thread<Library> | undefined {
-    if (thread || closed || waiting) return thread
+    return thread || closed ? thread : employ(spawn())
+  }
+
+  function employ(worker: Worker): Thread<Library> {
     clearTimeout(timer)
     const started = Date.now()
-    thread = new Thread(spawn(environments), crash, () => {
+    thread = new Thread(worker, crash, () => {
       thread = undefined
       if (closed) return
       pauseMs = Date.now() - started > restartMs.longest ? restartMs.first : Math.min(pauseMs * 2, restartMs.longest)
       timer = setTimeout(running, pauseMs)
     })
+    // It fails only with the thread.
+    thread.call('setEnvironment', ...environments).catch(() => {})
     for (const subscriber of subscribers) subscriber.stop = subscriber.start(thread)
     return thread
   }
 
   function remote<Name extends Call>(name: Name): Library[Name] {
     const method = async (...args: Parameters<Library[Name]>): Promise<unknown> => {
-      if (waiting) await waiting
       const current = running()
       if (!current) throw new Failure(crash)
       return current.call(name, ...args)
@@ -74,7 +70,7 @@ export function remoteLibrary(
     }
   }
 
-  running()
+  employ(first)
   return {
     list: remote('list'),
     presences: remote('presences'),

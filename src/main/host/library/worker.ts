@@ -1,7 +1,5 @@
-/** The library's thread. Its `workerData` is what `setEnvironment` takes. */
-import { workerData } from 'node:worker_threads'
+/** The library's thread. It has no sessions until it is given an environment. */
 import { serveThread } from '../threads/thread'
 import { createLibrary } from './create'
-import type { Environments } from './remote'
 
-serveThread(createLibrary(...(workerData as Environments)))
+serveThread(createLibrary())

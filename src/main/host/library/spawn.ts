@@ -1,9 +1,7 @@
+/** It imports next to nothing, so that the thread can start while the rest of the app is being loaded. */
 import { getCompileCacheDir } from 'node:module'
 import { dirname } from 'node:path'
-import type { AgentEnvironments } from '../agents/environment'
-import type { Environment } from '../environment'
-import type { Library } from './library'
-import { remoteLibrary } from './remote'
+import type { Worker } from 'node:worker_threads'
 // oxlint-disable-next-line import/default -- the bundler makes this export
 import createWorker from './worker?nodeWorker'
 
@@ -13,14 +11,9 @@ import createWorker from './worker?nodeWorker'
  */
 const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 768 }
 
-/** The library in a thread of its own. */
-export function startLibrary(inherited: Environment, ready: Promise<unknown>, byAgent?: AgentEnvironments): Library {
+export function spawnLibraryThread(): Worker {
   // A thread takes the place for compiled code only from its environment.
   const compiled = getCompileCacheDir()
   const env = { ...process.env, ...(compiled && { NODE_COMPILE_CACHE: dirname(compiled) }) }
-  return remoteLibrary(
-    [{ ...inherited }, byAgent],
-    (workerData) => createWorker({ workerData, resourceLimits, env }),
-    ready,
-  )
+  return createWorker({ resourceLimits, env })
 }
