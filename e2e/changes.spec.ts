@@ -26,7 +26,9 @@ test('review a terminal’s session from git, comment on lines, and commit', asy
   const diff = changes.getByRole('group', { name: 'Diff' })
   const scope = changes.getByRole('combobox', { name: 'Changes to show' })
 
-  await page.getByRole('tab', { name: 'Changes' }).click()
+  const tab = page.getByRole('tab', { name: 'Changes', exact: true })
+  await expect(tab).toHaveAccessibleDescription('3 files changed')
+  await tab.click()
   await expect(changes.getByRole('heading')).toHaveText('3 files changed')
   await expect(diff.locator('[data-changed]')).toContainText(['oldRate', 'newRate'])
   write({ 'notes/todo.md': '# To do\n' })

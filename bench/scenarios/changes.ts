@@ -1,7 +1,6 @@
 /** Changes beside git itself, in a small and a large repository, and scrolling through a long diff. */
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { createRepository } from '../../e2e/support/project-repository.ts'
 import { writers } from '../../e2e/support/writers/index.ts'
 import type { Bench } from '../harness/fixture.ts'
@@ -12,8 +11,6 @@ import { openWindow } from '../harness/window.ts'
 const diff = '[role=group][aria-label=Diff]'
 const frameMs = 17
 const idleSeconds = 10
-/** About how long a pointer rests on its target before the click. */
-const hoverMs = 200
 
 const pathOf = (index: number) => `part-${Math.floor(index / 100)}/module-${index}.ts`
 const code = (lines: number, word: string) =>
@@ -89,9 +86,11 @@ export async function changes(bench: Bench) {
       await reopen()
       record(`Changes by key, ${size}`, await time(shown, () => page.keyboard.press('ControlOrMeta+2')), { goal })
       await reopen()
-      await tab('Changes').hover()
-      await sleep(hoverMs)
       record(`Changes by click, ${size}`, await time(shown, () => tab('Changes').click()), { goal })
+      await page.keyboard.press('ControlOrMeta+N')
+      await window.open(session)
+      const atOnce = await time(shown, () => page.keyboard.press('ControlOrMeta+2'))
+      record(`Changes by key, the moment that the session has opened, ${size}`, atOnce)
 
       await untilQuiet(pid)
       record(`Share of a core with Changes open, ${size}`, await percentOfCore(pid, idleSeconds), {

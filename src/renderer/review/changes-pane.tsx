@@ -1,32 +1,17 @@
 /** Where Changes sits: in the transcript's place or, in a wide window, beside it. */
 import { clsx } from 'clsx'
-import type { KeyboardEvent, PointerEvent } from 'react'
+import { type KeyboardEvent, type PointerEvent, use } from 'react'
 import { create } from 'zustand'
-import { sessionKey, type SessionSummary } from '../../shared/session'
+import type { SessionSummary } from '../../shared/session'
 import { t } from '../app/preferences'
-import { deferred } from '../ui/deferred'
-import { useScopes } from './scope'
-import { askEarly, useChanges } from './use-changes'
-
-const loadView = async () => (await import('./changes-view')).ChangesView
-const ChangesView = deferred(loadView)
-
-/** For when Changes is likely to be opened next. */
-export function prepareChanges(session: SessionSummary): void {
-  const chosen = useScopes.getState().chosen[sessionKey(session)]
-  if (chosen?.kind !== 'log') askEarly(session, chosen)
-  // A failure shows when the view is opened.
-  loadView().catch(() => {})
-}
+import { ChangesView, SessionChanges } from './session-changes'
 
 /** In percent of the width. */
 export const useShareBeside = create(() => 58)
 const [least, most] = [30, 70]
 
 export function ChangesPane({ session, beside }: { session: SessionSummary; beside: boolean }) {
-  const chosen = useScopes((scopes) => scopes.chosen[sessionKey(session)])
-  // Git is at work while the view's code loads.
-  const answer = useChanges(session, chosen)
+  const answer = use(SessionChanges)
   const share = useShareBeside()
   return (
     <section
@@ -38,7 +23,7 @@ export function ChangesPane({ session, beside }: { session: SessionSummary; besi
       style={{ width: beside ? `${share}%` : undefined }}
     >
       {beside && <Divider share={share} />}
-      <ChangesView session={session} chosen={chosen} {...answer} />
+      <ChangesView session={session} {...answer} />
     </section>
   )
 }

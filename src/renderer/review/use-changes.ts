@@ -1,9 +1,8 @@
-/** Git's answer for a session, kept current for as long as it is on screen. */
-import { useEffect, useRef, useState, useSyncExternalStore } from 'react'
-import type { Subject } from '../../shared/ipc/inspector'
-import type { Changes, ChangeScope } from '../../shared/ipc/review'
+/** Git's answer for the session in view. */
+import { useDeferredValue, useEffect, useRef, useState, useSyncExternalStore } from 'react'
+import type { Changes } from '../../shared/ipc/review'
 import { type Outcome, type Problem, settle } from '../../shared/problem'
-import { refOf, sessionKey, type SessionSummary } from '../../shared/session'
+import { sessionKey, type SessionSummary } from '../../shared/session'
 import { call, on } from '../app/ipc'
 import { usePresences } from '../app/presences'
 import { report } from '../app/toasts'
@@ -16,48 +15,41 @@ export interface Answer {
   refresh: () => void
 }
 
-/** While files keep changing, git is at work for a fifth of the time at most. */
-const restPerWork = 4
+interface Pace {
+  delayMs: number
+  restPerWork: number
+}
+
+const paces = {
+  /** While files keep changing, git is at work for a fifth of the time at most. */
+  shown: { delayMs: 0, restPerWork: 4 },
+  /** Stepping through sessions runs no git, and the start of a reply has the cores to itself. */
+  behind: { delayMs: 400, restPerWork: 20 },
+}
 const shortestRestMs = 200
 
-const earlyMs = 1500
-
-let early: { key: string; scope?: ChangeScope; at: number; outcome: Promise<Outcome<Changes>> } | undefined
-
-/** Asks while the pointer is on its way to a click. The watch that follows corrects what changes meanwhile. */
-export function askEarly(session: SessionSummary, scope: ChangeScope | undefined): void {
-  const key = sessionKey(session)
-  if (early?.key === key && performance.now() - early.at < earlyMs) return
-  early = { key, scope, at: performance.now(), outcome: ask({ ...refOf(session), cwd: session.cwd }, scope) }
-}
-
-function takeEarly(key: string, scope: ChangeScope | undefined): Promise<Outcome<Changes>> | undefined {
-  const asked = early
-  early = undefined
-  return asked?.key === key && asked.scope === scope && performance.now() - asked.at < earlyMs
-    ? asked.outcome
-    : undefined
-}
-
-function ask(subject: Subject, scope: ChangeScope | undefined): Promise<Outcome<Changes>> {
-  return settle(() => call('review.changes', { ...subject, scope }))
-}
-
-export function useChanges(session: SessionSummary, scope: Choice | undefined): Answer {
+/** Behind another tab the files are not watched, and git is asked only when the session or the user has done something. */
+export function useChanges(session: SessionSummary, scope: Choice | undefined, isChosen: boolean): Answer {
   const { machine, agent, sessionId, cwd } = session
   const inSight = useSyncExternalStore(onVisibility, () => !document.hidden)
   const [answer, setAnswer] = useState<{ scope?: Choice; outcome: Outcome<Changes> }>()
   const refresh = useRef(() => {})
+  const outcome = answer && answer.scope === scope ? answer.outcome : undefined
+  // An answer that is at hand is painted before git is set to work.
+  const wasChosen = useDeferredValue(isChosen)
+  const isShown = outcome ? wasChosen : isChosen
 
   useEffect(() => {
     if (!inSight || scope?.kind === 'log') return undefined
     const subject = { machine, agent, sessionId, cwd }
     const key = sessionKey(subject)
     const ended = new AbortController()
-    const look = paced(ended.signal, async () => {
-      const outcome = await (takeEarly(key, scope) ?? ask(subject, scope))
+    const look = paced(paces[isShown ? 'shown' : 'behind'], ended.signal, async () => {
+      const next = await settle(() => call('review.changes', { ...subject, scope }))
       if (ended.signal.aborted) return
-      setAnswer((last) => (last && last.scope === scope && isSame(last.outcome, outcome) ? last : { scope, outcome }))
+      setAnswer((last) =>
+        last && last.scope === scope && isSame(last.outcome, next) ? last : { scope, outcome: next },
+      )
     })
     refresh.current = look
     look()
@@ -74,12 +66,11 @@ export function useChanges(session: SessionSummary, scope: Choice | undefined): 
       ended.abort()
       for (const unsubscribe of subscriptions) unsubscribe()
     }
-  }, [machine, agent, sessionId, cwd, scope, inSight])
+  }, [machine, agent, sessionId, cwd, scope, inSight, isShown])
 
-  const outcome = answer && answer.scope === scope ? answer.outcome : undefined
   const changes = outcome && 'value' in outcome ? outcome.value : undefined
   const problem = outcome && 'problem' in outcome ? outcome.problem : undefined
-  const watches = inSight && (problem !== undefined || (changes?.kind === 'compared' && changes.live))
+  const watches = inSight && isShown && (problem !== undefined || (changes?.kind === 'compared' && changes.live))
   useEffect(() => {
     if (!watches) return undefined
     // What keeps git from watching also keeps it from answering, which is shown.
@@ -103,18 +94,18 @@ function isSame(a: Outcome<Changes>, b: Outcome<Changes>): boolean {
   return idOf(a) === idOf(b)
 }
 
-/** A request after a quiet spell runs at once, and those that come meanwhile share one further run. */
-function paced(signal: AbortSignal, work: () => Promise<void>): () => void {
+/** A request after a quiet spell runs after the delay, and those that come meanwhile share one further run. */
+function paced({ delayMs, restPerWork }: Pace, signal: AbortSignal, work: () => Promise<void>): () => void {
   let wanted = false
   let busy = false
   async function run(): Promise<void> {
     busy = true
+    if (delayMs > 0) await sleep(delayMs)
     while (wanted && !signal.aborted) {
       wanted = false
       const started = performance.now()
       await work()
-      const restMs = Math.max(shortestRestMs, restPerWork * (performance.now() - started))
-      await new Promise((resolve) => setTimeout(resolve, restMs))
+      await sleep(Math.max(delayMs, shortestRestMs, restPerWork * (performance.now() - started)))
     }
     busy = false
   }
@@ -122,4 +113,8 @@ function paced(signal: AbortSignal, work: () => Promise<void>): () => void {
     wanted = true
     if (!busy) void run()
   }
+}
+
+function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms))
 }

@@ -31,6 +31,8 @@ export function useRowList(rows: readonly Row[], scroller: HTMLElement | null, k
       },
       [headerOf, kept],
     ),
+    // For the rows that are drawn before the list is shown.
+    initialRect: { width: 0, height: innerHeight / 2 },
     overscan: 4,
     scrollPaddingStart: headerHeight,
     scrollPaddingEnd: lineHeight,

@@ -8,13 +8,14 @@ import { show, showTab, type Tab, useNavigation, useParentScreen } from '../app/
 import { agentName, t } from '../app/preferences'
 import { Outline } from '../inspector/outline'
 import { OpenRailButton } from '../rail/open-button'
-import { prepareChanges } from '../review/changes-pane'
+import { ChangedCount } from '../review/session-changes'
 import { Button, IconButton } from '../ui/button'
 import { placeName } from '../ui/format'
 import { showSessionMenu } from './actions'
 import { useSessionCommands } from './use-commands'
 
 const tabs: Tab[] = ['transcript', 'changes', 'context']
+const countId = 'changed-count'
 
 export function Header({ session }: { session: SessionSummary }) {
   const live = useLiveState(session)
@@ -40,7 +41,7 @@ export function Header({ session }: { session: SessionSummary }) {
           <span className="@max-2xl:sr-only">{t('command.disconnect')}</span>
         </Button>
       )}
-      <Tabs session={session} />
+      <Tabs />
       <Outline session={session} />
       <IconButton
         icon={TextSearch}
@@ -59,13 +60,10 @@ export function Header({ session }: { session: SessionSummary }) {
   )
 }
 
-function Tabs({ session }: { session: SessionSummary }) {
+function Tabs() {
   const current = useNavigation((navigation) => navigation.tab)
   useCommand('showTranscript', () => showTab('transcript'))
-  useCommand('showChanges', () => {
-    if (current !== 'changes') prepareChanges(session)
-    showTab('changes')
-  })
+  useCommand('showChanges', () => showTab('changes'))
   useCommand('showContext', () => showTab('context'))
   function onKeyDown({ key }: KeyboardEvent) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key]
@@ -84,13 +82,14 @@ function Tabs({ session }: { session: SessionSummary }) {
           role="tab"
           aria-selected={tab === current}
           aria-controls="session-panel"
+          aria-describedby={tab === 'changes' ? countId : undefined}
           tabIndex={tab === current ? 0 : -1}
           onClick={() => showTab(tab)}
           onKeyDown={onKeyDown}
-          onPointerEnter={() => tab === 'changes' && tab !== current && prepareChanges(session)}
-          className="h-6 rounded-md px-2.5 @max-lg:px-1.5 text-sm text-soft hover:text-ink aria-selected:bg-[light-dark(white,#ffffff1c)] aria-selected:text-ink aria-selected:shadow-card"
+          className="relative h-6 rounded-md px-2.5 @max-lg:px-1.5 text-sm text-soft hover:text-ink aria-selected:bg-[light-dark(white,#ffffff1c)] aria-selected:text-ink aria-selected:shadow-card"
         >
           {t(`session.tab.${tab}`)}
+          {tab === 'changes' && <ChangedCount id={countId} />}
         </button>
       ))}
     </div>

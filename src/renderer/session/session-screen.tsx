@@ -10,6 +10,7 @@ import { TaskDock } from '../inspector/task-dock'
 import { Awaited, OfflineScreen } from '../machines/in-place'
 import { ChangesPane, useShareBeside } from '../review/changes-pane'
 import { CommitCommand } from '../review/commit-command'
+import { KeepChanges } from '../review/session-changes'
 import { useIsWide } from '../review/use-is-wide'
 import { FindBar } from '../search/find-bar'
 import { Transcript } from '../transcript/transcript'
@@ -53,12 +54,14 @@ export function SessionScreen({ of: ref }: { of: SessionRef }) {
     <OnMachine value={session.machine}>
       <Folder value={session.cwd}>
         <Moves value={session.moves}>
-          <Header session={session} />
-          {note}
-          <Panels of={ref} session={session} opened={opened !== undefined}>
-            <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
-            {!readOnly && <SessionComposer session={session} />}
-          </Panels>
+          <KeepChanges session={session}>
+            <Header session={session} />
+            {note}
+            <Panels of={ref} session={session} opened={opened !== undefined}>
+              <div className="column pb-1.5 empty:hidden">{opened && <TaskDock />}</div>
+              {!readOnly && <SessionComposer session={session} />}
+            </Panels>
+          </KeepChanges>
           <CommitCommand session={session} />
         </Moves>
       </Folder>
