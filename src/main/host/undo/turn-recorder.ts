@@ -19,6 +19,8 @@ import { entryOf, type OpenTurn } from './open-turn'
 
 /** Git reads a file again for as long as it is of the same second as the index. */
 const untilTimesDiffer = 1100
+/** Starting to copy a large repository's blobs would hold the message up. */
+const untilMessageHasGone = 100
 
 export class TurnRecorder implements Recorder {
   readonly #folders: Folders
@@ -77,8 +79,7 @@ export class TurnRecorder implements Recorder {
     const leftOut = [...(folder?.copy.leftOut ?? [])]
     const turn: OpenTurn = { ref, id: randomUUID(), at: Date.now(), prompts: [message.id], changes: [], leftOut }
     let hasEnded = false
-    // The message goes first.
-    setImmediate(() => void folder?.copy.copyBorrowed())
+    setTimeout(() => void folder?.copy.copyBorrowed(), untilMessageHasGone).unref()
     folder?.begin(turn)
     this.#changed(ref)
     return {
