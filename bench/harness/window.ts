@@ -2,12 +2,15 @@
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { dataFolderOf, launchApp, type LaunchOptions } from '../../e2e/support/launch.ts'
 import { untilQuiet } from './processes.ts'
 import { see, type Sight, timeToSee, transcript } from './screen.ts'
 
 /** A large compressed store has to be decoded in full. */
 const searchTimeoutMs = 20 * 60_000
+/** Nobody has typed or pasted a word sooner after opening a dialog. */
+const beforeTypingMs = 200
 
 export interface Shown {
   title: string
@@ -53,6 +56,7 @@ export async function openWindow(box, options?: LaunchOptions) {
       await app.command('search')
       const field = page.getByRole('combobox', { name: 'Search all sessions' })
       await field.waitFor()
+      await sleep(beforeTypingMs)
       const first = see(page, { selector: '[role=option]' }, searchTimeoutMs).then(() => Date.now())
       const status = 'dialog [role=status][aria-busy=false]'
       const ms = await timeToSee(page, { selector: status, text: 'session' }, () => field.fill(text), searchTimeoutMs)

@@ -38,6 +38,7 @@ export class Machines extends Mirror {
       ...(await this.#callOn(thisMachine, 'chat.states', undefined)),
       ...elsewhere(this.states),
     ],
+    'search.prepare': () => this.#tellAll((machine) => this.#callOn(machine, 'search.prepare', undefined)),
     'search.start': (search) => this.#searches.start(search),
     'search.stop': ({ id }) => this.#searches.stop(id),
     // The window takes back the messages of a machine that has just been removed.

@@ -1,10 +1,11 @@
 import { MessageSquarePlus } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { useEffect, useMemo, useState } from 'react'
 import { isLeftBranch } from '../../shared/items'
 import type { SearchMatch, SearchQuery, SearchResult } from '../../shared/search'
 import { termsOf } from '../../shared/search-terms'
 import { sessionKey, thisMachine } from '../../shared/session'
 import { markdownPattern } from '../../shared/text-pattern'
+import { call } from '../app/ipc'
 import { useNavigation } from '../app/navigation'
 import { agentName, t } from '../app/preferences'
 import { report } from '../app/toasts'
@@ -31,6 +32,8 @@ export function SearchDialog({ onClose }: { onClose: () => void }) {
   const form = useSearchForm()
   const search = useSearch(queryOf(form))
   const { query } = search
+  // What fails here fails the search too, which says so.
+  useEffect(() => void call('search.prepare').catch(() => {}), [])
   // Both count only for the results that they were made on.
   const [pointedIn, setPointedIn] = useState<SearchQuery>()
   const [chosen, setChosen] = useState<{ query?: SearchQuery; index: number }>({ index: 0 })

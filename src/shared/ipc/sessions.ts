@@ -74,6 +74,8 @@ export const sessionCalls = {
   'session.smallImage': takes(storedImage).gives<string | undefined>(),
   /** Cancels the last search of the same kind: across sessions, or within one. */
   'search.start': takes(z.object({ id: z.number(), query: searchQuery })).gives(),
+  /** For when the user is about to type a search of all sessions. */
+  'search.prepare': takes(z.void()).gives(),
   'search.stop': takes(z.object({ id: z.number() })).gives(),
 }
 

@@ -169,6 +169,8 @@ export function createLibrary(
       return holders.filter((holder) => holder.sessionId === sessionId)
     },
 
+    prepareSearch: () => searcher.prepare(),
+
     search(query, listener) {
       const controller = new AbortController()
       const stop = track(() => controller.abort())

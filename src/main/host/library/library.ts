@@ -52,6 +52,8 @@ export interface Library {
   image(ref: SessionRef, locator: string): Promise<string>
   /** Live processes that have the session open at this moment. */
   holders(ref: SessionRef): Promise<Holder[]>
+  /** A search of all sessions is likely to follow. */
+  prepareSearch(): Promise<void>
   search(query: SearchQuery, listener: (progress: SearchProgress) => void): Unsubscribe
   /** The whole session as Markdown. */
   markdown(ref: SessionRef, language: Language): Promise<string>

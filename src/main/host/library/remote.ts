@@ -83,6 +83,7 @@ export function remoteLibrary(initial: Environments, spawn: () => Worker, first 
     setup: remote('setup'),
     image: remote('image'),
     holders: remote('holders'),
+    prepareSearch: remote('prepareSearch'),
     markdown: remote('markdown'),
 
     setEnvironment(inherited, byAgent) {

@@ -65,6 +65,7 @@ export function sessionHandlers({
       const url = await library.image(ref, locator)
       return url.length <= smallImageCharacters ? url : undefined
     },
+    'search.prepare': () => library.prepareSearch(),
     'search.start': ({ id, query }) => {
       const kind = query.session ? 'one' : 'all'
       searches.get(kind)?.stop()

@@ -25,7 +25,7 @@ interface Work<T, Result> {
 }
 
 /** Long enough for the next key press. */
-const lingerMs = 2000
+const lingerMs = 5000
 const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 768 }
 
 const usual: CrewOptions = {
@@ -59,7 +59,7 @@ export class Crew {
     work: Work<T, Result>,
     signal: AbortSignal,
   ): { batch: T[]; result: Promise<Result> }[] {
-    const { fewestSessions, sessionsAtOnce } = this.#options
+    const { sessionsAtOnce } = this.#options
     const all = Array.from(batches(targets, sessionsAtOnce), (batch) => ({ batch, ...Promise.withResolvers<Result>() }))
     const queue = all.values()
 
@@ -72,31 +72,42 @@ export class Crew {
       }
     }
 
-    const help = async (starting: Promise<HelperClient>): Promise<void> => {
-      const helper = await starting
-      for (const [agent, { identity }] of new Map(targets.map(({ agent: id, source }) => [id, source]))) {
-        await helper.call('open', agent, { ...this.#environmentOf(agent) }, identity)
-      }
-      const run = (batch: T[]) => work.there(helper, batch).catch(() => work.here(batch))
-      // With a second batch in hand, it does not wait while this thread is busy.
-      await Promise.all([take(run), take(run)])
-    }
-
-    if (targets.length >= fewestSessions && !signal.aborted) {
-      clearTimeout(this.#linger)
-      this.#jobs++
-      void Promise.allSettled(this.#start().map(help)).then(() => {
-        if (--this.#jobs === 0) this.#linger = setTimeout(() => void this.end(), lingerMs).unref()
+    if (!signal.aborted) {
+      this.#employ(targets, (helper) => {
+        const run = (batch: T[]) => work.there(helper, batch).catch(() => work.here(batch))
+        // With a second batch in hand, it does not wait while this thread is busy.
+        return Promise.all([take(run), take(run)])
       })
     }
     void take(work.here)
     return all.map(({ batch, promise }) => ({ batch, result: promise }))
   }
 
+  /** For work that is likely to come. */
+  prepare(targets: readonly Target[]): void {
+    this.#employ(targets, async () => {})
+  }
+
   async end(): Promise<void> {
     const helpers = [...this.#helpers]
     this.#helpers.clear()
     await Promise.allSettled(helpers.map(async (starting) => (await starting).end()))
+  }
+
+  #employ(targets: readonly Target[], work: (helper: HelperClient) => Promise<unknown>): void {
+    if (targets.length < this.#options.fewestSessions) return
+    const help = async (starting: Promise<HelperClient>): Promise<void> => {
+      const helper = await starting
+      for (const [agent, { identity }] of new Map(targets.map(({ agent: id, source }) => [id, source]))) {
+        await helper.call('open', agent, { ...this.#environmentOf(agent) }, identity)
+      }
+      await work(helper)
+    }
+    clearTimeout(this.#linger)
+    this.#jobs++
+    void Promise.allSettled(this.#start().map(help)).then(() => {
+      if (--this.#jobs === 0) this.#linger = setTimeout(() => void this.end(), lingerMs).unref()
+    })
   }
 
   #start(): Promise<HelperClient>[] {

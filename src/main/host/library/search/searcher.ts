@@ -16,7 +16,7 @@ import { Memory } from './memory'
 import { unpacked } from './prose'
 import { Query } from './query'
 import { Scan } from './scan'
-import { Sweep, targetOf } from './sweep'
+import { isShared, Sweep, targetOf } from './sweep'
 
 const warmAfterMs = 300
 const forgetAfterMs = 30 * 60 * 1000
@@ -67,6 +67,12 @@ export class Searcher {
     }
     this.#wantsWarming ||= !asked.session
     if (--this.#running === 0) this.#rest()
+  }
+
+  /** The user is about to type, which is time enough to start the helpers. */
+  async prepare(): Promise<void> {
+    const listed = await (await this.#sessions.catalog()).listed({})
+    this.#crew.prepare(listed.map(targetOf).filter((target) => isShared(target) && !this.#memory.get(target)))
   }
 
   close(): Promise<void> {

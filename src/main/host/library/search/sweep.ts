@@ -122,10 +122,8 @@ export class Sweep {
     return new Scan(this.#query, (target, reading) => this.#parts.memory.read(target, reading), this.#signal)
   }
 
-  /** Sources that search on this thread share the work with helpers. The others have their own ways to use every core. */
   async #start(scan: Scan<Planned>, stored: readonly Planned[], wanted: () => number): Promise<void> {
     const { memory, crew } = this.#parts
-    const isShared = ({ source: { search } }: Planned) => !search || search.isOnThread
     await scan.start(stored.filter((subject) => !isShared(subject)))
     const shares = crew.share<Planned, Scanned>(
       stored.filter(isShared),
@@ -167,6 +165,11 @@ export class Sweep {
 
 export function targetOf({ list: { agent, source }, entry: { session } }: Listed): Target {
   return { agent, source, session }
+}
+
+/** Sources that search on this thread share the work with helpers. The others have their own ways to use every core. */
+export function isShared({ source: { search } }: Target): boolean {
+  return !search || search.isOnThread === true
 }
 
 function isTitleOpen({ list, entry }: Listed): boolean {
