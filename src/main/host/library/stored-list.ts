@@ -2,7 +2,7 @@
  * One agent's sessions, kept in step with its source. They are read newest first, and again only once they change.
  * Nothing here rejects: a session that cannot be read is counted in `hint`, and hides no other.
  */
-import { setImmediate as breathe } from 'node:timers/promises'
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { Failure, messageOf, type Problem, toProblem } from '../../../shared/problem'
 import type { SessionSource, StoredSession, StoredSummary } from '../agents/source'
@@ -12,6 +12,8 @@ import { type FirstScreen, firstScreenRows } from './first-screen'
 const readsAtOnce = 8
 /** A session that is being written is listed anew at most this often. */
 const restMs = 250
+/** Whoever follows a session gets the next frame, and the list a later one. */
+const followerMs = 20
 
 export interface Entry {
   session: StoredSession
@@ -85,8 +87,9 @@ export class StoredList {
     return this.#now()
   }
 
-  reread(sessionId: string): Promise<void> {
+  async reread(sessionId: string): Promise<void> {
     this.#due.ids.add(sessionId)
+    await sleep(followerMs)
     return this.#soon()
   }
 

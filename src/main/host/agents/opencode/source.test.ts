@@ -297,6 +297,9 @@ test('SQLite’s candidates give the matches of a plain scan', async () => {
     })
     write({ title: 'T', turns: [{ prompt: 'Delegate', steps: deep }], updatedAt: 1e12 + index * 2e6 + 1e6 })
   }
+  // Two sessions that took turns, so that their parts are among each other's.
+  const [early, late] = [0, 1].map(() => write({ title: 'T', turns: [exchange('Nothing yet')] }))
+  for (const words of phrases) for (const session of [early, late]) session.append(exchange(words))
   // Its last hits are all in output, so those that count lie far behind them.
   const printed = { prompt: 'Print', steps: [{ shell: 'cat', output: phrases.join(' ') }] }
   write({ title: 'T', turns: [...Array(5).fill(exchange(phrases.join(' '))), ...Array(20).fill(printed)] })
