@@ -1,4 +1,5 @@
 /** Memory and processor time while nothing happens. */
+import { join } from 'node:path'
 import { appCommand } from '../../e2e/support/launch.ts'
 import type { Bench } from '../harness/fixture.ts'
 import { startPeer } from '../harness/peer.ts'
@@ -17,6 +18,8 @@ async function atRest(pid: number) {
 }
 
 export async function footprint({ box, store, record, recordPeer }: Bench) {
+  // A display's first GTK program loads OpenGL to learn what the display can do, which takes 10 MB. No other has to.
+  await using _first = await emptyWindow({ ...box, root: join(box.root, 'first') })
   await using empty = await emptyWindow(box)
   const floor = (await atRest(empty.pid)).megabytes
   {
