@@ -19,7 +19,8 @@ async function atRest(pid: number) {
 
 export async function footprint({ box, store, record, recordPeer }: Bench) {
   // A display's first GTK program loads OpenGL to learn what the display can do, which takes 10 MB. No other has to.
-  await using _first = await emptyWindow({ ...box, root: join(box.root, 'first') })
+  await using first = await emptyWindow({ ...box, root: join(box.root, 'first') })
+  await untilQuiet(first.pid)
   await using empty = await emptyWindow(box)
   const floor = (await atRest(empty.pid)).megabytes
   {

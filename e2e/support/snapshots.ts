@@ -99,7 +99,7 @@ export function createProject({ git: hasGit = true } = {}) {
         async turn(work, edited = []) {
           const turn = await begin()
           await (typeof work === 'string' ? shell(work) : work())
-          await turn.end(edited)
+          await turn.end({ edited })
           return (await call('undo.list')).findLast(({ kind }) => kind === 'turn')
         },
         /** Restores the files that are chosen at first, and those in `also`. */

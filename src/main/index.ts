@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { app } from 'electron'
 import { asksForSubcommand } from '../../bin/subcommands.js'
 import { keepCompiledIn } from './compile-cache'
+// oxlint-disable-next-line no-restricted-imports -- the thread starts while the rest of the host loads
 import { spawnLibraryThread } from './host/library/spawn'
 import { dataFolder } from './storage/data-folder'
 

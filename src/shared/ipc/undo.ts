@@ -18,7 +18,7 @@ export interface LeftOut {
 }
 
 /** Why a file may hold work that is not the turn's. */
-export const doubts = ['since', 'shared', 'interrupted', 'moved'] as const
+export const doubts = ['since', 'shared', 'interrupted', 'moved', 'unexplained'] as const
 export type Doubt = (typeof doubts)[number]
 
 /** A turn that Rejoin sent, or a restore. Either can be undone. */

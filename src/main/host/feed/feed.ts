@@ -156,10 +156,9 @@ export class Feed {
     })
   }
 
-  /** The files that calls have changed since that prompt. */
-  editedSince(promptId: string): string[] {
+  rowsSince(promptId: string): Row[] {
     const rows = this.record.rows()
-    return rows.slice(rows.findLastIndex(({ type, id }) => type === 'user' && id === promptId) + 1).flatMap(editedBy)
+    return rows.slice(rows.findLastIndex(({ type, id }) => type === 'user' && id === promptId) + 1)
   }
 
   /** Takes back a prompt that the agent has refused, as far as the log allows. Gives the log's words for the cause. */
@@ -276,12 +275,6 @@ export class Feed {
     this.record.add(items)
     this.#listener.items(items)
   }
-}
-
-function editedBy(row: Row): string[] {
-  if (row.type !== 'tool_call' || row.status !== 'completed') return []
-  const writes = row.kind === 'edit' || row.kind === 'delete' || row.kind === 'move'
-  return row.diffs?.map(({ path }) => path) ?? ((writes && row.paths) || [])
 }
 
 export function isWork(item: HistoryItem): boolean {

@@ -20,6 +20,7 @@ import { type Opened, openStored, type Place, requireFolder } from './opening'
 import type { BeginTurn, RecordedTurn, Recorder } from './recorder'
 import type { Released } from './released'
 import { setupOf } from './setup'
+import { workIn } from './turn-work'
 import { Writers } from './writers'
 
 export interface ConnectionContext {
@@ -221,7 +222,7 @@ export class Connection {
     const isRefused = problem?.remedies?.includes('sign-in') === true
     const refusal = isRefused ? { ...problem, detail: (await feed.refuse(id)) ?? problem.detail } : undefined
     // Before the turn shows as over, so that the user's next edit is not taken for the agent's.
-    await recorded?.end(feed.editedSince(id))
+    await recorded?.end(workIn(feed.rowsSince(id), session.adapter.agent.source !== undefined))
     // An agent may read its login only when it starts. A session without a log could not be connected again.
     if (refusal && feed.hasLog) tell({ type: 'outdated', cause: 'spent' })
     this.#crashedInTurn = reason === 'failed' && session.endedBy !== undefined

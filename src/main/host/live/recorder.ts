@@ -1,6 +1,7 @@
 /** What keeps the project's files around each turn. None of its promises rejects, and none takes long. */
 import type { Outgoing } from '../../../shared/live'
 import type { SessionRef } from '../../../shared/session'
+import type { TurnWork } from './turn-work'
 
 export interface Recorder {
   /** A session is being opened in the folder. */
@@ -16,6 +17,6 @@ export interface RecordedTurn {
   note?: string
   /** The agent has kept the prompt or a steer, perhaps only after the turn's end. */
   taken(id: string, logId: string | undefined): void
-  /** Resolves once the files may change again. `edited` are those that the agent's calls named. */
-  end(edited: string[]): Promise<void>
+  /** Resolves once the files may change again. */
+  end(work: TurnWork): Promise<void>
 }

@@ -6,10 +6,12 @@ import { sessionRef } from '../../../shared/ipc/session-ref'
 import { type LeftOut, type LeftOutReason, leftOutReasons } from '../../../shared/ipc/undo'
 import { isWithin } from '../../paths'
 import { diffTrees } from '../git/diff'
+import type { TurnWork } from '../live/turn-work'
 import type { Entry } from './archive'
 import { bounds } from './bounds'
 import { blobsOf, type Change, change, parentsOf } from './changes'
 import { mapFew, statOf } from './disk'
+import { withDoubts } from './doubts'
 import { sizesOf } from './object-store'
 import type { LeftOutPaths } from './scan'
 import { writeTrees } from './span'
@@ -37,12 +39,12 @@ export function covered(turn: OpenTurn, now: LeftOutPaths): Change[] {
   return turn.changes.filter(({ path, before }) => !now.has(path) && (before || !reasonFor(path, then)))
 }
 
-/** `edited` are whole paths. */
-export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPaths, edited: string[]): Promise<Entry> {
+/** `work` has whole paths. */
+export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPaths, work: TurnWork): Promise<Entry> {
   const { id, at, prompts, checksum } = turn
   const { root, format, git } = copy.place
   const place = copy.store.place(copy.objects)
-  const wanted = await withMovesFlagged(covered(turn, now), root, at)
+  const wanted = await withDoubts(covered(turn, now), root, at, work)
   const { changes, dropped } = withinBounds(wanted, await sizesOf(place, blobsOf(wanted)))
   const [diff, passedOver, movedHead] = await Promise.all([
     changes.length > 0
@@ -50,7 +52,7 @@ export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPat
           .then(({ before, after }) => diffTrees(place, before, after))
           .catch(() => undefined)
       : [],
-    passedOverIn(turn, root, now, edited),
+    passedOverIn(turn, root, now, work.edited),
     git &&
       stat(join(git.gitDir, 'logs', 'HEAD')).then(
         ({ mtimeMs }) => mtimeMs > at,
@@ -79,24 +81,6 @@ export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPat
 
 function reasonFor(path: string, leftOut: LeftOutPaths): LeftOutReason | undefined {
   return [path, ...parentsOf(path).map((parent) => `${parent}/`)].map((one) => leftOut.get(one)).find(Boolean)
-}
-
-/**
- * A file that is older than the turn, and that the first snapshot had under no name, was moved here from an ignored place
- * or from outside. A restore would not put it back there.
- */
-function withMovesFlagged(changes: Change[], root: string, at: number): Promise<Change[]> {
-  const known = new Set(changes.map(({ before }) => before?.id))
-  const hasRemovals = changes.some(({ after }) => !after)
-  const isOld = (time: number) => time < at - bounds.clockSlack
-  return mapFew(changes, async (one): Promise<Change> => {
-    if (one.doubt || !one.after || known.has(one.after.id)) return one
-    const stats = await statOf(root, one.path).catch(() => undefined)
-    // Not every disk knows when a file was made.
-    if (!stats || !isOld(stats.birthtimeMs || stats.mtimeMs)) return one
-    // One that the turn wrote to may have been here all along, under this name or one that has gone.
-    return isOld(stats.mtimeMs) || (!one.before && !hasRemovals) ? { ...one, doubt: 'moved' } : one
-  })
 }
 
 /** The smallest files are kept. */

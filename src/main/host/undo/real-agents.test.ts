@@ -1,31 +1,18 @@
 /** Undo with the real adapters, judged by the model's request and by Claude's terminal program. */
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { readFileSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
-import { line, soon, startLiveSessions } from '../../../../e2e/support/live-sessions'
+import { line, soon } from '../../../../e2e/support/live-sessions'
+import { startWithUndo, testOwnChanges } from '../../../../e2e/support/live-undo'
 import { filesIn } from '../../../../e2e/support/snapshots'
 import { startTerminal } from '../../../../e2e/support/terminal'
 import { foldRows } from '../../../shared/fold'
-import { undoHandlers } from './handlers'
-import { Snapshots } from './snapshots'
-import { Views } from './views'
 
-async function start(scenes, { hasGit = true } = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'rejoin-'))
-  const environment = async () => ({ ...rig.box.env, ...(!hasGit && { PATH: '' }) })
-  const snapshots = new Snapshots({ folder, environment, changed() {} })
-  onTestFinished(() => snapshots.close().then(() => rmSync(folder, { recursive: true })))
-  const rig = await startLiveSessions({ scenes, host: { recorder: snapshots.recorder } })
-  const { liveSessions, library: sessions } = rig
-  const views = new Views(snapshots, liveSessions)
-  return { ...rig, views, undo: undoHandlers({ emit() {}, liveSessions, sessions }, snapshots, views) }
-}
+for (const agent of ['claude', 'codex', 'dsh']) testOwnChanges(agent)
 
 const logged = async ({ liveSessions }, { ref }) => foldRows((await liveSessions.page(ref)).items)
 
 test.each(['codex', 'dsh'])('%s is told of a restore, and not in the user’s words', async (agent) => {
-  const rig = await start([{ when: 'Break', steps: [{ shell: 'echo broken > work.txt', approval: true }] }])
+  const rig = await startWithUndo([{ when: 'Break', steps: [{ shell: 'echo broken > work.txt', approval: true }] }])
   rig.box.write('project/work.txt', 'mine\n')
   const chat = await rig.prepare(agent)
   await chat.send('Break it')
@@ -48,7 +35,9 @@ test.each(['codex', 'dsh'])('%s is told of a restore, and not in the user’s wo
 })
 
 test('Claude’s own /rewind restores the files of a turn that was sent from Rejoin', { timeout: 60_000 }, async () => {
-  const rig = await start([{ when: 'Edit', steps: [{ edit: 'a.txt', from: 'old', to: 'new' }] }], { hasGit: false })
+  const rig = await startWithUndo([{ when: 'Edit', steps: [{ edit: 'a.txt', from: 'old', to: 'new' }] }], {
+    hasGit: false,
+  })
   const file = rig.box.write('project/a.txt', 'old\n')
   const chat = await rig.prepare('claude')
   await chat.send('Edit the file')

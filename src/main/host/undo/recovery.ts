@@ -35,7 +35,9 @@ async function finishTurns(folder: string, archive: Archive, environment: () => 
   const since = (await copy.peek()).map((change): Change => ({ ...change, doubt: 'interrupted' }))
   for (const turn of turns) {
     if ((await archive.entries(turn.ref)).some(({ id }) => id === turn.id)) continue
-    const finished = await entryOf({ ...turn, changes: joinChanges([turn.changes, since]) }, copy, copy.leftOut, [])
+    const finished = await entryOf({ ...turn, changes: joinChanges([turn.changes, since]) }, copy, copy.leftOut, {
+      edited: [],
+    })
     await archive.save(turn.ref, { ...finished, until: undefined, interrupted: true }, copy.store.place(copy.objects))
   }
 }

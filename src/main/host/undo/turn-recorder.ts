@@ -9,6 +9,7 @@ import { type Outcome, type Problem, settle, toProblem } from '../../../shared/p
 import { type SessionKey, type SessionRef, sessionKey } from '../../../shared/session'
 import { TaskQueue } from '../../../shared/task-queue'
 import type { BeginTurn, RecordedTurn, Recorder } from '../live/recorder'
+import type { TurnWork } from '../live/turn-work'
 import { settlesWithin } from '../waiting'
 import { type Archive, type Entry, entry } from './archive'
 import { bounds } from './bounds'
@@ -92,22 +93,23 @@ export class TurnRecorder implements Recorder {
         if (id !== message.id) this.#changed(ref)
         if (id === message.id) for (const restore of untold) this.#amend(ref, restore.id, { told: true })
       },
-      end: async (edited) => {
+      end: async (work) => {
         hasEnded = true
         if ('problem' in outcome) return this.#store(ref, () => this.#saveWithout(turn, cwd, outcome.problem))
-        await this.#end(outcome.value, turn, cwd, edited)
+        await this.#end(outcome.value, turn, cwd, work)
       },
     }
   }
 
-  async #end(folder: FolderTurns, turn: OpenTurn, cwd: string, edited: string[]): Promise<void> {
+  async #end(folder: FolderTurns, turn: OpenTurn, cwd: string, work: TurnWork): Promise<void> {
     const { copy } = folder
     const ending = folder.end(turn).then(() => copy.leftOut)
     this.#store(turn.ref, async () => {
       try {
         const leftOut = await ending
-        const [paths] = await Promise.all([wholePaths(cwd, edited), copy.copyBorrowed()])
-        await this.#archive.save(turn.ref, await entryOf(turn, copy, leftOut, paths), copy.store.place(copy.objects))
+        const [edited] = await Promise.all([wholePaths(cwd, work.edited), copy.copyBorrowed()])
+        const finished = await entryOf(turn, copy, leftOut, { ...work, edited })
+        await this.#archive.save(turn.ref, finished, copy.store.place(copy.objects))
       } catch (error) {
         await this.#saveWithout(turn, cwd, toProblem(error))
       } finally {

@@ -182,7 +182,7 @@ test('tells the agent until it has kept the message, but not with a command, nor
   const rejoin = project.start()
   const noteFor = async (text) => {
     const turn = await rejoin.begin(text)
-    await turn.end([])
+    await turn.end({ edited: [] })
     await rejoin.call('undo.list')
     return turn.note
   }

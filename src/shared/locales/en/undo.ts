@@ -40,6 +40,7 @@ export const undo = {
     shared: 'Another session was at work here too',
     interrupted: 'May have changed while Rejoin was closed',
     moved: 'Moved here, and may be the only copy',
+    unexplained: 'May be your own change',
   },
   reason: {
     ignored: 'ignored',

@@ -42,6 +42,7 @@ export const undo: typeof english = {
     shared: '当时另一个会话也在此工作',
     interrupted: '可能在 Rejoin 关闭期间被更改过',
     moved: '从别处移来，可能是唯一的副本',
+    unexplained: '可能是你自己的更改',
   },
   reason: {
     ignored: '已忽略',
