@@ -32,6 +32,8 @@ export const limits = {
   logging: 1500,
   /** For a terminal program to end once it has been asked to. */
   takeOver: 10_000,
+  /** For git to compare the files on disk with a commit. */
+  compare: 60_000,
   /** Between looks for a new session's log. */
   logPoll: 100,
   /** Between looks for another program, while a session without a lock is at work. */

@@ -2,7 +2,7 @@
 import { type FileChange, type FileVersion, type Hunk, parseHunks } from '../../../shared/git'
 import { Slices } from '../slices'
 import { toText } from './bytes'
-import { type GitOptions, type GitPlace, runGit } from './run'
+import { type GitPlace, runGit } from './run'
 
 export interface FilePatch {
   change: FileChange
@@ -16,18 +16,17 @@ export const largestTextBytes = 8 * 1024 * 1024
 const settings = ['core.quotePath=true', 'diff.suppressBlankEmpty=false', `core.bigFileThreshold=${largestTextBytes}`]
 const format = ['--raw', '-z', '--patch', '--full-index', '--no-abbrev', '--find-renames', '--submodule=short']
 
-export function diffTrees(place: GitPlace, before: string, after: string, options?: GitOptions): Promise<FilePatch[]> {
-  return runDiff(place, 'diff-tree', ['-r', before, after], options)
+export function diffTrees(place: GitPlace, before: string, after: string): Promise<FilePatch[]> {
+  return runDiff(place, 'diff-tree', ['-r', before, after])
 }
 
 export async function runDiff(
   place: GitPlace,
   command: 'diff-tree' | 'diff-index',
   args: string[],
-  options?: GitOptions,
 ): Promise<FilePatch[]> {
   const all = [...settings.flatMap((one) => ['-c', one]), command, ...format, '--no-ext-diff', '--no-textconv', ...args]
-  return parseDiff((await runGit(place, [...all, '--'], options)).stdout)
+  return parseDiff((await runGit(place, [...all, '--'])).stdout)
 }
 
 export function hunksOf({ patch }: FilePatch): Hunk[] {

@@ -3,6 +3,8 @@ import { access, constants, copyFile, lstat, mkdtemp, rm, stat, utimes } from 'n
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { modes } from '../../../shared/git'
+import { Failure } from '../../../shared/problem'
+import { limits } from '../limits'
 import { fromRecords, onDisk, toRecords } from './bytes'
 import { type FilePatch, largestTextBytes, runDiff } from './diff'
 import { type Repository, submoduleOption } from './repository'
@@ -18,11 +20,19 @@ export interface WorkingChanges {
 /** More than this is a folder that should have been ignored. */
 export const mostUntracked = 5000
 
-export async function diffWorkingTree(
-  repository: Repository,
-  base: string,
-  signal?: AbortSignal,
-): Promise<WorkingChanges> {
+/** A filter can wait for ever, as for a password, so git's time is limited. */
+export async function diffWorkingTree(repository: Repository, base: string): Promise<WorkingChanges> {
+  const late = AbortSignal.timeout(limits.compare)
+  const limited = { ...repository, signal: repository.signal ? AbortSignal.any([repository.signal, late]) : late }
+  // A file that goes while git is reading it fails the whole comparison, and agents delete files all the time.
+  return compare(limited, base)
+    .catch(() => compare(limited, base))
+    .catch((error: unknown) => {
+      throw late.aborted ? new Failure({ key: 'git.tooSlow', remedies: ['retry'] }) : error
+    })
+}
+
+async function compare(repository: Repository, base: string): Promise<WorkingChanges> {
   const args = [
     'ls-files',
     '-z',
@@ -30,9 +40,8 @@ export async function diffWorkingTree(
     '--unmerged',
     ...(repository.hidesUntracked ? [] : ['--others', '--exclude-standard']),
   ]
-  const diff = (place: Repository, tree: string) =>
-    runDiff(place, 'diff-index', [...submoduleOption(repository), tree], { signal })
-  const [listed, tracked] = await Promise.all([runGit(repository, args, { signal }), diff(repository, base)])
+  const diff = (place: Repository, tree: string) => runDiff(place, 'diff-index', [...submoduleOption(repository), tree])
+  const [listed, tracked] = await Promise.all([runGit(repository, args), diff(repository, base)])
   const records = fromRecords(listed.stdout)
   const untracked = records.filter((record) => record.startsWith('? ')).map((record) => record.slice(2))
   const unmerged = records.filter((record) => !record.startsWith('? '))

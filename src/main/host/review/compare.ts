@@ -57,9 +57,10 @@ export async function compareSpan(span: Span, scope: ChangeScope, cwd: string): 
 }
 
 async function compareFiles(repository: Repository, commit: string): Promise<Omit<Compared, 'scope'>> {
-  // A file that goes while git is reading it fails the whole comparison, and agents delete files all the time.
-  const diff = () => diffWorkingTree(repository, commit)
-  const [{ files, conflicted, leftOut }, operation] = await Promise.all([diff().catch(diff), operationOf(repository)])
+  const [{ files, conflicted, leftOut }, operation] = await Promise.all([
+    diffWorkingTree(repository, commit),
+    operationOf(repository),
+  ])
   const notes: Problem[] = []
   if (operation) notes.push({ key: 'review.note.operation', values: { operation } })
   if (repository.hidesUntracked) notes.push({ key: 'review.note.noUntracked' })

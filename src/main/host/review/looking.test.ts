@@ -9,10 +9,11 @@ import {
   utimesSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { processesIn } from '../../../../e2e/support/processes'
 import { createRepository } from '../../../../e2e/support/project-repository'
 import { startReview } from '../../../../e2e/support/review'
+import { limits } from '../limits'
 
 const notes = (comparison) => comparison.notes.map(({ key }) => key.replace('review.note.', ''))
 
@@ -189,4 +190,15 @@ test('a watch reports files in new and moved folders, tracked files that match a
   await reported(() => rmSync(join(root, 'moved/deep/a.txt')))
   await reported(() => appendFileSync(join(root, 'dist/kept.js'), 'more'))
   await reported(() => git('commit', '--all', '--message=More'))
+})
+
+test('a filter that hangs is ended, and named as the likely cause', async () => {
+  const { box, git, write, changes } = startReview({ 'a.txt': 'one\n', '.gitattributes': '*.txt filter=stuck\n' })
+  const { compare } = limits
+  onTestFinished(() => void Object.assign(limits, { compare }))
+  limits.compare = 500
+  git('config', 'filter.stuck.clean', 'sleep 600')
+  write({ 'a.txt': 'two\n' })
+  await expect(changes()).rejects.toMatchObject({ problem: { key: 'git.tooSlow' } })
+  await expect.poll(() => processesIn(box.project)).toEqual([])
 })
