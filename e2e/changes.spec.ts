@@ -126,3 +126,37 @@ test('quitting during a hook cancels the commit, and leaves nothing staged', asy
   await app.close()
   expect([git('rev-list', '--count', 'HEAD'), git('status', '--short')]).toEqual(['1', ' M a.txt'])
 })
+
+test('behind the transcript, the count keeps up and the diff keeps its place', async ({ box, launch }) => {
+  const files = (rate: string) =>
+    Object.fromEntries(['b', 'c', 'd', 'e', 'f'].map((name) => [`${name}.js`, cart(rate)]))
+  const { write } = createRepository(box, files('oldRate'))
+  write(files('newRate'))
+  const turn = { prompt: 'New rate', steps: [{ say: 'Done.' }] }
+  const { sessionId, append } = writers.claude(box.home, { cwd: box.project, turns: [turn] })
+  const app = await launch({ args: [`rejoin://session/${sessionId}`] })
+  const { page } = app
+  const tab = page.getByRole('tab', { name: 'Changes', exact: true })
+  const diff = page.getByRole('group', { name: 'Diff' })
+  await expect(tab).toHaveAccessibleDescription('5 files changed')
+  await page.keyboard.press('ControlOrMeta+2')
+  await expect(diff).toBeFocused()
+  const topmost = diff.locator('.sticky')
+  await diff.evaluate((element) => element.scrollTo({ top: 600 }))
+  await expect(topmost).toContainText('d.js')
+
+  await page.keyboard.press('ControlOrMeta+1')
+  write({ 'a.js': cart('newRate') })
+  append(turn)
+  await expect(tab).toHaveAccessibleDescription('6 files changed')
+  await page.keyboard.press('ControlOrMeta+2')
+  await expect(page.getByRole('heading', { name: '6 files changed' })).toBeVisible()
+  await expect(topmost).toContainText('d.js')
+
+  await page.keyboard.press('ControlOrMeta+1')
+  await app.command('commit')
+  await page.getByRole('dialog').getByRole('textbox').fill('New rate')
+  await expect(page.getByRole('dialog').getByRole('checkbox', { name: /a\.js/ })).toBeVisible()
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(tab).toHaveAccessibleDescription('')
+})

@@ -52,6 +52,7 @@ test('a turn is undone, shell effects included, the agent is told, and a fork of
   await chat.button('Undo restore').click()
   await chat.button('Restore files').click()
   await expect.poll(() => read('notes.md')).toBe(false)
+  await expect(chat.transcript).toContainText('You undid the restore of 2 files')
   await app.command('undoTurn')
   await expect(dialog).toContainText('notes.md')
   await chat.button('Cancel').click()

@@ -59,6 +59,10 @@ export function DiffList({ session, comparison, layout, viewed, files, rows: pla
   const showBox = useEffectEvent(() => box >= 0 && scrollTo(box, 'auto'))
   useEffect(() => void showBox(), [writing])
 
+  useEffect(() => {
+    if (document.activeElement === document.body) scroller?.focus()
+  }, [scroller])
+
   const wanted = useScopes((scopes) => scopes.wanted)
   const goTo = useEffectEvent((path: string) => {
     const index = rows.findIndex(({ file }) => file.path === path)

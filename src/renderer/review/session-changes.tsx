@@ -33,7 +33,7 @@ export function ChangedCount({ id }: { id: string }) {
       aria-hidden
       title={words}
       data-count={count > mostCounted ? `${mostCounted}+` : count}
-      className="absolute -top-1.5 -right-1 z-1 min-w-3.5 rounded-full border bg-canvas px-[3px] text-[10px] leading-3 text-soft tabular-nums before:content-[attr(data-count)]"
+      className="absolute -top-2.5 -right-1.5 z-1 in-aria-selected:hidden min-w-3.5 rounded-full border bg-canvas px-[3px] text-[10px] leading-3 text-soft tabular-nums before:content-[attr(data-count)]"
     >
       <span id={id} hidden>
         {words}

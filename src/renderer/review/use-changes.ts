@@ -1,5 +1,5 @@
 /** Git's answer for the session in view. */
-import { useDeferredValue, useEffect, useRef, useState, useSyncExternalStore } from 'react'
+import { useDeferredValue, useEffect, useEffectEvent, useRef, useState, useSyncExternalStore } from 'react'
 import type { Changes } from '../../shared/ipc/review'
 import { type Outcome, type Problem, settle } from '../../shared/problem'
 import { sessionKey, type SessionSummary } from '../../shared/session'
@@ -30,7 +30,7 @@ const shortestRestMs = 200
 
 /** Behind another tab the files are not watched, and git is asked only when the session or the user has done something. */
 export function useChanges(session: SessionSummary, scope: Choice | undefined, isChosen: boolean): Answer {
-  const { machine, agent, sessionId, cwd } = session
+  const { machine, agent, sessionId, cwd, updatedAt } = session
   const inSight = useSyncExternalStore(onVisibility, () => !document.hidden)
   const [answer, setAnswer] = useState<{ scope?: Choice; outcome: Outcome<Changes> }>()
   const refresh = useRef(() => {})
@@ -67,6 +67,9 @@ export function useChanges(session: SessionSummary, scope: Choice | undefined, i
       for (const unsubscribe of subscriptions) unsubscribe()
     }
   }, [machine, agent, sessionId, cwd, scope, inSight, isShown])
+
+  const lookBehind = useEffectEvent(() => isShown || refresh.current())
+  useEffect(() => void lookBehind(), [updatedAt])
 
   const changes = outcome && 'value' in outcome ? outcome.value : undefined
   const problem = outcome && 'problem' in outcome ? outcome.problem : undefined

@@ -47,7 +47,9 @@ export function useRowList(rows: readonly Row[], scroller: HTMLElement | null, k
     place.current = row && { row, below: top - item.start }
   }
   useLayoutEffect(() => {
-    if (drawn.current !== rows && place.current && scroller) {
+    // There is none behind another tab, where rows can come and go too.
+    if (!scroller) return
+    if (drawn.current !== rows && place.current) {
       const { row, below } = place.current
       const same = rows.findIndex(({ key }) => key === row.key)
       const index = same < 0 ? rows.findIndex(({ file }) => file.path === row.file.path) : same

@@ -61,7 +61,10 @@ export const TurnLines = memo(function TurnLines({ segment, row, next, undoables
         <Line key={restore.id} label={t('undo.line.restore')}>
           <History aria-hidden size={14} className="shrink-0" />
           <span className="truncate">
-            {t('undo.line.restored', { count: restore.files, path: unmasked(restore.path ?? '') })}
+            {t(restore.isReversal ? 'undo.line.reversed' : 'undo.line.restored', {
+              count: restore.files,
+              path: unmasked(restore.path ?? ''),
+            })}
           </span>
           <span className="shrink-0 text-xs">{clockTime(restore.at)}</span>
           <Undo target={restore} />

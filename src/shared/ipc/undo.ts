@@ -45,6 +45,8 @@ export interface Undoable {
   undone?: 'some' | 'all'
   /** Rejoin was ended in the middle of it. */
   interrupted?: boolean
+  /** A restore that undid another. */
+  isReversal?: boolean
   /** Why a turn has no snapshot. */
   problem?: Problem
 }

@@ -99,6 +99,7 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
         return await host.awaited(commit({ ...repository, signal }, { versions, message }))
       } finally {
         committing.delete(subject.cwd)
+        host.emit('review.stale', { cwd: subject.cwd })
       }
     },
 

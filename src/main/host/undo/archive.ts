@@ -36,6 +36,8 @@ export const entry = z.object({
   movedHead: z.boolean().optional(),
   interrupted: z.boolean().optional(),
   problem: z.custom<Problem>((value) => z.object({ key: z.string() }).safeParse(value).success).optional(),
+  /** This restore undid another. */
+  isReversal: z.boolean().optional(),
   /** The agent knows of this restore. */
   told: z.boolean().optional(),
 })

@@ -99,7 +99,15 @@ export function undoHandlers(host: Parts, snapshots: Snapshots, views: Views): H
         )
         const borrowed = [snapshots.archive.folderOf(ref)]
         return snapshots.withStore(first.format, (store) =>
-          carryOut({ ref, root: first.root, files, since: first.at, store, borrowed }),
+          carryOut({
+            ref,
+            root: first.root,
+            files,
+            since: first.at,
+            store,
+            borrowed,
+            isReversal: first.kind === 'restore',
+          }),
         )
       }),
 

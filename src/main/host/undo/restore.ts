@@ -33,6 +33,7 @@ export interface Restore {
   borrowed: string[]
   /** No file is changed unless all are as they were seen. */
   together?: boolean
+  isReversal?: boolean
 }
 
 /** In a restore's store, it names the session, for a later run that has to tidy up. */
@@ -42,7 +43,7 @@ const namedFailures = 20
 
 export async function restore(
   archive: Archive,
-  { ref, root, files, since, store, borrowed, together }: Restore,
+  { ref, root, files, since, store, borrowed, together, isReversal }: Restore,
 ): Promise<Restored> {
   const [id, at] = [randomUUID(), Date.now()]
   const failed = new Map<string, Problem>()
@@ -59,7 +60,7 @@ export async function restore(
   if (steps.length === 0) return outcome(undefined, 0, failed)
 
   const changes = steps.map(({ change }) => change)
-  const planned = entry.parse({ id, kind: 'restore', at, root, format: store.format, changes })
+  const planned = entry.parse({ id, kind: 'restore', at, root, format: store.format, changes, isReversal })
   await writeFile(join(store.folder, markerName), JSON.stringify({ ref, id }))
   await archive.save(ref, { ...planned, interrupted: true }, store.place(borrowed))
 

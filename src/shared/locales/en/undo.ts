@@ -15,6 +15,8 @@ export const undo = {
     uncovered_other: '{{count}} changes cannot be undone',
     restored_one: 'You restored {{path}}',
     restored_other: 'You restored {{count}} files',
+    reversed_one: 'You undid the restore of {{path}}',
+    reversed_other: 'You undid the restore of {{count}} files',
     cutShort: 'Cut short',
     fromLog: 'From the agent’s own edits. What its commands changed is not known.',
     noSnapshot: 'No snapshot',

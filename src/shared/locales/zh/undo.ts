@@ -17,6 +17,8 @@ export const undo: typeof english = {
     uncovered_other: '有 {{count}} 处更改无法撤销',
     restored_one: '你恢复了 {{path}}',
     restored_other: '你恢复了 {{count}} 个文件',
+    reversed_one: '你撤销了对 {{path}} 的恢复',
+    reversed_other: '你撤销了对 {{count}} 个文件的恢复',
     cutShort: '已中断',
     fromLog: '来自智能体自己的编辑记录。它的命令更改了什么无从得知。',
     noSnapshot: '没有快照',
