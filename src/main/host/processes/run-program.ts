@@ -29,7 +29,11 @@ const lastWordsBytes = 64 * 1024
 export async function runProgram(run: Run): Promise<Ended> {
   if (run.runsHooks) return runWithHooks(run)
   const child = spawn(run.program, run.args, { env: run.env, windowsHide: true })
-  const exited = attend(child, run, () => child.kill())
+  const exited = attend(child, run, () => {
+    child.kill()
+    // What it has started would hold them open.
+    for (const pipe of [child.stdout, child.stderr]) pipe.destroy()
+  })
   const [stdout, stderr, code] = await Promise.all([readOutput(child.stdout), readOutput(child.stderr), exited])
   return { code, stdout, stderr }
 }

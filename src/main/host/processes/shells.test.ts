@@ -103,3 +103,12 @@ describe.runIf(process.platform === 'linux')('a program that is started through 
     expect([{}, ...others].map((more) => suitsShell(script('', more)))).toEqual([true, false, false, false, false])
   })
 })
+
+test.skipIf(process.platform === 'win32')(
+  'an abort ends a direct run although what it started holds its output',
+  async () => {
+    const { code, stdout } = await runProgram(script('sleep 60 & echo $!; wait', { signal: AbortSignal.timeout(300) }))
+    process.kill(Number(stdout))
+    expect(code).toBe(-1)
+  },
+)
