@@ -60,11 +60,11 @@ export async function snapshots({ agent, seed, runs, record }: Bench) {
     const status = () => {
       const started = performance.now()
       git('status')
-      return performance.now() - started
+      record(`\`git status\`, ${size}`, performance.now() - started)
     }
+    const goal = 'one `git status`'
 
     for (let run = 0; run < runs; run++) {
-      const goal = `${Math.round(median(Array.from({ length: 5 }, status)))} ms: one \`git status\``
       let without: number
       {
         await using window = await openWindow(box)
@@ -76,6 +76,9 @@ export async function snapshots({ agent, seed, runs, record }: Bench) {
         const session = await sessionIn(window, cwd)
         record(`A snapshot delays the first send, ${size}`, (await session.send()) - without, { goal })
         for (let turn = 0; turn < laterSends; turn++) {
+          // Both are timed after a quiet second, and in turn, since the machine's speed drifts.
+          await untilQuiet(window.pid)
+          status()
           await untilQuiet(window.pid)
           appendFileSync(join(cwd, pathOf(turn)), '// Edited by hand.\n')
           record(`A snapshot delays a later send, ${size}`, (await session.sendAtOnce()) - without, { goal })

@@ -14,6 +14,7 @@ import { readConversation, type Target } from './read-all'
 import { Searcher, type SearcherOptions } from './search/searcher'
 import { areSame, openSources, type StoringAgent } from './sources'
 
+/** Without `inherited`, it has no sources until `setEnvironment`. */
 export function createLibrary(
   inherited?: Environment,
   byAgent: AgentEnvironments = {},

@@ -27,51 +27,21 @@ export function undoables(entries: Entry[]): Undoable[] {
   const restored = new Map<string, Version | undefined>()
   return entries
     .toReversed()
-    .map(
-      ({
-        id,
-        kind,
-        at,
-        until,
-        root,
-        prompts,
-        checksum,
-        changes,
-        counts,
-        leftOut,
-        interrupted,
-        isReversal,
-        problem,
-      }) => {
-        const keyOf = ({ path }: Change) => `${root}\0${path}`
-        const isUndone = (change: Change) =>
-          restored.has(keyOf(change)) && isSame(restored.get(keyOf(change)), change.before)
-        const undone = changes.filter(isUndone).length
-        if (kind === 'restore')
-          for (const change of changes) if (!restored.has(keyOf(change))) restored.set(keyOf(change), change.after)
-        const { files = changes.length, added = 0, removed = 0 } = counts ?? {}
-        const uncovered = leftOut.filter(({ changed }) => changed).length
-        const state = undone === 0 ? undefined : undone === changes.length ? ('all' as const) : ('some' as const)
-        const path = (changes.find(({ after }) => after) ?? changes[0])?.path
-        return {
-          id,
-          kind,
-          at,
-          until,
-          prompts,
-          checksum,
-          files,
-          path,
-          added,
-          removed,
-          uncovered,
-          undone: state,
-          interrupted,
-          isReversal,
-          problem,
-        }
-      },
-    )
+    .map(({ root, changes, counts, leftOut, ...rest }) => {
+      const keyOf = ({ path }: Change) => `${root}\0${path}`
+      const isUndone = (change: Change) =>
+        restored.has(keyOf(change)) && isSame(restored.get(keyOf(change)), change.before)
+      const undone = changes.filter(isUndone).length
+      const { id, kind, at, until, prompts, checksum, interrupted, isReversal, problem } = rest
+      if (kind === 'restore')
+        for (const change of changes) if (!restored.has(keyOf(change))) restored.set(keyOf(change), change.after)
+      const { files = changes.length, added = 0, removed = 0 } = counts ?? {}
+      const uncovered = leftOut.filter(({ changed }) => changed).length
+      const state = undone === 0 ? undefined : undone === changes.length ? ('all' as const) : ('some' as const)
+      const path = (changes.find(({ after }) => after) ?? changes[0])?.path
+      const stored = { id, kind, at, until, prompts, checksum, interrupted, isReversal, problem }
+      return { ...stored, files, path, added, removed, uncovered, undone: state }
+    })
     .reverse()
 }
 

@@ -10,8 +10,11 @@ export interface Condition {
 /** What JSON spells as it is, and LIKE takes in any case. */
 const plainLetters = /(?:[a-z\d]|(?!\p{Cased})[\p{L}\p{So}])+/giu
 const mostPieces = 16
-/** Four characters or more, from a letter that is not among the most frequent in code and English. */
-const rareTail = /[^%etaisnor].{3,}/iu
+/**
+ * LIKE stops at each occurrence of its first letter, so a text's end from a rare one on rules a part out sooner. Only
+ * with the rarest is that quicker than leaving the output out.
+ */
+const tails = { rare: /[^%etaisnor].{3,}/iu, rarest: /[jqxzJQXZ\P{ASCII}].{3,}/u }
 
 const outputAt = `instr(data, '},"output":')`
 /** Most of a store is output. A call whose keys are in another order than OpenCode writes them is taken whole. */
@@ -25,10 +28,16 @@ export function piecesOf(text: string): string[] {
 }
 
 export function holdsAll(texts: readonly string[], toolOutput: boolean): Condition {
-  const wholes = texts.map((text) => piecesOf(text).join('%'))
-  // LIKE stops at each occurrence of its first letter, so a rare one rules a part out sooner.
-  const patterns = wholes.flatMap((whole) => [`%${rareTail.exec(whole)?.[0] ?? whole}%`, `%${whole}%`])
-  const holds = wholes.map(() => `data LIKE ? AND ${toolOutput ? 'data' : withoutOutput} LIKE ?`).join(' AND ')
+  const likes = texts.flatMap((text) => {
+    const whole = piecesOf(text).join('%')
+    const [tail] = tails[toolOutput ? 'rare' : 'rarest'].exec(whole) ?? []
+    return [
+      ...(tail ? [{ where: 'data', sought: tail }] : []),
+      { where: toolOutput ? 'data' : withoutOutput, sought: whole },
+    ]
+  })
+  const holds = likes.map(({ where }) => `${where} LIKE ?`).join(' AND ')
+  const patterns = likes.map(({ sought }) => `%${sought}%`)
   const marks = colourMarks(toolOutput)
   return { sql: `(${[holds, ...marks.map(() => 'instr(data, ?)')].join(' OR ')})`, values: [...patterns, ...marks] }
 }

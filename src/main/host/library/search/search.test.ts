@@ -222,6 +222,16 @@ test('a helper gets its share of sessions that are quick to search, without list
   expect(list).toHaveBeenCalledOnce()
 })
 
+test('a helper is started before a search that has a share for it, and for no other', async () => {
+  const source = new MemorySource()
+  for (let index = 0; index < 9; index++) source.write(`s${index}`, ['Title'], index)
+  const agents = [{ id: 'plain', source: async () => source }]
+  const calls = []
+  await libraryOf(agents, { ...withHelper(agents, calls), fewestSessions: 10 }).prepareSearch()
+  await libraryOf(agents, { ...withHelper(agents, calls), fewestSessions: 9 }).prepareSearch()
+  await expect.poll(() => calls).toEqual(['open'])
+})
+
 test('a helper that fails, and a session that cannot be read, hide no other', async () => {
   const source = new MemorySource()
   for (let index = 0; index < 9; index++) source.write(`s${index}`, ['Title', 'A zebra'], index)
