@@ -41,8 +41,8 @@ test('the focus outlives what had it', async ({ model, box, launch }) => {
   await test.step('a click on nothing is left alone', async () => {
     await chat.button('Undo restore').last().focus()
     await page.getByRole('heading', { level: 1 }).click()
-    await app.command('showChanges')
-    await expect(chat.button('Commit…')).toBeVisible()
+    await app.command('showContext')
+    await expect(chat.transcript).toBeHidden()
     await expect(page.locator(':focus')).toHaveCount(0)
   })
 })
