@@ -92,6 +92,7 @@ test('a merge is carried through when Rejoin ends during its hook', async ({ box
   const { sessionId } = writers.claude(box.home, { cwd, turns: [{ prompt: 'Fix it', steps: [{ say: 'Done.' }] }] })
   const app = await launch({ args: [`rejoin://session/${sessionId}`] })
   await expect(app.page.getByRole('treeitem', { name: /Fix it/ })).toBeVisible()
+  await expect(chatIn(app).transcript).toContainText('Done.')
   await expect.poll(async () => (await app.call('sessions.list')).value.upserts[0]?.worktree).toBeTruthy()
   await app.command('mergeWorktree')
   await chatIn(app).button('Merge and remove').click()
