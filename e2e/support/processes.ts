@@ -5,7 +5,8 @@ export function processesIn(folder: string): string[] {
   const pids = process.platform === 'linux' ? readdirSync('/proc').filter(Number) : []
   return pids.flatMap((pid) => {
     try {
-      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder)
+      // One that has ended keeps its folder, but not its command line, while Linux frees its memory.
+      return readlinkSync(`/proc/${pid}/cwd`).startsWith(folder) && readFileSync(`/proc/${pid}/cmdline`).length > 0
         ? `${pid} ${readFileSync(`/proc/${pid}/comm`, 'utf8')}`
         : []
     } catch {
