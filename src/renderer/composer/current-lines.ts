@@ -17,7 +17,7 @@ export async function withCurrentLines(
 ): Promise<PromptBlock[]> {
   const key = sessionKey(ref)
   const cwd = useLiveStates.getState()[key]?.cwd || useSessions.getState().byKey.get(key)?.cwd
-  if (!cwd) return blocks
+  if (!cwd || message.comments.length === 0) return blocks
   const current = async (comment: Comment) => {
     const { lines, around } = comment
     const asked = lines && around && { ...refOf(ref), cwd, lines, around }

@@ -262,6 +262,23 @@ test('an edited message keeps the session that it mentions', async () => {
   expect(edit).toMatchObject({ editing: false, blocks: [{ text: 'queued' }, { brief: 'What happened' }] })
 })
 
+test('the host has an edited message’s words while its lines are looked up', async () => {
+  answerLines = () => new Promise(() => {})
+  const app = await start()
+  const state = await app.host(held('mispelt'))
+  app.startEditing(state, held('mispelt'))
+  await app.box()
+  app.editDraft(key, {
+    text: 'mended',
+    comments: [{ ...comment, id: 'c', around: { above: [], line: 'a', below: [] } }],
+  })
+  app.finishEditing(state, false)
+  await app.box()
+  expect(calls.map(([name]) => name)).toContain('review.findLines')
+  const [, edit] = calls.findLast(([name]) => name === 'chat.edit')
+  expect(edit).toMatchObject({ editing: true, blocks: [{ text: expect.stringContaining('mended') }] })
+})
+
 test('after a crash, an edited message comes back in its place in the queue', async () => {
   const app = await start()
   app.editDraft(key, { text: 'mine' })

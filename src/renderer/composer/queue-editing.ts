@@ -2,7 +2,7 @@
 import type { LiveState, HeldMessage } from '../../shared/live'
 import { refOf, sessionKey } from '../../shared/session'
 import { call } from '../app/ipc'
-import { needsBrief, withBriefs } from './briefs'
+import { withBriefs } from './briefs'
 import { withCurrentLines } from './current-lines'
 import { attempt, draftOf, editDraft, saveNow } from './drafts'
 import { focusBox } from './focus'
@@ -33,8 +33,8 @@ export function finishEditing(live: LiveState, steer: boolean): void {
   const goes = steer || live.messages.some(({ id, status }) => id === editing.id && status === 'paused')
   editDraft(key, { ...editing.aside, editing: undefined })
   void attempt(key, async () => {
-    // The host has the new words while the sessions that they mention are read.
-    if (blocks.some(needsBrief)) await call('chat.edit', { ...message, editing: true, blocks })
+    // The host has the new words while the sessions and files that they point at are read.
+    await call('chat.edit', { ...message, editing: true, blocks })
     const briefed = await withBriefs(await withCurrentLines(live, edited, blocks)).catch(async (error: unknown) => {
       if (await call('chat.withdraw', message)) editDraft(key, merged(edited, draftOf(key)))
       throw error
