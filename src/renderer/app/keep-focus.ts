@@ -47,6 +47,11 @@ export function keepFocus(): void {
   })
 }
 
+/** For a place that has just appeared. It takes the focus only if nothing has it. */
+export function offerFocus(place: HTMLElement | null): void {
+  if (isLost()) place?.focus()
+}
+
 function isLost(): boolean {
   return document.activeElement === document.body
 }

@@ -2,6 +2,7 @@
 import { clsx } from 'clsx'
 import { type CSSProperties, useEffect, useEffectEvent, useId, useMemo, useState } from 'react'
 import { sessionKey, type SessionSummary } from '../../shared/session'
+import { offerFocus } from '../app/keep-focus'
 import { t } from '../app/preferences'
 import { report } from '../app/toasts'
 import { useActions } from './actions'
@@ -59,9 +60,7 @@ export function DiffList({ session, comparison, layout, viewed, files, rows: pla
   const showBox = useEffectEvent(() => box >= 0 && scrollTo(box, 'auto'))
   useEffect(() => void showBox(), [writing])
 
-  useEffect(() => {
-    if (document.activeElement === document.body) scroller?.focus()
-  }, [scroller])
+  useEffect(() => offerFocus(scroller), [scroller])
 
   const wanted = useScopes((scopes) => scopes.wanted)
   const goTo = useEffectEvent((path: string) => {

@@ -5,6 +5,7 @@ import { type Outcome, type Problem, settle } from '../../shared/problem'
 import { sessionKey, type SessionSummary } from '../../shared/session'
 import { call, on } from '../app/ipc'
 import { usePresences } from '../app/presences'
+import { sleep } from '../app/sleep'
 import { report } from '../app/toasts'
 import type { Choice } from './scope'
 
@@ -116,8 +117,4 @@ function paced({ delayMs, restPerWork }: Pace, signal: AbortSignal, work: () => 
     wanted = true
     if (!busy) void run()
   }
-}
-
-function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms))
 }

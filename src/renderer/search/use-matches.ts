@@ -9,6 +9,7 @@ import type { Problem } from '../../shared/problem'
 import { type Row, type RowId, rowId } from '../../shared/rows'
 import type { SearchMatch } from '../../shared/search'
 import { refOf, type SessionRef, sessionKey } from '../../shared/session'
+import { sleep } from '../app/sleep'
 import { holds } from '../session/pages'
 import { useView } from '../session/view'
 import { childOf, hasNestedRows, loadRow, repeats, rowsUnder } from '../transcript/nested-rows'
@@ -70,7 +71,7 @@ async function loadHits(session: SessionRef, hits: SearchMatch[], signal: AbortS
   if (newest?.rowId) await loadRow(session, newest.rowId, newest.under, signal)
   const { transcript } = useView.getState()
   const missing = hits.slice(0, -1).filter(({ rowId: id, under }) => id && (under?.length || !holds(transcript, id)))
-  if (missing.length > 0) await new Promise((resolve) => setTimeout(resolve, pauseMs))
+  if (missing.length > 0) await sleep(pauseMs)
   for (const { rowId: id, under } of missing) if (id && !signal.aborted) await loadRow(session, id, under, signal)
 }
 

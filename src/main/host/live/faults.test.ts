@@ -6,13 +6,8 @@ import { join } from 'node:path'
 import { build } from 'vite'
 import { expect, onTestFinished, test } from 'vitest'
 import { processesIn, refusal, soon, startLiveSessions, texts, wayward } from '../../../../e2e/support/live-sessions'
+import { lower } from '../../../../e2e/support/lowered'
 import { limits } from '../limits'
-
-function lower(lowered) {
-  const before = { ...limits }
-  Object.assign(limits, lowered)
-  onTestFinished(() => void Object.assign(limits, before))
-}
 
 async function start(...flags) {
   const rig = await startLiveSessions({ settings: wayward(...flags) })
@@ -20,7 +15,7 @@ async function start(...flags) {
 }
 
 test('a crash shows its last words, keeps the queue and the mode, and leaves no stubborn child', async () => {
-  lower({ terminate: 200, release: 200 })
+  lower(limits, { terminate: 200, release: 200 })
   const { chat, box } = await start('stubborn')
   await chat.turn('hello')
   await Promise.all([chat.send('die'), chat.send('waiting')])
@@ -48,7 +43,7 @@ test('an agent’s first process has set up its store before a second one starts
 })
 
 test('an adapter that is missing, crashes or hangs at the start is named as the cause', async () => {
-  lower({ terminate: 200 })
+  lower(limits, { terminate: 200 })
   const rig = await startLiveSessions({ settings: wayward('crash') })
   expect(await refusal(rig.prepare('wayward'))).toMatchObject({
     key: 'chat.exited',
@@ -60,7 +55,7 @@ test('an adapter that is missing, crashes or hangs at the start is named as the 
   expect(await refusal(rig.prepare('wayward'))).toMatchObject({ key: 'chat.cannotStart' })
 
   Object.assign(rig.settings, wayward('hang', 'stubborn'))
-  lower({ handshake: 700 })
+  lower(limits, { handshake: 700 })
   expect(await refusal(rig.prepare('wayward'))).toMatchObject({ key: 'chat.silent' })
   expect([rig.liveSessions.states(), processesIn(rig.box.root)]).toEqual([[], []])
 })
@@ -92,7 +87,7 @@ test('noise does no harm and is logged within bounds, and an over-long line cost
 })
 
 test('an ignored Stop becomes overdue, can be forced, and the session resumes', async () => {
-  lower({ stop: 50 })
+  lower(limits, { stop: 50 })
   const { chat } = await start()
   await chat.send('ask blindly')
   expect((await chat.request()).call).toMatchObject({ id: 'unheard-of', title: 'Launch', command: 'launch --all' })
@@ -105,7 +100,7 @@ test('an ignored Stop becomes overdue, can be forced, and the session resumes', 
 })
 
 test('a queue is handed back on Disconnect, even when the next message is already on its way', async () => {
-  lower({ release: 100 })
+  lower(limits, { release: 100 })
   const { chat } = await start()
   await chat.send('ignore')
   await soon(() => chat.held('sent')).toEqual([])
@@ -167,7 +162,7 @@ test('a signed-out agent gives the prompt back, and takes it after its own sign-
 })
 
 test('idle sessions are released, and past the cap the longest idle goes, but never a busy one', async () => {
-  lower({ connectedSessions: 3, release: 200 })
+  lower(limits, { connectedSessions: 3, release: 200 })
   const { chat: busy, prepare, settings, liveSessions } = await start()
   await busy.send('ignore')
   const open = async (text) => {

@@ -9,7 +9,8 @@ import {
   utimesSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
+import { lower } from '../../../../e2e/support/lowered'
 import { processesIn } from '../../../../e2e/support/processes'
 import { createRepository } from '../../../../e2e/support/project-repository'
 import { startReview } from '../../../../e2e/support/review'
@@ -194,9 +195,7 @@ test('a watch reports files in new and moved folders, tracked files that match a
 
 test('a filter that hangs is ended, and named as the likely cause', async () => {
   const { box, git, write, changes } = startReview({ 'a.txt': 'one\n', '.gitattributes': '*.txt filter=stuck\n' })
-  const { compare } = limits
-  onTestFinished(() => void Object.assign(limits, { compare }))
-  limits.compare = 500
+  lower(limits, { compare: 500 })
   git('config', 'filter.stuck.clean', 'sleep 600')
   write({ 'a.txt': 'two\n' })
   await expect(changes()).rejects.toMatchObject({ problem: { key: 'git.tooSlow' } })

@@ -1,18 +1,13 @@
 /** What a snapshot covers, what a restore leaves alone, and how much is kept. */
 import { existsSync, globSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { refusal } from '../../../../e2e/support/live-sessions'
 import { createProject } from '../../../../e2e/support/snapshots'
 import { splitNote, wrapNote } from '../../../shared/note'
+import { lower } from '../../../../e2e/support/lowered'
 import { diffTrees } from '../git/diff'
 import { bounds } from './bounds'
-
-function withBounds(lower) {
-  const usual = { ...bounds }
-  Object.assign(bounds, lower)
-  onTestFinished(() => void Object.assign(bounds, usual))
-}
 
 const brief = ({ leftOut }) =>
   leftOut.map(({ path, reason, changed }) => `${path} ${reason}${changed ? ' changed' : ''}`).sort()
@@ -57,7 +52,7 @@ test('covers files that git was told not to look at, in a conflict or outside a 
 })
 
 test('names what it cannot cover, and deletes nothing that only seems new', async () => {
-  withBounds({ fileBytes: 100, newFiles: 5 })
+  lower(bounds, { fileBytes: 100, newFiles: 5 })
   const project = createProject()
   project.shell(`printf '.env\\nbuild/\\nquiet\\n' > .gitignore; echo 1 > a; git add -A; git commit -qm first; echo secret > .env; touch quiet
     mkdir build; echo 1 > build/out; seq 100 > shrinks; echo 1 > grows; git init -q --template= inner; echo 1 > inner/a; mkdir empty`)
@@ -123,7 +118,7 @@ test('keeps the only copy of a file that was moved here from where no snapshot r
     `echo .env > .gitignore; for f in .env ../logo ../newer ../copied renamed replaced; do echo $f > $f; done`,
   )
   const made = Date.now()
-  withBounds({ clockSlack: 100 })
+  lower(bounds, { clockSlack: 100 })
   const rejoin = project.start()
   await expect.poll(() => Date.now() - made).toBeGreaterThan(bounds.clockSlack)
   const turn = await rejoin.turn(
@@ -216,7 +211,7 @@ test('gives Changes a running turn, a finished one and the session, without the 
 })
 
 test('keeps the newest entries within its bounds, for their owner alone, and passes over a damaged one', async () => {
-  withBounds({ entriesPerSession: 3 })
+  lower(bounds, { entriesPerSession: 3 })
   const project = createProject()
   let rejoin = project.start()
   const turns = []
