@@ -1,3 +1,5 @@
 import { testOwnChanges } from '../support/live-undo.ts'
 
-for (const agent of ['opencode', 'gemini', 'copilot']) testOwnChanges(agent, [agent])
+const except = ['a question', 'a server']
+for (const agent of ['opencode', 'copilot']) testOwnChanges(agent, { cached: [agent], except })
+testOwnChanges('gemini', { cached: ['gemini'], except: [...except, 'a subagent'] })

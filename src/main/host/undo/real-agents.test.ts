@@ -7,7 +7,9 @@ import { filesIn } from '../../../../e2e/support/snapshots'
 import { startTerminal } from '../../../../e2e/support/terminal'
 import { foldRows } from '../../../shared/fold'
 
-for (const agent of ['claude', 'codex', 'dsh']) testOwnChanges(agent)
+testOwnChanges('claude')
+testOwnChanges('codex', { except: ['a question'] })
+testOwnChanges('dsh', { except: ['a command', 'a subagent', 'a question', 'a server'] })
 
 const logged = async ({ liveSessions }, { ref }) => foldRows((await liveSessions.page(ref)).items)
 

@@ -27,6 +27,8 @@ class Turn {
   readonly calls = new Map<string, ToolCall>()
   /** What the user was shown when asked to allow an edit. */
   readonly previews = new Map<string, FileDiff[]>()
+  /** When the user allowed a call. The store counts the wait for that as part of it. */
+  readonly allowedAt = new Map<string, number | undefined>()
   readonly summaries = new Set<string>()
   result?: Extract<ChatStreamEvent, { type: 'turn_result' }>
   isLogged = false
@@ -106,7 +108,8 @@ export class Merger implements LiveMerger {
 
   close(): void {}
 
-  #callFromWire({ calls, previews }: Turn, call: ToolCall): ToolCall {
+  #callFromWire({ calls, previews, allowedAt }: Turn, call: ToolCall): ToolCall {
+    if (call.approval === 'allowed') allowedAt.set(call.id, call.startedAt)
     const logged = calls.get(call.id)
     if (!logged) return call
     const { id } = logged
@@ -115,10 +118,10 @@ export class Merger implements LiveMerger {
     // The store calls it running while the user is asked, and for good if the adapter dies.
     const status =
       call.approval === 'asked' ? 'pending' : call.approval || call.status === 'cancelled' ? call.status : undefined
-    return known({ id, approval: call.approval, diffs: call.diffs, status })
+    return known({ id, approval: call.approval, diffs: call.diffs, status, startedAt: allowedAt.get(call.id) })
   }
 
-  #callFromLog({ calls, previews }: Turn, call: ToolCall): ToolCall {
+  #callFromLog({ calls, previews, allowedAt }: Turn, call: ToolCall): ToolCall {
     const { id, childSessionId } = call
     // The adapter passes over the requests of a session that it has not opened, so a subagent would wait for ever.
     if (childSessionId && call.status === 'running' && calls.get(wireId(id))?.childSessionId !== childSessionId)
@@ -127,7 +130,8 @@ export class Merger implements LiveMerger {
     // What a file held before it was written over is known only from the request.
     const preview = previews.get(id)
     const keepsPreview = call.endedAt === undefined || (call.name === 'write' && preview?.[0]?.oldText)
-    return known({ ...call, diffs: (keepsPreview && preview) || call.diffs })
+    const startedAt = allowedAt.get(wireId(id)) ?? call.startedAt
+    return known({ ...call, startedAt, diffs: (keepsPreview && preview) || call.diffs })
   }
 
   #finish(turn: Turn, item: EventItem, result: NonNullable<Turn['result']>): HistoryItem[] {
