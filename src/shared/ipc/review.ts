@@ -68,7 +68,7 @@ export const reviewCalls = {
   /** Has `review.stale` sent when the repository's files change, in place of the last watch. */
   'review.watch': takes(subject).gives(),
   'review.unwatch': takes(machine).gives(),
-  /** Lets go of the latest comparisons. */
+  /** Lets go of the latest comparisons, and ends those that are under way. */
   'review.leave': takes(machine).gives(),
   /** Where a commit would go, and the question to answer first, since it runs the repository's hooks. */
   'review.beforeCommit': takes(subject).gives<{ branch?: string; question?: Problem }>(),

@@ -26,15 +26,17 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
   /** By the session's folder. */
   const committing = new Map<string, AbortController>()
   let watching: AbortController | undefined
+  /** Ends the comparisons that nobody waits for any more. */
+  let visit = new AbortController()
 
   /** Settings that cannot be read vouch for nothing. */
   const questionFor = ({ agent, cwd }: Subject): Promise<Problem | undefined> =>
     host.questionBeforeRunning(agent, cwd).catch(toProblem)
 
-  async function open(subject: Subject): Promise<Repository | undefined> {
+  async function open(subject: Subject, signal = host.closing): Promise<Repository | undefined> {
     if (!subject.cwd) return undefined
     const isTrusted = questionFor(subject).then((question) => question === undefined)
-    return openRepository({ cwd: subject.cwd, env: await host.environment(), signal: host.closing }, isTrusted)
+    return openRepository({ cwd: subject.cwd, env: await host.environment(), signal }, isTrusted)
   }
 
   async function changesIn(subject: Subject, scope: ChangeScope): Promise<Changes> {
@@ -43,7 +45,7 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
         const span = await host.snapshots.span(refOf(subject), scope.kind === 'turn' ? scope : { kind: 'session' })
         return span ? listings.list(await compareSpan(span, scope, subject.cwd)) : { kind: 'no-snapshot', scope }
       }
-      const repository = await open(subject)
+      const repository = await open(subject, AbortSignal.any([visit.signal, host.closing]))
       if (!repository || (await ignoresFolder(repository))) return { kind: 'no-repository', scope }
       const compared = await (scope.kind === 'branch' ? compareBranch : compareUncommitted)(repository)
       return compared ? listings.list(compared) : { kind: 'no-base', scope }
@@ -79,7 +81,12 @@ export function reviewHandlers(host: Parts): Handlers<keyof typeof reviewCalls> 
     },
 
     'review.unwatch': () => watching?.abort(),
-    'review.leave': () => listings.clear(),
+
+    'review.leave'() {
+      visit.abort()
+      visit = new AbortController()
+      listings.clear()
+    },
 
     async 'review.beforeCommit'(subject) {
       const repository = await open(subject)

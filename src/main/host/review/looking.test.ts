@@ -193,6 +193,19 @@ test('a watch reports files in new and moved folders, tracked files that match a
   await reported(() => git('commit', '--all', '--message=More'))
 })
 
+test('leaving the session ends a filter that hangs', async () => {
+  const { box, git, write, call, changes } = startReview({ 'a.txt': 'one\n', '.gitattributes': '*.txt filter=stuck\n' })
+  git('config', 'filter.stuck.clean', 'sleep 600')
+  write({ 'a.txt': 'two\n' })
+  const looking = changes().catch(() => 'ended')
+  await expect.poll(() => processesIn(box.project).join()).toContain('sleep')
+  await call('review.leave')
+  await expect.poll(() => processesIn(box.project)).toEqual([])
+  expect(await looking).toBe('ended')
+  git('config', '--unset', 'filter.stuck.clean')
+  expect((await changes()).files).toHaveLength(1)
+})
+
 test('a filter that hangs is ended, and named as the likely cause', async () => {
   const { box, git, write, changes } = startReview({ 'a.txt': 'one\n', '.gitattributes': '*.txt filter=stuck\n' })
   lower(limits, { compare: 500 })
