@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expectAccessible } from './support/accessibility.ts'
 import { expect, test } from './support/app.ts'
@@ -159,4 +159,18 @@ test('behind the transcript, the count keeps up and the diff keeps its place', a
   await expect(page.getByRole('dialog').getByRole('checkbox', { name: /a\.js/ })).toBeVisible()
   await page.keyboard.press('ControlOrMeta+Enter')
   await expect(tab).toHaveAccessibleDescription('')
+})
+
+test('says that the folder has gone, and compares again once it is back', async ({ box, launch }) => {
+  createRepository(box, { 'a.txt': 'one\n' }).write({ 'a.txt': 'two\n' })
+  const { sessionId } = writers.claude(box.home, { cwd: box.project, turns: [{ prompt: 'Hello', steps: [] }] })
+  const away = `${box.project}-away`
+  renameSync(box.project, away)
+  const { page } = await launch({ args: [`rejoin://session/${sessionId}`] })
+  const changes = page.getByRole('region', { name: 'Changes' })
+  await page.getByRole('tab', { name: 'Changes', exact: true }).click()
+  await changes.getByRole('combobox', { name: 'Changes to show' }).selectOption('uncommitted')
+  await expect(changes).toContainText('This session’s folder no longer exists')
+  renameSync(away, box.project)
+  await expect(changes.getByRole('heading')).toHaveText('1 file changed', { timeout: 30_000 })
 })

@@ -54,11 +54,11 @@ export function Tag({ tone = 'quiet', title, children }: { tone?: Tone; title?: 
   )
 }
 
-export function Reading() {
+export function Reading({ text = t('inspector.reading') }: { text?: string }) {
   return (
     <p role="status" className="flex items-center gap-2 text-sm text-faint">
       <Spinner size={12} />
-      {t('inspector.reading')}
+      {text}
     </p>
   )
 }

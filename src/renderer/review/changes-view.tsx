@@ -36,11 +36,17 @@ export function ChangesView({ session, chosen, changes, problem, refresh }: Prop
     <div className="flex min-h-0 flex-1 flex-col">
       <Toolbar session={session} scope={scope} />
       {changes && changes.kind !== 'compared' && changes.kind !== 'no-snapshot' ? (
-        <EmptyState icon={GitCompare} title={t('review.nothingToCompare')} text={t(`review.none.${changes.kind}`)}>
+        <EmptyState
+          icon={GitCompare}
+          title={t('review.nothingToCompare')}
+          text={t(`review.none.${session.folderMissing ? 'no-folder' : changes.kind}`)}
+        >
           {toSession}
         </EmptyState>
       ) : (
-        <div className="px-3">{problem ? <Trouble problem={problem} retry={refresh} /> : <Reading />}</div>
+        <div className="px-3">
+          {problem ? <Trouble problem={problem} retry={refresh} /> : <Reading text={t('review.waiting')} />}
+        </div>
       )}
     </div>
   )

@@ -114,7 +114,7 @@ export function CommitDialog({ session, onClose }: { session: SessionSummary; on
         onKeyDown={onKeyDown}
         className="field field-sizing-content max-h-60 min-h-20! shrink-0 resize-none py-1.5!"
       />
-      {!value && loading && <Reading />}
+      {!value && loading && <Reading text={t('review.waiting')} />}
       {value && files.length === 0 && <Note>{t('review.empty.uncommitted')}</Note>}
       {files.length > 0 && (
         <fieldset disabled={busy} aria-label={t('review.files')} className="flex min-w-0 flex-col gap-1.5">

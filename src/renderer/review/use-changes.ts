@@ -31,7 +31,7 @@ const shortestRestMs = 200
 
 /** Behind another tab the files are not watched, and git is asked only when the session or the user has done something. */
 export function useChanges(session: SessionSummary, scope: Choice | undefined, isChosen: boolean): Answer {
-  const { machine, agent, sessionId, cwd, updatedAt } = session
+  const { machine, agent, sessionId, cwd, folderMissing, updatedAt } = session
   const inSight = useSyncExternalStore(onVisibility, () => !document.hidden)
   const [answer, setAnswer] = useState<{ scope?: Choice; outcome: Outcome<Changes> }>()
   const refresh = useRef(() => {})
@@ -67,7 +67,7 @@ export function useChanges(session: SessionSummary, scope: Choice | undefined, i
       ended.abort()
       for (const unsubscribe of subscriptions) unsubscribe()
     }
-  }, [machine, agent, sessionId, cwd, scope, inSight, isShown])
+  }, [machine, agent, sessionId, cwd, folderMissing, scope, inSight, isShown])
 
   const lookBehind = useEffectEvent(() => isShown || refresh.current())
   useEffect(() => void lookBehind(), [updatedAt])

@@ -1,9 +1,9 @@
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import type { PlannedFile, RestorePlan } from '../../shared/ipc/undo'
 import { type Problem, toProblem } from '../../shared/problem'
 import { call } from '../app/ipc'
 import { t } from '../app/preferences'
-import { confirm, report } from '../app/toasts'
+import { confirm, dismissWhere, report } from '../app/toasts'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { ProblemNote } from '../ui/problem-note'
@@ -24,6 +24,8 @@ export function UndoDialog({ request, onClose }: { request: UndoRequest; onClose
   const [failure, setFailure] = useState<Problem>()
   const isChosen = ({ path, doubt }: PlannedFile) => choices.get(path) ?? !doubt
   const files = plan?.files.filter(isChosen) ?? []
+  // At this dialog's foot, it would seem to be about this restore.
+  useEffect(() => dismissWhere(({ key }) => key === 'undo.restored'), [])
 
   function choose(some: PlannedFile[], chosen: boolean) {
     setChoices(new Map([...choices, ...some.map(({ path }) => [path, chosen] as const)]))

@@ -29,10 +29,12 @@ export const review = {
       'From the agent’s log, since Rejoin has no snapshot of this. What shell commands changed is missing.',
     'no-git': 'From the agent’s log, since Git was not found. What shell commands changed is missing.',
   },
+  waiting: 'Waiting for git…',
   nothingToCompare: 'Nothing to compare with',
   none: {
     'no-git': 'Git was not found. Install it, or put it on the PATH of your login shell.',
     'no-repository': 'This session’s folder is in no git repository, or in one that ignores it.',
+    'no-folder': 'This session’s folder no longer exists.',
     'no-base': 'This is the main branch, or one that shares no commit with it.',
   },
   empty: {

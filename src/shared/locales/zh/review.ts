@@ -30,10 +30,12 @@ export const review: typeof english = {
     'no-snapshot': '来自智能体的日志，因为 Rejoin 没有相应的快照。不包括 shell 命令造成的更改。',
     'no-git': '来自智能体的日志，因为找不到 Git。不包括 shell 命令造成的更改。',
   },
+  waiting: '正在等待 git…',
   nothingToCompare: '没有可对比的内容',
   none: {
     'no-git': '找不到 Git。请安装它，或将其加入登录 shell 的 PATH。',
     'no-repository': '此会话的文件夹不在 git 仓库中，或被所在的仓库忽略。',
+    'no-folder': '此会话的文件夹已不存在。',
     'no-base': '当前分支就是主分支，或与主分支没有共同的提交。',
   },
   empty: {
