@@ -1,45 +1,30 @@
 /** Finds a search's candidates in the raw text of plain logs. All stores share it, so that they also share ripgrep's processes. */
-import { dirname } from 'node:path'
-import type { Candidates, CandidateSearch, SoughtText } from '../source'
+import type { CandidateSearch, SoughtText } from '../source'
 import { openBytes } from './bytes'
 import { candidatesAt, type RawReader, remembered } from './candidates'
 import { Lines, withLines } from './lines'
 import { colourMarks, longestWord, type OtherLines, rawPattern, rawRegExp } from './raw-pattern'
 import { type Group, prepareRipgrep, Ripgrep } from './ripgrep'
+import type { LogStore } from './store'
 import type { StoredLog } from './stored-log'
-
-/** What `shortlist` found, which the search that follows it need not find again. */
-const shortlisted = new WeakMap<StoredLog, SoughtText & { candidates: Candidates }>()
 
 /** Up to `fewBytes` are read on this thread, in less time than ripgrep takes to start. */
 export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<StoredLog> {
   return {
     prepare: prepareRipgrep,
     async start(logs, { text, toolOutput }, signal) {
-      const known = (log: StoredLog) => {
-        const found = shortlisted.get(log)
-        return found?.text === text && found.toolOutput === toolOutput ? found.candidates : undefined
-      }
       const stores = [...new Set(logs.map(({ store }) => store))]
-      const othersFor = (sought: string): OtherLines => ({
-        marked: [
-          ...(sought === longestWord(sought) && !toolOutput
-            ? []
-            : stores.flatMap((store) => store.assembledRows ?? [])),
-          ...colourMarks(toolOutput),
-        ],
-        continuedAfter: stores.flatMap((store) => store.blockStarts ?? []),
-      })
+      const othersFor = (sought: string) => otherLines(stores, { text: sought, toolOutput })
       const reader = plainReader(othersFor)
       // Blocks of a prompt are joined by line breaks that the log does not have.
-      const groups = groupsOf(text.includes('\n') ? [] : logs.filter((log) => !known(log)))
+      const groups = groupsOf(text.includes('\n') ? [] : logs)
       const isFew = groups.values().reduce((sum, { bytes }) => sum + bytes, 0) <= fewBytes
       const ripgrep = isFew ? undefined : new Ripgrep(rawPattern(text, othersFor(text)), [...groups.values()], signal)
 
       return {
         async next(log) {
           const group = groups.get(log)
-          if (!group) return known(log)
+          if (!group) return undefined
           const [own, ...related] = ripgrep
             ? await ripgrep.linesIn(group)
             : group.paths.map((path) => linesMatching(path, reader.patternOf(text)))
@@ -52,32 +37,12 @@ export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<Sto
 
 export const rawSearch = createRawSearch()
 
-/** The logs whose rows or title may hold the text. */
-export async function shortlist(logs: StoredLog[], sought: SoughtText, signal: AbortSignal): Promise<StoredLog[]> {
-  // A title is put on one line, so only its words are as they were written.
-  const word = { text: longestWord(sought.text), toolOutput: sought.toolOutput }
-  if (word.text === '') return logs
-  const run = await rawSearch.start(logs, word, signal)
-  const kept = new Set<StoredLog>()
-  const folders = new Set<string>()
-  for (const log of logs) {
-    const candidates = await run.next(log)
-    if (candidates) shortlisted.set(log, { ...word, candidates })
-    if (candidates?.count === 0) continue
-    kept.add(log)
-    if (mayTitleOthers(log)) folders.add(dirname(log.path))
-  }
-  // Of two logs with one id, the list has to see both to choose.
-  const ids = new Set(kept.values().map(({ sessionId }) => sessionId))
-  return logs.filter(({ sessionId, path }) => ids.has(sessionId) || (folders.size > 0 && folders.has(dirname(path))))
-}
-
-function mayTitleOthers(log: StoredLog): boolean {
-  try {
-    return log.store.mayTitleOthers?.(log) ?? true
-  } catch {
-    // It is reported when it is listed.
-    return false
+/** The lines that these stores' search has to take, besides those that hold the text. */
+export function otherLines(stores: readonly LogStore[], { text, toolOutput }: SoughtText): OtherLines {
+  const isWhole = text === longestWord(text) && !toolOutput
+  return {
+    marked: [...(isWhole ? [] : stores.flatMap((store) => store.assembledRows ?? [])), ...colourMarks(toolOutput)],
+    continuedAfter: stores.flatMap((store) => store.blockStarts ?? []),
   }
 }
 

@@ -9,8 +9,9 @@
 const runBytes = { first: 64 * 2 ** 20, growth: 4, most: 256 * 2 ** 20 }
 /** Well within the system's limit on a command line. */
 const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
-const flags = `--no-config --no-ignore --no-mmap --ignore-case --text --encoding=none
---with-filename --heading --null --byte-offset --max-columns=1`.split(/\s/)
+const flags = '--no-config --no-ignore --no-mmap --ignore-case --text --encoding=none --null'.split(' ')
+const lineFlags = '--with-filename --heading --byte-offset --max-columns=1'.split(' ')
+const walkFlags = '--files-with-matches --hidden --follow --glob=*.jsonl'.split(' ')
 
 /** The files of one session. */
 export interface Group {
@@ -31,6 +32,23 @@ export function prepareRipgrep(): void {
   load()
     .then(([, { stockShells }]) => stockShells())
     .catch(() => {})
+}
+
+/**
+ * Sets ripgrep to walk the folders by itself, and resolves once it is at work. `paths` are the JSON logs that match,
+ * or undefined if it could not read them all.
+ */
+export async function walkFor(pattern: string, folders: readonly string[], signal: AbortSignal) {
+  const [{ rgPath: program }, { runProgram }] = await Promise.all([
+    import('@vscode/ripgrep'),
+    import('../../processes/run-program'),
+  ])
+  const args = [...flags, ...walkFlags, '-e', pattern, '--', ...folders]
+  const paths = runProgram({ program, args, env: {}, signal }).then(
+    ({ code, stdout }) => (code === 0 || code === 1 ? new Set(stdout.toString().split('\0')) : undefined),
+    () => undefined,
+  )
+  return { paths }
 }
 
 export class Ripgrep {
@@ -72,7 +90,7 @@ export class Ripgrep {
   async #run(paths: string[]): Promise<Answers> {
     const [{ rgPath: program }, { runQuickly }] = await load()
     if (paths.length === 0 || this.#signal.aborted) return nothingKnown
-    const args = [...flags, '-e', this.#pattern, '--', ...paths]
+    const args = [...flags, ...lineFlags, '-e', this.#pattern, '--', ...paths]
     const { code, stdout, stderr } = await runQuickly({ program, args, env: {}, signal: this.#signal })
     const errors = stderr.toString()
     const failed = new Set(errors ? paths.filter((path) => errors.includes(`${path}: `)) : [])

@@ -4,7 +4,8 @@ import { basename, dirname } from 'node:path'
 import { coalesce, poll } from '../../pacing'
 import type { SessionSource } from '../source'
 import { packedSearch } from './packed-search'
-import { rawSearch, shortlist } from './raw-search'
+import { rawSearch } from './raw-search'
+import { shortlist } from './shortlist'
 import type { LogFile, LogStore } from './store'
 import { StoredLog } from './stored-log'
 import { TreeWatcher } from './tree-watcher'
@@ -34,13 +35,7 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
     search: store.offsetsMatching ? packedSearch : rawSearch,
     narrowed:
       store.mayTitleOthers &&
-      ((sought, signal) => ({
-        ...source,
-        async list() {
-          const { sessions, problems } = await source.list()
-          return { sessions: await shortlist(sessions, sought, signal), problems }
-        },
-      })),
+      ((sought, signal) => ({ ...source, list: () => shortlist(store, source.list, sought, signal) })),
     locate,
     adopt: stored,
     summarize: (log) => store.summarize(log),
