@@ -13,7 +13,7 @@ import { createHelper } from '../../src/main/host/library/search/helper'
 import { Memory } from '../../src/main/host/library/search/memory'
 
 /** As for a large store, which is what ripgrep is started for. */
-const alwaysRipgrep = createRawSearch(0)
+const alwaysRipgrep = createRawSearch({ fewBytes: 0 })
 
 /** Options for a helper that takes part in any search. It has sources of its own, and gets only copies. */
 export function withHelper(agents, calls = []) {

@@ -4,12 +4,18 @@ import { openBytes } from './bytes'
 import { candidatesAt, type RawReader, remembered } from './candidates'
 import { Lines, withLines } from './lines'
 import { colourMarks, longestWord, type OtherLines, rawPattern, rawRegExp } from './raw-pattern'
-import { type Group, prepareRipgrep, Ripgrep } from './ripgrep'
+import { type Answers, type Group, prepareRipgrep, Ripgrep } from './ripgrep'
 import type { LogStore } from './store'
 import type { StoredLog } from './stored-log'
 
-/** Up to `fewBytes` are read on this thread, in less time than ripgrep takes to start. */
-export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<StoredLog> {
+interface Options {
+  /** Up to this much is read on this thread, in less time than ripgrep takes to start. */
+  fewBytes?: number
+  /** What ripgrep has said of a text already. */
+  answersFor?: (text: string) => Answers | undefined
+}
+
+export function createRawSearch({ fewBytes = 8 * 1024 * 1024, answersFor }: Options = {}): CandidateSearch<StoredLog> {
   return {
     prepare: prepareRipgrep,
     async start(logs, { text, toolOutput }, signal) {
@@ -19,15 +25,16 @@ export function createRawSearch(fewBytes = 8 * 1024 * 1024): CandidateSearch<Sto
       // Blocks of a prompt are joined by line breaks that the log does not have.
       const groups = groupsOf(text.includes('\n') ? [] : logs)
       const isFew = groups.values().reduce((sum, { bytes }) => sum + bytes, 0) <= fewBytes
-      const ripgrep = isFew ? undefined : new Ripgrep(rawPattern(text, othersFor(text)), [...groups.values()], signal)
+      const atHand = answersFor?.(text) ?? (isFew && ((path: string) => linesMatching(path, reader.patternOf(text))))
+      const ripgrep = atHand
+        ? { linesIn: ({ paths }: Group) => paths.map(atHand) }
+        : new Ripgrep(rawPattern(text, othersFor(text)), [...groups.values()], signal)
 
       return {
         async next(log) {
           const group = groups.get(log)
           if (!group) return undefined
-          const [own, ...related] = ripgrep
-            ? await ripgrep.linesIn(group)
-            : group.paths.map((path) => linesMatching(path, reader.patternOf(text)))
+          const [own, ...related] = await ripgrep.linesIn(group)
           return own && related.every((lines) => lines?.length === 0) ? candidatesAt(log, own, reader) : undefined
         },
       }
@@ -47,7 +54,7 @@ export function otherLines(stores: readonly LogStore[], { text, toolOutput }: So
 }
 
 /** Of the logs whose text is all in plain files. The related ones are taken to be as long as the session's own. */
-function groupsOf(logs: readonly StoredLog[]): Map<StoredLog, Group> {
+export function groupsOf(logs: readonly StoredLog[]): Map<StoredLog, Group> {
   const groups = new Map<StoredLog, Group>()
   for (const log of logs) {
     const related = log.store.relatedLogs?.(log)

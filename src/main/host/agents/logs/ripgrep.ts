@@ -9,9 +9,9 @@
 const runBytes = { first: 64 * 2 ** 20, growth: 4, most: 256 * 2 ** 20 }
 /** Well within the system's limit on a command line. */
 const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
-const flags = '--no-config --no-ignore --no-mmap --ignore-case --text --encoding=none --null'.split(' ')
-const lineFlags = '--with-filename --heading --byte-offset --max-columns=1'.split(' ')
-const walkFlags = '--files-with-matches --hidden --follow --glob=*.jsonl'.split(' ')
+const flags = `--no-config --no-ignore --no-mmap --ignore-case --text --encoding=none
+--with-filename --heading --null --byte-offset --max-columns=1`.split(/\s/)
+const walkFlags = ['--hidden', '--follow', '--glob=*.jsonl']
 
 /** The files of one session. */
 export interface Group {
@@ -21,7 +21,7 @@ export interface Group {
 
 /** The offsets of a file's matching lines. Undefined when ripgrep could not tell. */
 type Lines = number[] | undefined
-type Answers = (path: string) => Lines
+export type Answers = (path: string) => Lines
 
 const importTools = () => Promise.all([import('@vscode/ripgrep'), import('../../processes/shells')])
 let tools: ReturnType<typeof importTools> | undefined
@@ -35,8 +35,8 @@ export function prepareRipgrep(): void {
 }
 
 /**
- * Sets ripgrep to walk the folders by itself, and resolves once it is at work. `paths` are the JSON logs that match,
- * or undefined if it could not read them all.
+ * Sets ripgrep to walk the folders by itself, and resolves once it is at work. It answers for their `.jsonl` files,
+ * unless it could not read them all.
  */
 export async function walkFor(pattern: string, folders: readonly string[], signal: AbortSignal) {
   const [{ rgPath: program }, { runProgram }] = await Promise.all([
@@ -44,11 +44,11 @@ export async function walkFor(pattern: string, folders: readonly string[], signa
     import('../../processes/run-program'),
   ])
   const args = [...flags, ...walkFlags, '-e', pattern, '--', ...folders]
-  const paths = runProgram({ program, args, env: {}, signal }).then(
-    ({ code, stdout }) => (code === 0 || code === 1 ? new Set(stdout.toString().split('\0')) : undefined),
+  const answers = runProgram({ program, args, env: {}, signal }).then(
+    ({ code, stdout }) => (code === 0 || code === 1 ? answersIn(stdout.toString()) : undefined),
     () => undefined,
   )
-  return { paths }
+  return { answers }
 }
 
 export class Ripgrep {
@@ -90,14 +90,14 @@ export class Ripgrep {
   async #run(paths: string[]): Promise<Answers> {
     const [{ rgPath: program }, { runQuickly }] = await load()
     if (paths.length === 0 || this.#signal.aborted) return nothingKnown
-    const args = [...flags, ...lineFlags, '-e', this.#pattern, '--', ...paths]
+    const args = [...flags, '-e', this.#pattern, '--', ...paths]
     const { code, stdout, stderr } = await runQuickly({ program, args, env: {}, signal: this.#signal })
     const errors = stderr.toString()
     const failed = new Set(errors ? paths.filter((path) => errors.includes(`${path}: `)) : [])
     // 1 means that nothing matched, and 2 that something went wrong, which may concern only some files.
     if (code !== 0 && code !== 1 && (code !== 2 || failed.size === 0)) return nothingKnown
-    const hits = hitsIn(stdout.toString())
-    return (path) => (failed.has(path) ? undefined : (hits.get(path)?.match(/^\d+/gm)?.map(Number) ?? []))
+    const answers = answersIn(stdout.toString())
+    return (path) => (failed.has(path) ? undefined : answers(path))
   }
 }
 
@@ -122,8 +122,8 @@ function* runsOf(groups: readonly Group[]): Generator<string[], undefined> {
   yield run.paths
 }
 
-/** By path. Each file has its path, a NUL and a line for each hit, and an empty line comes before the next. */
-function hitsIn(output: string): Map<string, string> {
+/** Each file has its path, a NUL and a line for each hit, and an empty line comes before the next. */
+function answersIn(output: string): Answers {
   const hits = new Map<string, string>()
   const [first = '', ...parts] = output.split('\0')
   let path = first
@@ -132,5 +132,5 @@ function hitsIn(output: string): Map<string, string> {
     hits.set(path, end < 0 ? part : part.slice(0, end))
     path = part.slice(end + 2)
   }
-  return hits
+  return (path) => hits.get(path)?.match(/^\d+/gm)?.map(Number) ?? []
 }

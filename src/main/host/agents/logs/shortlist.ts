@@ -3,41 +3,40 @@ import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { SessionSource, SoughtText } from '../source'
 import { longestWord, rawPattern } from './raw-pattern'
-import { otherLines } from './raw-search'
-import { walkFor } from './ripgrep'
+import { createRawSearch, groupsOf, otherLines } from './raw-search'
+import { type Answers, walkFor } from './ripgrep'
 import type { LogStore } from './store'
 import type { StoredLog } from './stored-log'
 
-type List = SessionSource<StoredLog>['list']
+type Source = SessionSource<StoredLog>
 
-/** Of what `list` gives, the logs whose rows or title may hold the text. ripgrep reads them while they are being listed. */
-export async function shortlist(
-  store: LogStore,
-  list: List,
-  sought: SoughtText,
-  signal: AbortSignal,
-): ReturnType<List> {
+/** It lists the logs whose rows or title may hold the text. ripgrep reads the store while that is being scanned. */
+export function shortlisted(source: Source, store: LogStore, sought: SoughtText, signal: AbortSignal): Source {
   // A title is put on one line, so only its words are as they were written.
-  const text = longestWord(sought.text)
+  const word = longestWord(sought.text)
   const roots = store.roots.filter((root) => existsSync(root))
-  if (text === '' || roots.length === 0) return list()
-  const pattern = rawPattern(text, otherLines([store], { ...sought, text }))
-  const walk = await walkFor(pattern, roots, signal).catch(() => undefined)
-  const listing = await list()
-  const logs = listing.sessions.map((log) => ({ log, related: store.relatedLogs?.(log) }))
-  const matching = await walk?.paths
-  if (!matching) return listing
+  if (word === '' || roots.length === 0) return source
+  let answers: Answers | undefined
+  return {
+    ...source,
+    search: createRawSearch({ answersFor: (text) => (text === word ? answers : undefined) }),
+    async list() {
+      const pattern = rawPattern(word, otherLines([store], { ...sought, text: word }))
+      const walk = await walkFor(pattern, roots, signal).catch(() => undefined)
+      const { sessions, problems } = await source.list()
+      const groups = groupsOf(sessions)
+      const linesIn = (answers = await walk?.answers)
+      const mayHold = (log: StoredLog) => groups.get(log)?.paths.some((path) => linesIn?.(path)?.length !== 0) ?? true
+      return { sessions: withNeighbours(sessions.filter(mayHold), sessions), problems }
+    },
+  }
+}
 
-  const kept = logs.flatMap(({ log, related }) =>
-    !related || [log.path, ...related].some((path) => matching.has(path)) ? log : [],
-  )
-  // Of two logs with one id, the list has to see both to choose.
+/** Of two logs with one id, the list has to see both to choose. And one log can hold another's title. */
+function withNeighbours(kept: StoredLog[], all: StoredLog[]): StoredLog[] {
   const ids = new Set(kept.map(({ sessionId }) => sessionId))
   const folders = new Set(kept.filter(mayTitleOthers).map(({ path }) => dirname(path)))
-  const sessions = listing.sessions.filter(
-    ({ sessionId, path }) => ids.has(sessionId) || (folders.size > 0 && folders.has(dirname(path))),
-  )
-  return { ...listing, sessions }
+  return all.filter(({ sessionId, path }) => ids.has(sessionId) || (folders.size > 0 && folders.has(dirname(path))))
 }
 
 function mayTitleOthers(log: StoredLog): boolean {

@@ -5,7 +5,7 @@ import { coalesce, poll } from '../../pacing'
 import type { SessionSource } from '../source'
 import { packedSearch } from './packed-search'
 import { rawSearch } from './raw-search'
-import { shortlist } from './shortlist'
+import { shortlisted } from './shortlist'
 import type { LogFile, LogStore } from './store'
 import { StoredLog } from './stored-log'
 import { TreeWatcher } from './tree-watcher'
@@ -33,9 +33,7 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
     identity: store.roots.join('\0'),
     places: store.roots,
     search: store.offsetsMatching ? packedSearch : rawSearch,
-    narrowed:
-      store.mayTitleOthers &&
-      ((sought, signal) => ({ ...source, list: () => shortlist(store, source.list, sought, signal) })),
+    narrowed: store.mayTitleOthers && ((sought, signal) => shortlisted(source, store, sought, signal)),
     locate,
     adopt: stored,
     summarize: (log) => store.summarize(log),
