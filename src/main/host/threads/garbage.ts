@@ -2,7 +2,8 @@
 import { performance } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 
-const lookMs = 2000
+/** Collecting takes both cores for 15 ms, so it keeps clear of the first clicks after a launch. */
+const lookMs = 15_000
 const mostBusyShare = 0.05
 
 export async function collectOnceIdle(): Promise<void> {
