@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { matching, railEntries } from './entries'
+import { matching, railEntries, withWords } from './entries'
 
 const session = (sessionId, cwd, more = {}) => ({
   key: `a:${sessionId}`,
@@ -14,15 +14,17 @@ const session = (sessionId, cwd, more = {}) => ({
 const layout = { groups: new Map(), prominent: new Set() }
 const keys = (entries) => entries.map(({ key }) => key.replace('\0', ''))
 const filter = { text: '', agent: '', archived: false, hidden: false }
-const ids = (sessions, marks, change) =>
-  matching(
+const ids = (sessions, marks, change) => {
+  const named = withWords(
     sessions,
-    { sessions: marks, folders: {} },
-    { ...filter, ...change },
-    new Set(),
+    change.text ?? '',
     (id) => `Agent ${id}`,
     (folder) => folder.replace('/home/me', '~'),
-  ).map(({ sessionId }) => sessionId)
+  )
+  return matching(named, { sessions: marks, folders: {} }, { ...filter, ...change }, new Set()).map(
+    ({ sessionId }) => sessionId,
+  )
+}
 
 test('groups by folder, in the order of their newest session, below the pinned ones', () => {
   const sessions = [session('1', '/y'), session('2', '/x'), session('3', '/y'), session('4', '/x')]

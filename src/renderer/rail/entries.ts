@@ -44,29 +44,38 @@ export interface RailLayout {
 const newestPerFolder = 6
 const screenful = 30
 
-export function matching(
-  newestFirst: readonly Listed[],
-  marks: AllMarks,
-  filter: RailFilter,
-  prominent: ReadonlySet<string>,
+export function withWords(
+  sessions: readonly Listed[],
+  typed: string,
   nameOf: (agent: string) => string,
   asShown: (folder: string) => string,
-): Listed[] {
+): readonly Listed[] {
   // A shell completes a folder with a slash at its end.
-  const words = filter.text
+  const words = typed
     .toLowerCase()
     .split(/\s+/)
     .filter(Boolean)
     .map((word) => word.replace(/(?<=.)[\\/]$/, ''))
-  return newestFirst.filter((session) => {
+  if (words.length === 0) return sessions
+  return sessions.filter(({ title, cwd, agent, branch, machine, sessionId }) => {
+    const parts = [title, cwd, asShown(cwd), nameOf(agent), branch, machine === thisMachine ? '' : machine]
+    const text = parts.join('\n').toLowerCase()
+    return words.every((word) => text.includes(word) || (word.length >= 8 && sessionId.includes(word)))
+  })
+}
+
+/** By all of the filter but its words, which cost more and do not depend on what is selected. */
+export function matching(
+  sessions: readonly Listed[],
+  marks: AllMarks,
+  filter: RailFilter,
+  prominent: ReadonlySet<string>,
+): Listed[] {
+  return sessions.filter((session) => {
     if (filter.agent && session.agent !== filter.agent) return false
     const { key } = session
     const putAway = (session.archived && !filter.archived) || (!filter.hidden && isHidden(key, session, marks))
-    if (putAway && !prominent.has(key)) return false
-    if (words.length === 0) return true
-    const text =
-      `${session.title ?? ''}\n${session.cwd}\n${asShown(session.cwd)}\n${nameOf(session.agent)}\n${session.branch ?? ''}\n${session.machine === thisMachine ? '' : session.machine}`.toLowerCase()
-    return words.every((word) => text.includes(word) || (word.length >= 8 && session.sessionId.includes(word)))
+    return !putAway || prominent.has(key)
   })
 }
 

@@ -10,7 +10,15 @@ import { usePresences } from '../app/presences'
 import { useSessions } from '../app/sessions'
 import { shortPath } from '../ui/format'
 import { activeSessions, withActive } from './active'
-import { activeGroup, matching, type RailEntry, type RailFilter, type RailLayout, railEntries } from './entries'
+import {
+  activeGroup,
+  matching,
+  type RailEntry,
+  type RailFilter,
+  type RailLayout,
+  railEntries,
+  withWords,
+} from './entries'
 
 export const noFilter: RailFilter = { text: '', agent: '', state: '', archived: false, hidden: false }
 
@@ -46,17 +54,23 @@ export function useEntries(): RailEntry[] {
 
   const prominent = useMemo(() => new Set(selected ? [...connected, selected] : connected), [connected, selected])
   const newestFirst = useMemo(() => [...byKey.values()].sort((a, b) => b.updatedAt - a.updatedAt), [byKey])
+  const named = useMemo(() => withWords(newestFirst, filter.text, agentName, shortPath), [newestFirst, filter.text])
   const inFolders = useMemo(() => {
     if (filter.state) return []
-    const sessions = matching(newestFirst, { sessions: marks, folders }, filter, prominent, agentName, shortPath)
+    const sessions = matching(named, { sessions: marks, folders }, filter, prominent)
     return railEntries(sessions, marks, { groups, prominent }, filtering)
-  }, [newestFirst, marks, folders, filter, groups, prominent, filtering])
+  }, [named, marks, folders, filter, groups, prominent, filtering])
 
   const active = useMemo(() => {
     const all = activeSessions({ byKey, presences, marks }, filter.state, kept)
     const pressing = new Set([...prominent, ...Object.keys(presences).filter((key) => needsUser(presences[key]))])
-    const sessions = all.map(({ session }) => session)
-    const shown = new Set(matching(sessions, { sessions: marks, folders }, filter, pressing, agentName, shortPath))
+    const sessions = withWords(
+      all.map(({ session }) => session),
+      filter.text,
+      agentName,
+      shortPath,
+    )
+    const shown = new Set(matching(sessions, { sessions: marks, folders }, filter, pressing))
     return all.filter(({ session }) => shown.has(session))
   }, [byKey, presences, marks, folders, filter, prominent, kept])
 
