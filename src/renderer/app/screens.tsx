@@ -1,6 +1,6 @@
 import { NewSession } from '../new-session/new-session'
 import { SessionScreen } from '../session/session-screen'
-import { warmUp } from '../transcript/warm-up'
+import { warmUp } from '../session/warm-up'
 import { deferred } from '../ui/deferred'
 import { Home } from './home'
 import type { Screen } from './navigation'
