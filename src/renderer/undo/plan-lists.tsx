@@ -1,6 +1,8 @@
 import { clsx } from 'clsx'
 import type { PlannedFile, RestorePlan } from '../../shared/ipc/undo'
 import { unmasked } from '../../shared/printable'
+import type { SessionRef } from '../../shared/session'
+import { useLiveState } from '../app/live'
 import { t } from '../app/preferences'
 import { placeName } from '../ui/format'
 
@@ -54,7 +56,9 @@ export function FileChoices({ title, files, isChosen, choose }: ChoicesProps) {
   )
 }
 
-export function NotCovered({ plan, machine }: { plan: RestorePlan; machine: string }) {
+export function NotCovered({ plan, session }: { plan: RestorePlan; session: SessionRef }) {
+  const { machine } = session
+  const running = useLiveState(session)?.background.length ?? 0
   const { root, leftOut, moreLeftOut, movedHead } = plan
   return (
     <div role="group" aria-label={t('undo.dialog.notCovered')} className="shrink-0 space-y-1 text-sm text-faint">
@@ -72,6 +76,7 @@ export function NotCovered({ plan, machine }: { plan: RestorePlan; machine: stri
         </div>
       )}
       {movedHead && <p className="text-waiting">{t('undo.dialog.movedHead')}</p>}
+      {running > 0 && <p className="text-waiting">{t('undo.dialog.running', { count: running })}</p>}
       <p className="wrap-anywhere">{t('undo.dialog.always', { root: placeName({ machine, cwd: root }) })}</p>
     </div>
   )

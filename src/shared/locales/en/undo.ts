@@ -33,6 +33,8 @@ export const undo = {
     more: 'and {{count}} more',
     notCovered: 'Not covered',
     always: 'Nothing outside {{root}} is restored, nor git’s own history, index and stash.',
+    running_one: 'A command is still running. What it changes after its turn stays.',
+    running_other: '{{count}} commands are still running. What they change after their turn stays.',
     movedHead: 'There was a commit, checkout or reset meanwhile. It stays, and only the files go back.',
     changed: 'changed',
   },

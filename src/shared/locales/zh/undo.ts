@@ -35,6 +35,8 @@ export const undo: typeof english = {
     more: '另有 {{count}} 个',
     notCovered: '不在恢复范围内',
     always: '{{root}} 之外的内容不会恢复，git 自身的历史、暂存区和 stash 也不会。',
+    running_one: '有一条命令仍在运行。它在该轮结束后所做的更改会保留。',
+    running_other: '有 {{count}} 条命令仍在运行。它们在该轮结束后所做的更改会保留。',
     movedHead: '其间有过提交、检出或重置。它会保留，只有文件会恢复。',
     changed: '已更改',
   },
