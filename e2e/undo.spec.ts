@@ -65,7 +65,11 @@ test('a turn is undone, shell effects included, the agent is told, and a fork of
   await expect.poll(() => read('cart.js')).toBe('total\nnot committed\n')
 })
 
-test('says that a command which outlives its turn is not covered', async ({ model, box, launch }) => {
+test('says that a command which outlives its turn is not covered, also after a restart', async ({
+  model,
+  box,
+  launch,
+}) => {
   const serve = { shell: 'echo a > made; sleep 60', approval: true, background: true }
   model.add({ when: 'Serve', steps: [serve, { text: 'Serving.' }] })
   const chat = chatIn(await launch())
@@ -73,6 +77,8 @@ test('says that a command which outlives its turn is not covered', async ({ mode
   await chat.send('Serve')
   await chat.answer(/^Yes, proceed/)
   await chat.finished('Serving.')
-  await chat.button('Undo turn').click()
-  await expect(chat.page.getByRole('group', { name: 'Not covered' })).toContainText('A command is still running')
+  await chat.button('Undo turn').waitFor()
+  const { page, button } = chatIn(await launch())
+  await button('Undo turn').click()
+  await expect(page.getByRole('group', { name: 'Not covered' })).toContainText('A command was still running')
 })

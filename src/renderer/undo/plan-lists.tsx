@@ -1,8 +1,6 @@
 import { clsx } from 'clsx'
 import type { PlannedFile, RestorePlan } from '../../shared/ipc/undo'
 import { unmasked } from '../../shared/printable'
-import type { SessionRef } from '../../shared/session'
-import { useLiveState } from '../app/live'
 import { t } from '../app/preferences'
 import { placeName } from '../ui/format'
 
@@ -56,10 +54,8 @@ export function FileChoices({ title, files, isChosen, choose }: ChoicesProps) {
   )
 }
 
-export function NotCovered({ plan, session }: { plan: RestorePlan; session: SessionRef }) {
-  const { machine } = session
-  const running = useLiveState(session)?.background.length ?? 0
-  const { root, leftOut, moreLeftOut, movedHead } = plan
+export function NotCovered({ plan, machine }: { plan: RestorePlan; machine: string }) {
+  const { root, leftOut, moreLeftOut, movedHead, leftRunning } = plan
   return (
     <div role="group" aria-label={t('undo.dialog.notCovered')} className="shrink-0 space-y-1 text-sm text-faint">
       <h3 className="font-medium text-soft">{t('undo.dialog.notCovered')}</h3>
@@ -76,7 +72,7 @@ export function NotCovered({ plan, session }: { plan: RestorePlan; session: Sess
         </div>
       )}
       {movedHead && <p className="text-waiting">{t('undo.dialog.movedHead')}</p>}
-      {running > 0 && <p className="text-waiting">{t('undo.dialog.running', { count: running })}</p>}
+      {leftRunning && <p className="text-waiting">{t('undo.dialog.leftRunning')}</p>}
       <p className="wrap-anywhere">{t('undo.dialog.always', { root: placeName({ machine, cwd: root }) })}</p>
     </div>
   )

@@ -94,7 +94,7 @@ export function UndoDialog({ request, onClose }: { request: UndoRequest; onClose
             isChosen={isChosen}
             choose={choose}
           />
-          <NotCovered plan={plan} session={ref} />
+          <NotCovered plan={plan} machine={named.machine} />
         </>
       )}
     </Dialog>

@@ -68,6 +68,8 @@ export interface RestorePlan {
   moreLeftOut: number
   /** There was a commit, a checkout or a reset, which a restore does not take back. */
   movedHead: boolean
+  /** A command outlived its turn. */
+  leftRunning: boolean
 }
 
 export interface Restored {

@@ -8,6 +8,8 @@ export interface TurnWork {
   edited: string[]
   /** When calls ran that may have written to any file. Absent for an agent that is not known to report all its calls. */
   busy?: Span[]
+  /** A command is still running. */
+  leftRunning?: boolean
 }
 
 export function workIn(rows: readonly Row[], areAllReported: boolean): TurnWork {
@@ -15,7 +17,8 @@ export function workIn(rows: readonly Row[], areAllReported: boolean): TurnWork 
   // A subagent's own calls tell more than the one that started it.
   const parents = new Set(rows.map(({ parent }) => parent))
   const busy = calls.filter((call) => hasRun(call) && !parents.has(call.id)).flatMap((call) => spansOf(call, rows))
-  return { edited: calls.flatMap(editedBy), busy: areAllReported ? busy : undefined }
+  const leftRunning = calls.some(({ kind, status }) => kind === 'execute' && status === 'running')
+  return { edited: calls.flatMap(editedBy), busy: areAllReported ? busy : undefined, leftRunning }
 }
 
 function hasRun({ status, approval }: ToolRow): boolean {

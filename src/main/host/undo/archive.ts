@@ -34,6 +34,7 @@ export const entry = z.object({
   leftOut: z.array(z.object({ path: z.string(), reason: z.enum(leftOutReasons), changed: z.boolean() })).default([]),
   moreLeftOut: z.number().default(0),
   movedHead: z.boolean().optional(),
+  leftRunning: z.boolean().optional(),
   interrupted: z.boolean().optional(),
   problem: z.custom<Problem>((value) => z.object({ key: z.string() }).safeParse(value).success).optional(),
   /** This restore undid another. */

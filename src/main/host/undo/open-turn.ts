@@ -76,6 +76,7 @@ export async function entryOf(turn: OpenTurn, copy: WorkingCopy, now: LeftOutPat
     leftOut: leftOut.slice(0, bounds.leftOut),
     moreLeftOut: Math.max(0, leftOut.length - bounds.leftOut),
     movedHead,
+    leftRunning: work.leftRunning,
   }
 }
 

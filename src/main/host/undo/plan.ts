@@ -76,5 +76,6 @@ export async function planOf({ root, format }: Entry, entries: Entry[], changes:
     leftOut: named.slice(0, bounds.leftOut),
     moreLeftOut: Math.max(0, named.length - bounds.leftOut) + Math.max(...entries.map((one) => one.moreLeftOut)),
     movedHead: entries.some((one) => one.movedHead),
+    leftRunning: entries.some((one) => one.leftRunning),
   }
 }
