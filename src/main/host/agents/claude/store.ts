@@ -43,6 +43,7 @@ export function createClaudeStore(environment: Environment): LogStore {
     blockStarts: ['"text":"', '"thinking":"'],
 
     relatedLogs: (file) => (childless.get(file.path) === file.size ? [] : subagentLogs(file)),
+    logNames: '*.jsonl',
     mayTitleOthers: (file) => withLines(openBytes(file.path), leadingSummaries).length > 0,
 
     async scan() {

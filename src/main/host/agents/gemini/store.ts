@@ -30,6 +30,7 @@ export function createGeminiStore(environment: Environment): LogStore {
     summarize: async (file) => summarize(file, folders),
 
     relatedLogs: (file: GeminiFile) => [...(file.earlier ?? []), ...layout.subagentsOf(file)].map(({ path }) => path),
+    logNames: '*.{json,jsonl}',
     // The offsets are of the file, which is then not what is read.
     itemsAt: async (file: GeminiFile, offsets) =>
       file.earlier || isWholeFile(file.path) ? undefined : geminiHistory.itemsAt(file, offsets),

@@ -11,7 +11,6 @@ const runBytes = { first: 64 * 2 ** 20, growth: 4, most: 256 * 2 ** 20 }
 const pathCharacters = process.platform === 'win32' ? 24_000 : 400_000
 const flags = `--no-config --no-ignore --no-mmap --ignore-case --text --encoding=none
 --with-filename --heading --null --byte-offset --max-columns=1`.split(/\s/)
-const walkFlags = ['--hidden', '--follow', '--glob=*.jsonl']
 
 /** The files of one session. */
 export interface Group {
@@ -35,15 +34,15 @@ export function prepareRipgrep(): void {
 }
 
 /**
- * Sets ripgrep to walk the folders by itself, and resolves once it is at work. It answers for their `.jsonl` files,
- * unless it could not read them all.
+ * Sets ripgrep to walk the folders by itself, and resolves once it is at work. It answers for the files whose names fit
+ * the glob, unless it could not read them all.
  */
-export async function walkFor(pattern: string, folders: readonly string[], signal: AbortSignal) {
+export async function walkFor(pattern: string, folders: readonly string[], names: string, signal: AbortSignal) {
   const [{ rgPath: program }, { runProgram }] = await Promise.all([
     import('@vscode/ripgrep'),
     import('../../processes/run-program'),
   ])
-  const args = [...flags, ...walkFlags, '-e', pattern, '--', ...folders]
+  const args = [...flags, '--hidden', '--follow', `--glob=${names}`, '-e', pattern, '--', ...folders]
   const answers = runProgram({ program, args, env: {}, signal }).then(
     ({ code, stdout }) => (code === 0 || code === 1 ? answersIn(stdout.toString()) : undefined),
     () => undefined,

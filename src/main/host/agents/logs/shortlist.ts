@@ -14,15 +14,16 @@ type Source = SessionSource<StoredLog>
 export function shortlisted(source: Source, store: LogStore, sought: SoughtText, signal: AbortSignal): Source {
   // A title is put on one line, so only its words are as they were written.
   const word = longestWord(sought.text)
+  const { logNames } = store
   const roots = store.roots.filter((root) => existsSync(root))
-  if (word === '' || roots.length === 0) return source
+  if (!logNames || word === '' || roots.length === 0) return source
   let answers: Answers | undefined
   return {
     ...source,
     search: createRawSearch({ answersFor: (text) => (text === word ? answers : undefined) }),
     async list() {
       const pattern = rawPattern(word, otherLines([store], { ...sought, text: word }))
-      const walk = await walkFor(pattern, roots, signal).catch(() => undefined)
+      const walk = await walkFor(pattern, roots, logNames, signal).catch(() => undefined)
       const { sessions, problems } = await source.list()
       const groups = groupsOf(sessions)
       const linesIn = (answers = await walk?.answers)
@@ -41,7 +42,7 @@ function withNeighbours(kept: StoredLog[], all: StoredLog[]): StoredLog[] {
 
 function mayTitleOthers(log: StoredLog): boolean {
   try {
-    return log.store.mayTitleOthers?.(log) ?? true
+    return log.store.mayTitleOthers?.(log) ?? false
   } catch {
     // It is reported when it is listed.
     return false

@@ -33,7 +33,7 @@ export function logSource(store: LogStore): SessionSource<StoredLog> {
     identity: store.roots.join('\0'),
     places: store.roots,
     search: store.offsetsMatching ? packedSearch : rawSearch,
-    narrowed: store.mayTitleOthers && ((sought, signal) => shortlisted(source, store, sought, signal)),
+    narrowed: (sought, signal) => shortlisted(source, store, sought, signal),
     locate,
     adopt: stored,
     summarize: (log) => store.summarize(log),

@@ -68,8 +68,10 @@ export interface RawText {
   /** For packed logs: the raw text at each of those offsets, read as it is taken. */
   textsAt?(file: LogFile, offsets: readonly number[]): Iterable<string>
   /**
-   * Only for a store whose `relatedLogs` needs no summaries, and whose text and titles are all in `.jsonl` files below
-   * its roots: whether this log may hold the title of another in its folder.
+   * Only for a store whose `relatedLogs` needs no summaries, and whose titles are all in its logs' raw text: a glob
+   * for the name of every log below its roots.
    */
+  readonly logNames?: string
+  /** With `logNames`: whether this log may hold the title of another in its folder. */
   mayTitleOthers?(file: LogFile): boolean
 }
