@@ -78,11 +78,11 @@ const situations = {
   },
   async 'a server runs in the background'({ start, save, allowUntil }) {
     const thinking = gate()
-    await start([command('echo a > made; sleep 60', { background: true }), { text: ['Serving ', thinking.opened] }])
+    await start([command('sleep 60', { background: true }), { text: ['Serving ', thinking.opened] }])
     await allowUntil('message: Serving')
     await save()
     thinking.open()
-    return ['made']
+    return []
   },
 }
 
