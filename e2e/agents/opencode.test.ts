@@ -40,11 +40,11 @@ async function storedRows({ library }, ref) {
   }
 }
 
-/** Without what only one side can know. */
+/** Without what only one side can know. A call that was asked about starts once it is allowed, which is not stored. */
 function comparable(rows) {
   return rows
     .filter((row) => !row.parent && row.type !== 'injected' && row.type !== 'notice')
-    .map((row) => (row.type === 'tool_call' ? { ...row, at: 0, approval: 0 } : line(row)))
+    .map((row) => (row.type === 'tool_call' ? { ...row, at: 0, approval: 0, startedAt: 0 } : line(row)))
 }
 
 test('a chat shows what the store then has, and is forked and resumed as it was left', async () => {
