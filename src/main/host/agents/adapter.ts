@@ -66,6 +66,8 @@ export interface AdapterProfile {
   sharing: 'agent' | 'folder' | 'session'
   /** The agent lets two programs write one session, so Rejoin has to look for the other before every prompt. */
   unlocked?: boolean
+  /** Each session has a process of its own, which stops holding it before it has written its last rows. */
+  writesAsItExits?: boolean
   /** The adapter resumes a session with the default model, and not with the session's own. */
   forgetsModel?: boolean
   /** The adapter can lose part of a command's output, which is then taken from the log. */

@@ -111,7 +111,7 @@ export class Connection {
     await this.#opening
     const { session, feed } = this
     if (!session || !feed) return undefined
-    await (this.#ending = session.close().then(() => this.#writers.untilLetGo()))
+    await (this.#ending = this.#writers.untilLetGo(session.close(), session.adapter.agent.writesAsItExits))
     await settlesWithin(limits.terminate, Promise.all(this.#turns))
     await feed.close()
     if (this.#crashedInTurn && feed.loggedResult) this.#context.crashes.note(this.#ref, feed.loggedResult.id)

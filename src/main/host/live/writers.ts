@@ -7,6 +7,7 @@ import { rowOf } from '../../../shared/rows'
 import type { SessionRef } from '../../../shared/session'
 import type { Library } from '../library/library'
 import { limits } from '../limits'
+import { processOf } from '../processes/running'
 import type { ProcessTrees } from '../processes/trees'
 import { holdsWithin } from '../waiting'
 import { loggedMode } from './setup'
@@ -56,11 +57,18 @@ export class Writers {
   }
 
   /** A closed session's process can take a moment to write its last rows and go. */
-  async untilLetGo(): Promise<void> {
+  async untilLetGo(closing: Promise<void>, writesAsItExits = false): Promise<void> {
+    const [exiting] = await Promise.all([writesAsItExits ? this.#ownHolders() : [], closing])
     await holdsWithin(limits.release, async () => {
-      const pids = await this.#holders().catch(() => [])
-      return (await this.#trees.strangers(pids)).length === pids.length
+      const running = await Promise.all(exiting.map(processOf))
+      return !running.some(Boolean) && (await this.#ownHolders()).length === 0
     })
+  }
+
+  async #ownHolders(): Promise<number[]> {
+    const pids = await this.#holders().catch(() => [])
+    const strangers = await this.#trees.strangers(pids)
+    return pids.filter((pid) => !strangers.includes(pid))
   }
 
   #loggedMode(): Promise<string | undefined> {

@@ -9,6 +9,7 @@ export const adapter: AdapterProfile = {
   package: { name: '@agentclientprotocol/claude-agent-acp', version: '0.117.1' },
   sharing: 'agent',
   unlocked: true,
+  writesAsItExits: true,
   // Only the last block of a prompt is read as a command.
   commandAttachments: 'first',
   describeCall: describeTool,
